@@ -1,0 +1,14 @@
+cmake_minimum_required(VERSION 3.21)
+project(hone VERSION 0.1.0 LANGUAGES C
+        DESCRIPTION "A Vulkan layer that optimizes SPIR-V as it reaches the driver")
+
+include(CTest)
+include(GNUInstallDirs)
+include(cmake/Compiler.cmake)
+include(cmake/Dependencies.cmake)
+
+add_subdirectory(optimizer)
+
+if(BUILD_TESTING)
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,1 @@
+# Each folder mirrors a part of the product.
