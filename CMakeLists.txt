@@ -8,6 +8,7 @@ include(cmake/Compiler.cmake)
 include(cmake/Dependencies.cmake)
 
 add_subdirectory(optimizer)
+add_subdirectory(os)
 
 if(BUILD_TESTING)
   add_subdirectory(tests)
