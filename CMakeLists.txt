@@ -11,5 +11,7 @@ add_subdirectory(optimizer)
 add_subdirectory(os)
 
 if(BUILD_TESTING)
+  include(cmake/Shaders.cmake)
+  add_subdirectory(samples)
   add_subdirectory(tests)
 endif()

@@ -1,0 +1,110 @@
+/* Compute pipelines over one input buffer and one output buffer. */
+#include "gpu.h"
+
+#include <string.h>
+
+static void create_layouts(GpuCompute *compute) {
+    VkDevice device = compute->gpu->device;
+    VkDescriptorSetLayoutBinding bindings[] = {
+        {0, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 1, VK_SHADER_STAGE_ALL, NULL},
+        {1, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 1, VK_SHADER_STAGE_ALL, NULL}};
+    VkDescriptorSetLayoutCreateInfo set = {.sType =
+                                               VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
+                                           .bindingCount = 2,
+                                           .pBindings = bindings};
+    GPU_CHECK(vkCreateDescriptorSetLayout(device, &set, NULL, &compute->set_layout));
+    VkPushConstantRange push = {VK_SHADER_STAGE_COMPUTE_BIT, 0, GPU_PUSH_BYTES};
+    VkPipelineLayoutCreateInfo layout = {.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
+                                         .setLayoutCount = 1,
+                                         .pSetLayouts = &compute->set_layout,
+                                         .pushConstantRangeCount = 1,
+                                         .pPushConstantRanges = &push};
+    GPU_CHECK(vkCreatePipelineLayout(device, &layout, NULL, &compute->layout));
+}
+
+static void create_set(GpuCompute *compute) {
+    VkDevice device = compute->gpu->device;
+    VkDescriptorPoolSize size = {VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 2};
+    VkDescriptorPoolCreateInfo pool = {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
+                                       .maxSets = 1,
+                                       .poolSizeCount = 1,
+                                       .pPoolSizes = &size};
+    GPU_CHECK(vkCreateDescriptorPool(device, &pool, NULL, &compute->descriptor_pool));
+    VkDescriptorSetAllocateInfo set = {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO,
+                                       .descriptorPool = compute->descriptor_pool,
+                                       .descriptorSetCount = 1,
+                                       .pSetLayouts = &compute->set_layout};
+    GPU_CHECK(vkAllocateDescriptorSets(device, &set, &compute->set));
+    VkDescriptorBufferInfo buffers[] = {{compute->input.handle, 0, VK_WHOLE_SIZE},
+                                        {compute->output.handle, 0, VK_WHOLE_SIZE}};
+    for (uint32_t binding = 0; binding < 2; binding++) {
+        VkWriteDescriptorSet write = {.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
+                                      .dstSet = compute->set,
+                                      .dstBinding = binding,
+                                      .descriptorCount = 1,
+                                      .descriptorType = VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,
+                                      .pBufferInfo = &buffers[binding]};
+        vkUpdateDescriptorSets(device, 1, &write, 0, NULL);
+    }
+}
+
+GpuCompute gpu_compute_create(Gpu *gpu) {
+    const size_t size = GPU_WORDS * sizeof(uint32_t);
+    const VkBufferUsageFlags usage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT |
+                                     VK_BUFFER_USAGE_TRANSFER_SRC_BIT |
+                                     VK_BUFFER_USAGE_TRANSFER_DST_BIT;
+    GpuCompute compute = {.gpu = gpu,
+                          .input = gpu_buffer_create(gpu, size, usage),
+                          .output = gpu_buffer_create(gpu, size, usage)};
+    gpu_fill_words(compute.input.words, GPU_WORDS, 1);
+    create_layouts(&compute);
+    create_set(&compute);
+    return compute;
+}
+
+void gpu_compute_destroy(GpuCompute *compute) {
+    VkDevice device = compute->gpu->device;
+    vkDestroyPipelineLayout(device, compute->layout, NULL);
+    vkDestroyDescriptorPool(device, compute->descriptor_pool, NULL);
+    vkDestroyDescriptorSetLayout(device, compute->set_layout, NULL);
+    gpu_buffer_destroy(compute->gpu, &compute->input);
+    gpu_buffer_destroy(compute->gpu, &compute->output);
+}
+
+VkResult gpu_compute_pipeline(const GpuCompute *compute, GpuCode code,
+                              const VkSpecializationInfo *specialization, VkPipeline *pipeline) {
+    VkComputePipelineCreateInfo info = {
+        .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
+        .stage = {.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
+                  .stage = VK_SHADER_STAGE_COMPUTE_BIT,
+                  .pName = "main",
+                  .pSpecializationInfo = specialization},
+        .layout = compute->layout};
+    VkResult result = gpu_create_module(compute->gpu, code, &info.stage.module);
+    if (result != VK_SUCCESS)
+        return result;
+    VkDevice device = compute->gpu->device;
+    result = vkCreateComputePipelines(device, VK_NULL_HANDLE, 1, &info, NULL, pipeline);
+    vkDestroyShaderModule(device, info.stage.module, NULL);
+    return result;
+}
+
+void gpu_compute_record(const GpuCompute *compute, VkCommandBuffer commands,
+                        const GpuDispatch *dispatch) {
+    vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, dispatch->pipeline);
+    vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_COMPUTE, compute->layout, 0, 1,
+                            &compute->set, 0, NULL);
+    if (dispatch->push_size)
+        vkCmdPushConstants(commands, compute->layout, VK_SHADER_STAGE_COMPUTE_BIT, 0,
+                           dispatch->push_size, dispatch->push);
+    for (uint32_t i = 0; i == 0 || i < dispatch->repeats; i++) {
+        vkCmdDispatch(commands, dispatch->groups ? dispatch->groups : 1, 1, 1);
+        gpu_barrier(commands);
+    }
+}
+
+double gpu_compute_run(const GpuCompute *compute, const GpuDispatch *dispatch) {
+    memset(compute->output.words, 0, compute->output.size);
+    gpu_compute_record(compute, gpu_begin(compute->gpu), dispatch);
+    return gpu_submit(compute->gpu);
+}

@@ -1,0 +1,89 @@
+/* Memory, buffers and shader code. */
+#include "gpu.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+VkDeviceMemory gpu_allocate(const Gpu *gpu, const VkMemoryRequirements *needs,
+                            VkMemoryPropertyFlags properties) {
+    VkPhysicalDeviceMemoryProperties memory;
+    vkGetPhysicalDeviceMemoryProperties(gpu->physical_device, &memory);
+    VkMemoryAllocateInfo info = {.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
+                                 .allocationSize = needs->size};
+    VkDeviceMemory allocation = VK_NULL_HANDLE;
+    VkResult allocating_memory = VK_ERROR_OUT_OF_DEVICE_MEMORY;
+    for (uint32_t i = 0; i < memory.memoryTypeCount && allocating_memory != VK_SUCCESS; i++) {
+        info.memoryTypeIndex = i;
+        if ((needs->memoryTypeBits >> i & 1) &&
+            (memory.memoryTypes[i].propertyFlags & properties) == properties)
+            allocating_memory = vkAllocateMemory(gpu->device, &info, NULL, &allocation);
+    }
+    GPU_CHECK(allocating_memory);
+    return allocation;
+}
+
+GpuBuffer gpu_buffer_create(const Gpu *gpu, size_t size, VkBufferUsageFlags usage) {
+    GpuBuffer buffer = {.size = size};
+    VkBufferCreateInfo info = {
+        .sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, .size = size, .usage = usage};
+    GPU_CHECK(vkCreateBuffer(gpu->device, &info, NULL, &buffer.handle));
+    VkMemoryRequirements needs;
+    vkGetBufferMemoryRequirements(gpu->device, buffer.handle, &needs);
+    buffer.memory = gpu_allocate(
+        gpu, &needs, VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT);
+    GPU_CHECK(vkBindBufferMemory(gpu->device, buffer.handle, buffer.memory, 0));
+    void *mapped;
+    GPU_CHECK(vkMapMemory(gpu->device, buffer.memory, 0, VK_WHOLE_SIZE, 0, &mapped));
+    buffer.words = memset(mapped, 0, size);
+    return buffer;
+}
+
+void gpu_buffer_destroy(const Gpu *gpu, GpuBuffer *buffer) {
+    vkDestroyBuffer(gpu->device, buffer->handle, NULL);
+    vkFreeMemory(gpu->device, buffer->memory, NULL);
+    *buffer = (GpuBuffer){0};
+}
+
+void gpu_fill_words(uint32_t *words, size_t count, uint32_t seed) {
+    static const uint32_t special[] = {0,          1,          0xffffffff, 0x80000000,
+                                       0x7fffffff, 0x7fc00000, 0x7f800000, 0xff800000,
+                                       0x00000123, 0x807fffff, 0x3f800000, 0xbf800000};
+    uint64_t state = seed;
+    for (size_t i = 0; i < count; i++) {
+        state = state * 6364136223846793005u + 1442695040888963407u;
+        uint32_t random = (uint32_t)(state >> 32);
+        bool plain = state >> 28 & 3;
+        words[i] = plain ? random : special[random % (sizeof special / sizeof *special)];
+    }
+}
+
+GpuCode gpu_read_code(const char *path) {
+    GpuCode code = {0};
+    FILE *file = fopen(path, "rb");
+    if (!file)
+        return code;
+    long size = fseek(file, 0, SEEK_END) == 0 ? ftell(file) : 0;
+    rewind(file);
+    if (size > 0 && (code.words = malloc((size_t)size)))
+        code.word_count = fread(code.words, sizeof *code.words, (size_t)size / 4, file);
+    fclose(file);
+    return code;
+}
+
+VkResult gpu_create_module(const Gpu *gpu, GpuCode code, VkShaderModule *module) {
+    VkShaderModuleCreateInfo info = {.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
+                                     .codeSize = code.word_count * sizeof *code.words,
+                                     .pCode = code.words};
+    return vkCreateShaderModule(gpu->device, &info, NULL, module);
+}
+
+const VkSpecializationInfo *gpu_specialize(GpuSpecialization *storage, const uint32_t *values,
+                                           uint32_t count) {
+    if (count > sizeof storage->entries / sizeof *storage->entries)
+        gpu_check(VK_ERROR_TOO_MANY_OBJECTS, __func__);
+    for (uint32_t i = 0; i < count; i++)
+        storage->entries[i] = (VkSpecializationMapEntry){i, i * sizeof *values, sizeof *values};
+    storage->info = (VkSpecializationInfo){count, storage->entries, count * sizeof *values, values};
+    return &storage->info;
+}
