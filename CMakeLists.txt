@@ -9,6 +9,7 @@ include(cmake/Dependencies.cmake)
 
 add_subdirectory(optimizer)
 add_subdirectory(os)
+add_subdirectory(layer)
 
 if(BUILD_TESTING)
   include(cmake/Shaders.cmake)

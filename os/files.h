@@ -6,6 +6,8 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+#define OS_STANDARD_OUTPUT "/dev/stdout"
+
 typedef struct OsBytes {
     char *data; /* from malloc, so aligned for any type; data[size] is 0 */
     size_t size;

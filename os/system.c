@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/auxv.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -20,6 +21,15 @@ uint32_t os_process_id(void) {
 const char *os_environment(const char *name) {
     const char *value = secure_getenv(name);
     return value && *value ? value : NULL;
+}
+
+char *const *os_environment_entries(void) {
+    static char *const none[] = {NULL};
+    return environ ? environ : none;
+}
+
+bool os_is_privileged(void) {
+    return getauxval(AT_SECURE) != 0;
 }
 
 char *os_executable_path(void) {

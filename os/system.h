@@ -3,6 +3,7 @@
 #define HONE_OS_SYSTEM_H
 
 #include <stdarg.h>
+#include <stdbool.h>
 #include <stdint.h>
 
 #define OS_PRINTF(format_index, first_argument)                                                    \
@@ -15,6 +16,12 @@ uint32_t os_process_id(void);
 
 /* NULL if the variable is unset or empty, or if the process has raised privileges. */
 const char *os_environment(const char *name);
+
+/* Every "NAME=value", then NULL. */
+char *const *os_environment_entries(void);
+
+/* Whether the process has privileges that its user lacks, as a set-user-ID program does. */
+bool os_is_privileged(void);
 
 /* The running executable's path, from malloc; or NULL. */
 char *os_executable_path(void);

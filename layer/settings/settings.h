@@ -1,0 +1,96 @@
+/* The layer's settings. The manifest's template declares them; the table here is made from it. */
+#ifndef HONE_LAYER_SETTINGS_SETTINGS_H
+#define HONE_LAYER_SETTINGS_SETTINGS_H
+
+#include "layer/settings/text.h"
+#include "os/system.h"
+#include "settings_table.h"
+
+#include <hone.h>
+
+#define HONE_LAYER_NAME "VK_LAYER_HONE_optimizer"
+
+/* SETTING_LEVEL, SETTING_LOG_FILE and so on: one for each key. */
+typedef enum SettingId {
+#define SETTING_ENUMERATOR(id, ...) SETTING_##id,
+    HONE_SETTINGS(SETTING_ENUMERATOR) SETTING_COUNT
+#undef SETTING_ENUMERATOR
+} SettingId;
+
+typedef enum SettingType {
+    SETTING_TYPE_FLAG,
+    SETTING_TYPE_CHOICE,
+    SETTING_TYPE_LIST,
+    SETTING_TYPE_FILE,
+    SETTING_TYPE_FOLDER
+} SettingType;
+
+typedef struct SettingInfo {
+    const char *key;
+    const char *variable;       /* VK_HONE_OPTIMIZER_KEY, which wins over... */
+    const char *short_variable; /* ...HONE_KEY */
+    SettingType type;
+    const char *default_value;
+    const char *choices; /* "off, safe, fast"; empty for the other types */
+    const char *description;
+} SettingInfo;
+
+extern const SettingInfo setting_table[SETTING_COUNT];
+
+/* A later source wins. */
+typedef enum SettingSource {
+    SETTING_FROM_DEFAULT,
+    SETTING_FROM_APPLICATION,
+    SETTING_FROM_FILE,
+    SETTING_FROM_ENVIRONMENT,
+    SETTING_SOURCE_COUNT
+} SettingSource;
+
+enum {
+    SETTINGS_MAX_WARNINGS = 32
+};
+
+/* All zeros means the defaults. */
+typedef struct Settings {
+    char *values[SETTING_COUNT][SETTING_SOURCE_COUNT];
+    char *file; /* the settings file that was found, or NULL */
+    char *warnings[SETTINGS_MAX_WARNINGS];
+    size_t warning_count;
+    bool out_of_memory; /* so some value may be missing */
+} Settings;
+
+void settings_free(Settings *settings);
+
+/* SETTING_COUNT if there is no such key. */
+SettingId setting_named(Text key);
+
+/* Gives a key its value from one source; an empty value takes it back. A wrong key or value adds
+ * a warning that starts with `place`, and returns false. A wrong value counts as the default. */
+bool settings_set(Settings *settings, SettingSource source, Text key, Text value,
+                  const char *place);
+
+void settings_warn(Settings *settings, const char *format, ...) OS_PRINTF(2, 3);
+
+/* Reads the first settings file found, and the environment. */
+void settings_load(Settings *settings);
+
+/* Reads the text of a settings file; `path` is for warnings. */
+void settings_read_file_text(Settings *settings, Text text, const char *path);
+
+/* The value in force, never NULL. A flag is "true" or "false", a choice is spelled as in the
+ * table, and a path is absolute or empty. */
+const char *settings_text(const Settings *settings, SettingId id);
+SettingSource settings_source(const Settings *settings, SettingId id);
+bool settings_is(const Settings *settings, SettingId id, const char *value);
+bool settings_flag(const Settings *settings, SettingId id);
+
+/* NULL if unset. */
+const char *settings_path(const Settings *settings, SettingId id);
+
+/* `level` and `passes`. */
+HoneOptions settings_options(const Settings *settings);
+
+bool settings_skip_shader(const Settings *settings, uint64_t hash);
+bool settings_skip_app(const Settings *settings, const char *executable);
+
+#endif

@@ -1,0 +1,74 @@
+#include "layer/settings/text.h"
+
+#include <string.h>
+
+Text text_of(const char *string) {
+    return (Text){string, strlen(string)};
+}
+
+static Text after(Text text, size_t count) {
+    return (Text){text.start + count, text.length - count};
+}
+
+static int lower(char letter) {
+    return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter;
+}
+
+static size_t common_prefix(Text text, const char *string) {
+    size_t length = 0;
+    while (length < text.length && string[length] &&
+           lower(text.start[length]) == lower(string[length]))
+        length++;
+    return length;
+}
+
+bool text_take_prefix(Text *text, const char *prefix) {
+    size_t length = common_prefix(*text, prefix);
+    if (prefix[length])
+        return false;
+    *text = after(*text, length);
+    return true;
+}
+
+bool text_equals(Text text, const char *string) {
+    return text_take_prefix(&text, string) && text.length == 0;
+}
+
+bool text_resembles(Text text, const char *string) {
+    size_t same = common_prefix(text, string);
+    text = after(text, same);
+    string += same;
+    if (text.length == 0 || !*string)
+        return text.length + strlen(string) <= 1;
+    bool swapped = text.length > 1 && string[1] && lower(text.start[0]) == lower(string[1]) &&
+                   lower(text.start[1]) == lower(string[0]);
+    return text_equals(after(text, 1), string) || text_equals(text, string + 1) ||
+           text_equals(after(text, 1), string + 1) ||
+           (swapped && text_equals(after(text, 2), string + 2));
+}
+
+static bool drop_suffix(Text *text, const char *suffix) {
+    size_t length = strlen(suffix);
+    if (text->length < length || !text_equals(after(*text, text->length - length), suffix))
+        return false;
+    text->length -= length;
+    return true;
+}
+
+Text text_trim(Text text) {
+    static const char *const blanks[] = {" ", "\t", "\r", "\n", "\xc2\xa0", "\xef\xbb\xbf"};
+    for (bool trimmed = true; trimmed;) {
+        trimmed = false;
+        for (size_t i = 0; i < sizeof blanks / sizeof *blanks; i++)
+            trimmed |= text_take_prefix(&text, blanks[i]) || drop_suffix(&text, blanks[i]);
+    }
+    return text;
+}
+
+Text text_take(Text *text, const char *separators) {
+    Text taken = {text->start, 0};
+    while (taken.length < text->length && !strchr(separators, text->start[taken.length]))
+        taken.length++;
+    *text = after(*text, taken.length + (taken.length < text->length));
+    return text_trim(taken);
+}

@@ -1,0 +1,29 @@
+/* Pieces of text as people type them. Nothing here depends on the host's locale. */
+#ifndef HONE_LAYER_SETTINGS_TEXT_H
+#define HONE_LAYER_SETTINGS_TEXT_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+typedef struct Text {
+    const char *start;
+    size_t length;
+} Text;
+
+/* The two arguments of "%.*s". */
+#define TEXT_ARGUMENTS(text) (int)(text).length, (text).start
+
+Text text_of(const char *string);
+
+/* Without spaces, no-break spaces and byte order marks at either end. */
+Text text_trim(Text text);
+
+/* Removes and returns, trimmed, what comes before the first of `separators`. Drops that too. */
+Text text_take(Text *text, const char *separators);
+
+/* These three ignore ASCII letter case. */
+bool text_equals(Text text, const char *string);
+bool text_take_prefix(Text *text, const char *prefix);
+bool text_resembles(Text text, const char *string); /* but for one slip of the finger */
+
+#endif

@@ -1,0 +1,20 @@
+# The manifest names the library by a relative path, so an install works under any prefix. The
+# build tree is laid out like an install.
+math(EXPR HONE_LIBRARY_ARCH "${CMAKE_SIZEOF_VOID_P} * 8")
+if(HONE_LIBRARY_ARCH EQUAL 64)
+  set(name VkLayer_hone.json)
+else()
+  set(name VkLayer_hone_${HONE_LIBRARY_ARCH}.json)
+endif()
+
+# Older loaders find a layer named in VK_INSTANCE_LAYERS only among the explicit ones.
+foreach(folder implicit_layer.d explicit_layer.d)
+  set(HONE_LIBRARY_PATH ../../../lib/libVkLayer_hone.so)
+  configure_file(VkLayer_hone.json.in ${PROJECT_BINARY_DIR}/share/vulkan/${folder}/${name} @ONLY)
+
+  file(RELATIVE_PATH HONE_LIBRARY_PATH ${CMAKE_INSTALL_FULL_DATADIR}/vulkan/${folder}
+       ${CMAKE_INSTALL_FULL_LIBDIR}/libVkLayer_hone.so)
+  configure_file(VkLayer_hone.json.in ${folder}.install @ONLY)
+  install(FILES ${CMAKE_CURRENT_BINARY_DIR}/${folder}.install RENAME ${name}
+          DESTINATION ${CMAKE_INSTALL_DATADIR}/vulkan/${folder} COMPONENT layer)
+endforeach()
