@@ -1,0 +1,8 @@
+add_executable(bench-corpus corpus.c corpus_report.c)
+target_link_libraries(bench-corpus PRIVATE test_spirv_opt)
+
+add_executable(bench-scaling scaling.c shapes.c)
+target_link_libraries(bench-scaling PRIVATE test_support)
+
+# Only the outputs are judged here: times and memory are for people to read.
+add_test(NAME bench.shapes_stay_valid COMMAND bench-scaling --validate)

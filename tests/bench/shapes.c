@@ -1,0 +1,217 @@
+#include "shapes.h"
+
+#include "support/files.h"
+
+#include <stdlib.h>
+
+/* Writes `text` with '#' replaced by i and '>' by i + 1. */
+static void emit(FILE *out, unsigned i, const char *text) {
+    for (; *text; text++) {
+        if (*text == '#' || *text == '>')
+            fprintf(out, "%u", i + (*text == '>'));
+        else
+            fputc(*text, out);
+    }
+    fputc('\n', out);
+}
+
+static void repeat(FILE *out, unsigned count, const char *text) {
+    for (unsigned i = 0; i < count; i++)
+        emit(out, i, text);
+}
+
+static void repeat_backwards(FILE *out, unsigned count, const char *text) {
+    while (count-- > 0)
+        emit(out, count, text);
+}
+
+#define CONSTANT "%k# = OpConstant %uint # "
+#define VARIABLE "%v# = OpVariable %local Function "
+#define ADD(value)                                                                                 \
+    "%old# = OpLoad %uint %sum %new# = OpIAdd %uint %old# " value " OpStore %sum %new# "
+#define MIX "%was# = OpLoad %uint %sum %now# = OpIMul %uint %was# %x OpStore %sum %now# "
+#define TEST "%seen# = OpLoad %uint %sum %test# = OpULessThan %bool %seen# %x "
+#define IF                                                                                         \
+    TEST "OpSelectionMerge %end# None OpBranchConditional %test# %then# %end# %then# = OpLabel "
+#define END_IF "OpBranch %end# %end# = OpLabel "
+#define LOOP                                                                                       \
+    "OpBranch %head# %head# = OpLabel " TEST "OpLoopMerge %end# %next# None "                      \
+    "OpBranchConditional %test# %body# %end# %body# = OpLabel "
+#define END_LOOP "OpBranch %next# %next# = OpLabel " MIX "OpBranch %head# %end# = OpLabel "
+#define FUNCTION "%f# = OpFunction %uint None %unary %p# = OpFunctionParameter %uint %e# = OpLabel "
+#define RETURN(value) "OpReturnValue " value " OpFunctionEnd "
+
+static void blocks(const Sections *out, unsigned n) {
+    repeat(out->body, n, IF MIX "OpStore %result %now# " END_IF);
+}
+
+static void selections(const Sections *out, unsigned n) {
+    repeat(out->body, n, IF "OpStore %sum %one " END_IF MIX);
+}
+
+static void constant_branches(const Sections *out, unsigned n) {
+    emit(out->body, 0, "OpStore %sum %one");
+    repeat(out->globals, n + 1, CONSTANT);
+    repeat(out->body, n,
+           "%seen# = OpLoad %uint %sum %test# = OpIEqual %bool %seen# %k> "
+           "OpSelectionMerge %end# None OpBranchConditional %test# %then# %end# "
+           "%then# = OpLabel " ADD("%one") END_IF);
+}
+
+static void loops(const Sections *out, unsigned n) {
+    repeat(out->body, n, LOOP END_LOOP);
+}
+
+static void variables(const Sections *out, unsigned n) {
+    repeat(out->variables, n, VARIABLE);
+    repeat(out->body, n, MIX "OpStore %v# %now#");
+    repeat(out->body, n, "%read# = OpLoad %uint %v# " ADD("%read#"));
+}
+
+/* Every variable lives across every block, which is quadratic for a dense SSA construction. */
+static void variables_in_blocks(const Sections *out, unsigned n) {
+    repeat(out->variables, n, VARIABLE "%one");
+    repeat(out->body, n, IF MIX "OpStore %v# %now# OpStore %result %now# " END_IF);
+    repeat(out->body, n, "%read# = OpLoad %uint %v# " ADD("%read#"));
+}
+
+static void privates(const Sections *out, unsigned n) {
+    repeat(out->globals, n, "%v# = OpVariable %private Private");
+    repeat(out->body, n, MIX "OpStore %v# %now#");
+    repeat(out->body, n, "%read# = OpLoad %uint %v# " ADD("%read#"));
+}
+
+static void buffer_accesses(const Sections *out, unsigned n) {
+    repeat(out->globals, n, CONSTANT);
+    repeat(out->body, n,
+           "%at# = OpAccessChain %stored %buffer %zero %k# %read# = OpLoad %uint %at# " ADD(
+               "%read#") "OpStore %at# %new#");
+}
+
+static void constants(const Sections *out, unsigned n) {
+    repeat(out->globals, n, CONSTANT "%twin# = OpConstant %uint #");
+    repeat(out->body, n, "%square# = OpIMul %uint %k# %twin# " ADD("%square#") MIX);
+}
+
+static void calls(const Sections *out, unsigned n) {
+    repeat(out->globals, n, CONSTANT);
+    repeat(out->body, n, "%r# = OpFunctionCall %uint %f0 %k# " ADD("%r#") MIX);
+    emit(out->functions, 0,
+         FUNCTION "%small = OpULessThan %bool %p0 %one OpSelectionMerge %late None "
+                  "OpBranchConditional %small %early %late %early = OpLabel OpReturnValue %one "
+                  "%late = OpLabel %square = OpIMul %uint %p0 %p0 " RETURN("%square"));
+}
+
+static void functions(const Sections *out, unsigned n) {
+    repeat(out->body, n, MIX "%r# = OpFunctionCall %uint %f# %now# " ADD("%r#"));
+    repeat(out->functions, n, FUNCTION "%q# = OpIMul %uint %p# %p# " RETURN("%q#"));
+}
+
+static void call_first_function(const Sections *out, unsigned last, const char *argument) {
+    fprintf(out->body, "%%r = OpFunctionCall %%uint %%f0 %s OpStore %%sum %%r\n", argument);
+    emit(out->functions, last, FUNCTION RETURN("%p#"));
+}
+
+static void call_chain(const Sections *out, unsigned n) {
+    call_first_function(out, n, "%x");
+    repeat(out->functions, n,
+           FUNCTION "%a# = OpFunctionCall %uint %f> %p# %b# = OpIMul %uint %a# %p# " RETURN("%b#"));
+}
+
+/* Inlining everything would make 2^n copies, and each call has a constant to tempt the inliner. */
+static void exploding_calls(const Sections *out, unsigned n) {
+    call_first_function(out, n, "%one");
+    repeat(out->functions, n,
+           FUNCTION
+           "%a# = OpIAdd %uint %p# %p# %b# = OpFunctionCall %uint %f> %a# "
+           "%c# = OpIAdd %uint %a# %one %d# = OpFunctionCall %uint %f> %c# "
+           "%at# = OpAccessChain %stored %buffer %zero %b# OpStore %at# %d# " RETURN("%d#"));
+}
+
+static void nested_ifs(const Sections *out, unsigned n) {
+    repeat(out->body, n, IF MIX);
+    repeat_backwards(out->body, n, END_IF ADD("%one"));
+}
+
+static void nested_loops(const Sections *out, unsigned n) {
+    repeat(out->body, n, LOOP);
+    repeat_backwards(out->body, n, END_LOOP);
+}
+
+static void switch_cases(const Sections *out, unsigned n) {
+    repeat(out->globals, n, CONSTANT);
+    emit(out->body, 0, "OpSelectionMerge %end None OpSwitch %x %end");
+    repeat(out->body, n, "# %case#");
+    repeat(out->body, n, "%case# = OpLabel " ADD("%k#") "OpBranch %end");
+    emit(out->body, 0, "%end = OpLabel");
+}
+
+static void early_returns(const Sections *out, unsigned n) {
+    emit(out->body, 0, "%r = OpFunctionCall %uint %f0 %x OpStore %sum %r");
+    repeat(out->globals, n, CONSTANT);
+    emit(out->functions, 0, FUNCTION);
+    repeat(out->functions, n,
+           "%test# = OpULessThan %bool %p0 %k# OpSelectionMerge %end# None "
+           "OpBranchConditional %test# %then# %end# %then# = OpLabel OpReturnValue %k# "
+           "%end# = OpLabel");
+    emit(out->functions, 0, RETURN("%p0"));
+}
+
+const Shape shapes[] = {
+    {"blocks", 2000, blocks},
+    {"selections", 2000, selections},
+    {"constant-branches", 2000, constant_branches},
+    {"loops", 1000, loops},
+    {"variables", 2000, variables},
+    {"variables-in-blocks", 1000, variables_in_blocks},
+    {"privates", 2000, privates},
+    {"buffer-accesses", 2000, buffer_accesses},
+    {"constants", 2000, constants},
+    {"calls", 2000, calls},
+    {"functions", 1000, functions},
+    {"call-chain", 500, call_chain},
+    {"exploding-calls", 100, exploding_calls},
+    {"nested-ifs", 100, nested_ifs},
+    {"nested-loops", 100, nested_loops},
+    {"switch-cases", 1600, switch_cases},
+    {"early-returns", 1000, early_returns},
+};
+const size_t shape_count = COUNT_OF(shapes);
+
+static const char *const frame[] = {
+    "OpCapability Shader OpMemoryModel Logical GLSL450 OpEntryPoint GLCompute %main \"main\" "
+    "OpExecutionMode %main LocalSize 1 1 1 OpDecorate %words ArrayStride 4 OpDecorate %block Block "
+    "OpMemberDecorate %block 0 Offset 0 OpDecorate %buffer DescriptorSet 0 "
+    "OpDecorate %buffer Binding 0 %void = OpTypeVoid %bool = OpTypeBool %uint = OpTypeInt 32 0 "
+    "%nullary = OpTypeFunction %void %unary = OpTypeFunction %uint %uint "
+    "%zero = OpConstant %uint 0 %one = OpConstant %uint 1 %words = OpTypeRuntimeArray %uint "
+    "%block = OpTypeStruct %words %block_pointer = OpTypePointer StorageBuffer %block "
+    "%stored = OpTypePointer StorageBuffer %uint %local = OpTypePointer Function %uint "
+    "%private = OpTypePointer Private %uint %buffer = OpVariable %block_pointer StorageBuffer",
+    "%main = OpFunction %void None %nullary %entry = OpLabel %sum = OpVariable %local Function",
+    "%result = OpAccessChain %stored %buffer %zero %zero %x = OpLoad %uint %result "
+    "%first = OpBitReverse %uint %x OpStore %sum %first",
+    "%last = OpLoad %uint %sum OpStore %result %last OpReturn OpFunctionEnd"};
+
+Spirv build_shape(const Shape *shape, unsigned size) {
+    char *texts[COUNT_OF(frame)];
+    size_t lengths[COUNT_OF(frame)];
+    FILE *streams[COUNT_OF(frame)];
+    for (size_t i = 0; i < COUNT_OF(frame); i++) {
+        streams[i] = open_memstream(&texts[i], &lengths[i]);
+        emit(streams[i], 0, frame[i]);
+    }
+    shape->write(&(Sections){streams[0], streams[1], streams[2], streams[3]}, size);
+    for (size_t i = 0; i < COUNT_OF(frame); i++)
+        fclose(streams[i]);
+
+    char *text = format("%s%s%s%s", texts[0], texts[1], texts[2], texts[3]);
+    Message error;
+    Spirv module = spirv_assemble(text, 3, &error);
+    if (!module.words)
+        die("%s: %s", shape->name, error.text);
+    for (size_t i = 0; i < COUNT_OF(frame); i++)
+        free(texts[i]);
+    free(text);
+    return module;
+}
