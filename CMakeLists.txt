@@ -10,6 +10,7 @@ include(cmake/Dependencies.cmake)
 add_subdirectory(optimizer)
 add_subdirectory(os)
 add_subdirectory(layer)
+add_subdirectory(manifest)
 
 if(BUILD_TESTING)
   include(cmake/Shaders.cmake)
