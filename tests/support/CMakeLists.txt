@@ -21,3 +21,27 @@ target_link_libraries(test_support PUBLIC hone::hone glslang::SPIRV
 add_library(test_spirv_opt STATIC spirv_opt.cpp)
 target_compile_features(test_spirv_opt PRIVATE cxx_std_17)
 target_link_libraries(test_spirv_opt PUBLIC test_support)
+
+add_library(test_device STATIC device.c)
+target_link_libraries(test_device PUBLIC test_support hone_gpu)
+
+# The driver and the validation layer come from the same toolchain as the loader.
+find_file(HONE_LAVAPIPE NAMES lvp_icd.${CMAKE_SYSTEM_PROCESSOR}.json lvp_icd.json
+          PATH_SUFFIXES share/vulkan/icd.d)
+find_path(HONE_VULKAN_DATA_DIR vulkan/explicit_layer.d/VkLayer_khronos_validation.json
+          PATH_SUFFIXES share)
+
+# hone_add_device_test(NAME COMMAND...)
+#
+# A test that runs on lavapipe, and can enable the built layer and the validation layer by name.
+# Drivers leak, so leaks are left to the tests on the mock driver.
+function(hone_add_device_test name)
+  add_test(NAME ${name} COMMAND ${ARGN})
+  cmake_path(GET HONE_VULKAN_LOADER PARENT_PATH library_dir)
+  set(environment
+      VK_DRIVER_FILES=${HONE_LAVAPIPE} LD_LIBRARY_PATH=${library_dir} HONE_ENABLE=
+      XDG_DATA_DIRS=${PROJECT_BINARY_DIR}/share:${HONE_VULKAN_DATA_DIR}
+      XDG_DATA_HOME=${CMAKE_CURRENT_BINARY_DIR} XDG_CACHE_HOME=${CMAKE_CURRENT_BINARY_DIR}
+      MESA_SHADER_CACHE_DISABLE=true ASAN_OPTIONS=detect_leaks=0)
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT "${environment}" SKIP_RETURN_CODE 77)
+endfunction()

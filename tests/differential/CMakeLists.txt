@@ -1,0 +1,3 @@
+add_executable(differential expressions.c statements.c tester.c types.c)
+target_link_libraries(differential PRIVATE test_spirv_opt test_device)
+hone_add_device_test(differential.fixed_seeds differential --seeds 100)
