@@ -1,0 +1,15 @@
+add_library(test_layered STATIC layered.c)
+target_link_libraries(test_layered PUBLIC test_device)
+add_dependencies(test_layered VkLayer_hone)
+
+add_executable(execution-tests runner.c)
+target_link_libraries(execution-tests PRIVATE test_layered test_cases)
+foreach(folder hazards shaders)
+  hone_add_device_test(execution.${folder} execution-tests ${CMAKE_CURRENT_SOURCE_DIR}/${folder})
+endforeach()
+
+foreach(name debug_printf lower_math)
+  add_executable(execution-${name} ${name}.c)
+  target_link_libraries(execution-${name} PRIVATE test_layered)
+  hone_add_device_test(execution.${name} execution-${name})
+endforeach()

@@ -1,0 +1,55 @@
+#include "layered.h"
+
+#include "support/files.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+void layered_open(Layered *layered, LayerChoice choice) {
+    layered->log = tmpfile();
+    if (!layered->log)
+        die("cannot make a temporary file");
+    char *log_path = format("/dev/fd/%d", fileno(layered->log));
+    const char *const layers[] = {GPU_HONE_LAYER, NULL};
+    const GpuSetting settings[] = {{"level", choice.level},
+                                   {"passes", choice.passes},
+                                   {"specialize", choice.specialize ? "true" : "false"},
+                                   {"log", "shaders"},
+                                   {"log_file", log_path},
+                                   {NULL, NULL}};
+    device_open(&layered->device, &(GpuConfig){.layers = layers,
+                                               .settings = settings,
+                                               .instance_chain = choice.instance_chain,
+                                               .validate = true});
+    free(log_path);
+}
+
+void layered_close(Layered *layered) {
+    device_close(&layered->device);
+    fclose(layered->log);
+}
+
+static HonePassSet passes_in(char *line) {
+    char *list = strstr(line, " passes ");
+    HoneOptions named = {0};
+    if (list) {
+        list += strlen(" passes ");
+        list[strcspn(list, " \n")] = 0;
+        hone_select_passes(&named, list);
+    }
+    return named.enabled_passes;
+}
+
+Activity layered_activity(Layered *layered) {
+    Activity activity = {0};
+    clearerr(layered->log);
+    for (char line[1024]; fgets(line, sizeof line, layered->log);) {
+        printf("  %s", line);
+        if (!strstr(line, " rewritten: "))
+            continue;
+        activity.shaders += strstr(line, "hone: shader ") == line;
+        activity.variants += strstr(line, "hone: variant ") == line;
+        activity.fired |= passes_in(line);
+    }
+    return activity;
+}

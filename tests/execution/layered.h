@@ -1,0 +1,33 @@
+/* A device under Hone and the validation layer, with Hone's log as proof of what it did. */
+#ifndef TESTS_EXECUTION_LAYERED_H
+#define TESTS_EXECUTION_LAYERED_H
+
+#include "support/device.h"
+
+#include <hone.h>
+#include <stdio.h>
+
+typedef struct LayerChoice {
+    const char *level, *passes;
+    bool specialize;
+    const void *instance_chain;
+} LayerChoice;
+
+typedef struct Layered {
+    Device device;
+    FILE *log;
+} Layered;
+
+/* What the log has gained. */
+typedef struct Activity {
+    unsigned shaders, variants; /* that were rewritten */
+    HonePassSet fired;
+} Activity;
+
+void layered_open(Layered *layered, LayerChoice choice);
+void layered_close(Layered *layered);
+
+/* Reads, and prints, the lines since the last call. */
+Activity layered_activity(Layered *layered);
+
+#endif

@@ -1,0 +1,206 @@
+/* Runs shaders through the loader, the validation layer and a driver, with Hone and without it.
+ * The files have the pass tests' format; docs/testing.md lists the directives that apply. */
+#include "layered.h"
+#include "optimizer/case_input.h"
+#include "support/files.h"
+#include "support/isolate.h"
+#include "support/options.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define MAX_DEVICES 16
+
+typedef struct Mode {
+    const char *name;
+    bool specialize, gives_values;
+    DebugInfo debug_info;
+} Mode;
+
+static const Mode modes[] = {{"at module creation", false, true, DEBUG_INFO_NONE},
+                             {"specialized", true, true, DEBUG_INFO_NONE},
+                             {"specialized to the defaults", true, false, DEBUG_INFO_NONE},
+                             {"with -g", false, true, DEBUG_INFO_LINES},
+                             {"specialized, with -gVS", true, true, DEBUG_INFO_NON_SEMANTIC}};
+
+typedef struct Run {
+    Cases cases;
+    unsigned passed, failed, skipped;
+    Device plain;
+    /* Opening a device costs more than running a shader, so each choice of settings keeps one. */
+    Layered layered[MAX_DEVICES];
+    LayerChoice choices[MAX_DEVICES];
+    size_t layered_count;
+} Run;
+
+typedef struct Trial {
+    const Case *test;
+    Settings settings;
+    VkSpecializationMapEntry entries[MAX_SPEC_VALUES];
+    VkSpecializationInfo values;
+    Spirv module;
+    bool has_spec_constants;
+    Words expected[2]; /* by Mode.gives_values */
+} Trial;
+
+static const char *directive_or(const Case *test, const char *key, const char *otherwise) {
+    const char *value = find_directive(test, key);
+    return value ? value : otherwise;
+}
+
+static Layered *device_for(Run *run, const Case *test, const Mode *mode) {
+    LayerChoice choice = {directive_or(test, "level", "safe"), directive_or(test, "passes", ""),
+                          mode->specialize, NULL};
+    for (size_t i = 0; i < run->layered_count; i++)
+        if (strcmp(run->choices[i].level, choice.level) == 0 &&
+            strcmp(run->choices[i].passes, choice.passes) == 0 &&
+            run->choices[i].specialize == choice.specialize)
+            return &run->layered[i];
+    if (run->layered_count == MAX_DEVICES)
+        die("the cases use more than %d choices of settings", MAX_DEVICES);
+    run->choices[run->layered_count] = choice;
+    layered_open(&run->layered[run->layered_count], choice);
+    return &run->layered[run->layered_count++];
+}
+
+/* Vulkan wants each value's size, which only the module knows. */
+static void describe_values(Trial *trial) {
+    HoneInterface interface;
+    hone_inspect(trial->module.words, trial->module.count, &interface);
+    trial->has_spec_constants = interface.spec_constant_count > 0;
+    const HoneOptions *options = &trial->settings.options;
+    uint32_t count = 0;
+    for (size_t i = 0; i < options->spec_value_count; i++)
+        for (size_t c = 0; c < interface.spec_constant_count; c++)
+            if (interface.spec_constants[c].id == options->spec_values[i].id)
+                trial->entries[count++] = (VkSpecializationMapEntry){
+                    options->spec_values[i].id,
+                    (uint32_t)(i * sizeof(HoneSpecValue) + offsetof(HoneSpecValue, bits)),
+                    interface.spec_constants[c].width / 8};
+    if (count != options->spec_value_count)
+        die("%s sets a specialization constant that it lacks", trial->test->path);
+    trial->values = (VkSpecializationInfo){
+        count, trial->entries, sizeof trial->settings.spec_values, trial->settings.spec_values};
+    hone_interface_free(&interface);
+}
+
+static Words execute(Device *device, const Trial *trial, Spirv module, bool gives_values) {
+    return device_run(device, module, gives_values ? &trial->values : NULL,
+                      trial->settings.push_words, GPU_PUSH_BYTES / sizeof(uint32_t));
+}
+
+/* A comparison means nothing unless Hone rewrote the shader, with the passes under test. */
+static bool did_its_work(const Trial *trial, const Mode *mode, Activity activity, Message *error) {
+    HoneOptions named = {0};
+    set_passes(&named, directive_or(trial->test, "fired", ""));
+    HonePassSet missing = named.enabled_passes & ~activity.fired;
+    if (activity.shaders + activity.variants == 0)
+        set_message(error, "the log shows no rewrite");
+    else if (mode->specialize && trial->has_spec_constants && activity.variants == 0)
+        set_message(error, "the log shows no variant");
+    else if (missing && mode->debug_info == DEBUG_INFO_NONE)
+        set_message(error, "%s did not fire", hone_pass((size_t)__builtin_ctzll(missing))->name);
+    else
+        return true;
+    return false;
+}
+
+static void tally(Run *run, const Case *test, unsigned *count, const char *mode, const char *why) {
+    (*count)++;
+    const char *verdict = count == &run->passed   ? "ok"
+                          : count == &run->failed ? "FAILED"
+                                                  : "skipped";
+    printf("%s:%u: %s %s, %s%s%s\n", test->path, test->line_number, verdict, test->name, mode,
+           *why ? ": " : "", why);
+}
+
+static void run_mode(Run *run, const Trial *trial, const Mode *mode) {
+    Message error = {""};
+    Spirv module = build_input(trial->test, mode->debug_info, &error);
+    if (spirv_validity(module, &error) != VALID_FOR_VULKAN) {
+        tally(run, trial->test, &run->skipped, mode->name, "this glslang's output is invalid");
+        spirv_free(&module);
+        return;
+    }
+    Layered *layered = device_for(run, trial->test, mode);
+    layered->device.gpu.validation_errors = 0;
+    Words actual = execute(&layered->device, trial, module, mode->gives_values);
+    bool good = did_its_work(trial, mode, layered_activity(layered), &error) &&
+                same_words(&trial->expected[mode->gives_values], &actual, &error);
+    if (good && layered->device.gpu.validation_errors) {
+        set_message(&error, "the validation layer reported errors");
+        good = false;
+    }
+    tally(run, trial->test, good ? &run->passed : &run->failed, mode->name, error.text);
+    spirv_free(&module);
+}
+
+static void run_modes(Run *run, Trial *trial) {
+    bool has_values = trial->values.mapEntryCount > 0;
+    trial->expected[true] = execute(&run->plain, trial, trial->module, true);
+    if (has_values)
+        trial->expected[false] = execute(&run->plain, trial, trial->module, false);
+    Message ignored;
+    if (same_words(&trial->expected[true], &(Words){{0}}, &ignored))
+        die("%s writes nothing", trial->test->path);
+    for (const Mode *mode = modes; mode < modes + COUNT_OF(modes); mode++)
+        if ((mode->gives_values || has_values) &&
+            (mode->debug_info == DEBUG_INFO_NONE || !trial->test->is_assembly))
+            run_mode(run, trial, mode);
+}
+
+static void run_case(void *context, size_t index) {
+    Run *run = context;
+    Trial trial = {.test = &run->cases.items[index]};
+    const char *extension = find_directive(trial.test, "extension");
+    if (extension && !gpu_has_extension(&run->plain.gpu, extension)) {
+        tally(run, trial.test, &run->skipped, "the driver lacks", extension);
+        return;
+    }
+    Message error;
+    trial.module = build_input(trial.test, DEBUG_INFO_NONE, &error);
+    if (!trial.module.words || spirv_validity(trial.module, &error) != VALID_FOR_VULKAN)
+        die("%s: %s", trial.test->path, error.text);
+    read_settings(trial.test, &trial.settings);
+    describe_values(&trial);
+    run_modes(run, &trial);
+    spirv_free(&trial.module);
+}
+
+static void start(void *context) {
+    Run *run = context;
+    run->layered_count = 0;
+    device_open(&run->plain, NULL);
+}
+
+static void finish(void *context) {
+    Run *run = context;
+    device_close(&run->plain);
+    for (size_t i = 0; i < run->layered_count; i++)
+        layered_close(&run->layered[i]);
+}
+
+static void crashed(void *context, size_t index, const char *cause) {
+    Run *run = context;
+    tally(run, &run->cases.items[index], &run->failed, "after the lines above", cause);
+}
+
+int main(int argc, char **argv) {
+    Run *run = allocate_shared(1, sizeof *run);
+    const Usage usage = {"FILE|FOLDER...\nRuns compute shaders with and without the layer.", NULL,
+                         0, true, NULL};
+    Paths paths = find_files(parse_command_line(argc, argv, &usage), "*.@(comp|spvasm)");
+    for (size_t i = 0; i < paths.count; i++)
+        read_cases(&run->cases, paths.items[i]);
+    run_isolated(&(Jobs){.count = run->cases.count,
+                         .timeout_seconds = 300,
+                         .context = run,
+                         .start = start,
+                         .run = run_case,
+                         .finish = finish,
+                         .crashed = crashed});
+    printf("%u passed, %u failed, %u skipped\n", run->passed, run->failed, run->skipped);
+    cases_free(&run->cases);
+    paths_free(&paths);
+    return run->failed || !run->passed;
+}
