@@ -11,6 +11,7 @@ add_subdirectory(optimizer)
 add_subdirectory(os)
 add_subdirectory(layer)
 add_subdirectory(manifest)
+add_subdirectory(cli)
 
 if(BUILD_TESTING)
   include(cmake/Shaders.cmake)

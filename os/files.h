@@ -7,6 +7,7 @@
 #include <stddef.h>
 
 #define OS_STANDARD_OUTPUT "/dev/stdout"
+#define OS_STANDARD_INPUT "/dev/stdin"
 
 typedef struct OsBytes {
     char *data; /* from malloc, so aligned for any type; data[size] is 0 */

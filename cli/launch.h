@@ -1,0 +1,45 @@
+/* Prepares the environment in which a program runs with the layer. */
+#ifndef HONE_CLI_LAUNCH_H
+#define HONE_CLI_LAUNCH_H
+
+#include "command.h"
+#include "layer/settings/settings.h"
+#include "os/process.h"
+
+/* The folder with the manifests of the layer that belongs to this executable, in a build tree or
+ * an install; or NULL. */
+const char *find_layer_folder(void);
+
+/* Lets the loader find that layer, and switches it on. */
+void enable_layer(void);
+
+/* Overrides every other source of a setting. NULL takes the override back. */
+void export_setting(SettingId id, const char *value);
+
+/* The settings among the arguments, which last as long as the process. Exits on a wrong one. */
+const Settings *given_settings(const Arguments *arguments);
+void export_given_settings(const Arguments *arguments);
+
+/* What the layer will get from the environment and the file. Lasts as long as the process. */
+const Settings *settings_in_force(void);
+
+/* Those that are not at their defaults, as "level=fast adaptive=true". */
+const char *describe_settings(const Settings *settings);
+
+/* Exports settings under which the layer changes nothing, or else goes back to `chosen`. */
+void export_baseline(const Settings *chosen, bool baseline);
+
+/* Runs the operands, with output and errors in these scratch files. Exits if the program cannot
+ * be started or the user interrupts it. */
+#define OUTPUT_FILE "output"
+#define ERROR_FILE "errors"
+OsOutcome run_program(const Arguments *arguments);
+
+/* Shows the end of what the last program wrote to its standard error. */
+void show_program_errors(void);
+
+/* One word, or all the operands, as a shell would need them typed. */
+const char *quoted_word(const char *word);
+const char *quoted_command(const Arguments *arguments);
+
+#endif

@@ -1,0 +1,25 @@
+/* What `hone ab` and `hone report` have in common. */
+#ifndef HONE_CLI_REPORT_COMMAND_H
+#define HONE_CLI_REPORT_COMMAND_H
+
+#include "command.h"
+#include "profile.h"
+
+#define JSON_OPTION                                                                                \
+    { "json", "FILE", "Also write the report as JSON.", 0 }
+#define HTML_OPTION                                                                                \
+    { "html", "FILE", "Also write the report as one self-contained page.", 0 }
+
+enum {
+    MAX_PROFILE_BYTES = 1 << 30
+};
+
+/* Adds a file to a profile. Exits if the file cannot be read, or is in a later format. */
+void read_profile(Profile *profile, const char *path);
+
+/* Prints the report, and writes the files that the options ask for. False if one of them could
+ * not be written; `runs_failed` is set if the runs did not all do the same, or without the layer.
+ */
+bool present_report(const Profile *profile, const Arguments *arguments, bool *runs_failed);
+
+#endif

@@ -1,0 +1,51 @@
+/* What the hone command needs and the layer must never do: start programs, change the environment,
+ * load libraries, list and remove folders. Failure is false or NULL, with the cause in errno. */
+#ifndef HONE_OS_PROCESS_H
+#define HONE_OS_PROCESS_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* For this process and those that it starts. A NULL value removes the variable. */
+void os_set_environment(const char *name, const char *value);
+
+/* Replaces this process with a program, which is looked for on the PATH. Returns only on failure.
+ */
+void os_become(char *const *arguments);
+
+typedef struct OsJob {
+    char *const *arguments;
+    const char *output_path, *error_path; /* standard input is empty */
+    uint64_t time_limit_ns;               /* 0 for none */
+} OsJob;
+
+typedef struct OsOutcome {
+    int status;       /* the exit status, or 128 plus the number of the fatal signal */
+    bool timed_out;   /* it was stopped, with every process that it started */
+    int interruption; /* the signal with which the user asked this process to end, or 0 */
+    uint64_t wall_ns;
+} OsOutcome;
+
+/* Runs a program to its end. From the first call on, an interruption does not end this process:
+ * it stops the current or the next job and is reported, so that the caller can tidy up. */
+bool os_run(const OsJob *job, OsOutcome *outcome);
+
+bool os_error_stream_is_terminal(void);
+
+/* A function of the system's Vulkan loader, which stays loaded; or NULL. */
+typedef void (*OsFunction)(void);
+OsFunction os_vulkan_loader_function(const char *name);
+
+/* A new private folder's path, from malloc. */
+char *os_make_temporary_folder(void);
+
+/* Removes a file, or a folder with all in it. Links are not followed. */
+bool os_remove_tree(const char *path);
+
+/* Calls `visit` for each file at any depth, in order of name, with its path relative to `folder`.
+ * Links to folders are not followed. A folder that cannot be read is visited with its errno. */
+typedef void OsVisitor(const char *relative_path, int error, void *context);
+void os_visit_files(const char *folder, OsVisitor *visit, void *context);
+
+#endif
