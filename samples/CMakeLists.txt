@@ -1,1 +1,14 @@
 add_subdirectory(gpu)
+
+add_executable(hone-sample compute_work.c contest.c main.c scene_work.c workloads.c)
+target_link_libraries(hone-sample PRIVATE hone_cli hone_gpu png)
+set_target_properties(hone-sample PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+add_dependencies(hone-sample VkLayer_hone)
+
+set(with_ideal_form shaders/array_copy.comp shaders/push_constants.comp)
+hone_add_shaders(hone-sample SUFFIX .ideal FLAGS -DIDEAL SOURCES ${with_ideal_form})
+hone_add_shaders(hone-sample INCLUDES shaders/buffers.glsl shaders/scene.glsl SOURCES
+  ${with_ideal_form} shaders/access_chains.spvasm shaders/clamp.comp shaders/folding.comp
+  shaders/lower_math.comp shaders/post.frag shaders/post.vert shaders/replicate.comp
+  shaders/scene.frag shaders/scene.vert shaders/select.comp shaders/shifts.comp
+  shaders/ubershader.comp)

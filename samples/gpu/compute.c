@@ -25,16 +25,8 @@ static void create_layouts(GpuCompute *compute) {
 static void create_set(GpuCompute *compute) {
     VkDevice device = compute->gpu->device;
     VkDescriptorPoolSize size = {VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 2};
-    VkDescriptorPoolCreateInfo pool = {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
-                                       .maxSets = 1,
-                                       .poolSizeCount = 1,
-                                       .pPoolSizes = &size};
-    GPU_CHECK(vkCreateDescriptorPool(device, &pool, NULL, &compute->descriptor_pool));
-    VkDescriptorSetAllocateInfo set = {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO,
-                                       .descriptorPool = compute->descriptor_pool,
-                                       .descriptorSetCount = 1,
-                                       .pSetLayouts = &compute->set_layout};
-    GPU_CHECK(vkAllocateDescriptorSets(device, &set, &compute->set));
+    compute->set =
+        gpu_allocate_set(compute->gpu, compute->set_layout, size, &compute->descriptor_pool);
     VkDescriptorBufferInfo buffers[] = {{compute->input.handle, 0, VK_WHOLE_SIZE},
                                         {compute->output.handle, 0, VK_WHOLE_SIZE}};
     for (uint32_t binding = 0; binding < 2; binding++) {

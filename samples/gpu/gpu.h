@@ -95,6 +95,10 @@ typedef struct GpuBuffer {
 GpuBuffer gpu_buffer_create(const Gpu *gpu, size_t size, VkBufferUsageFlags usage);
 void gpu_buffer_destroy(const Gpu *gpu, GpuBuffer *buffer);
 
+/* A set in a new pool of its own. */
+VkDescriptorSet gpu_allocate_set(const Gpu *gpu, VkDescriptorSetLayout layout,
+                                 VkDescriptorPoolSize size, VkDescriptorPool *pool);
+
 /* Random words mixed with 0, 1, -1, INT_MIN, NaN, infinities and denormals. */
 void gpu_fill_words(uint32_t *words, size_t count, uint32_t seed);
 

@@ -1,4 +1,4 @@
-/* Memory, buffers and shader code. */
+/* Memory, buffers, descriptor sets and shader code. */
 #include "gpu.h"
 
 #include <stdio.h>
@@ -43,6 +43,22 @@ void gpu_buffer_destroy(const Gpu *gpu, GpuBuffer *buffer) {
     vkDestroyBuffer(gpu->device, buffer->handle, NULL);
     vkFreeMemory(gpu->device, buffer->memory, NULL);
     *buffer = (GpuBuffer){0};
+}
+
+VkDescriptorSet gpu_allocate_set(const Gpu *gpu, VkDescriptorSetLayout layout,
+                                 VkDescriptorPoolSize size, VkDescriptorPool *pool) {
+    VkDescriptorPoolCreateInfo pool_info = {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
+                                            .maxSets = 1,
+                                            .poolSizeCount = 1,
+                                            .pPoolSizes = &size};
+    GPU_CHECK(vkCreateDescriptorPool(gpu->device, &pool_info, NULL, pool));
+    VkDescriptorSetAllocateInfo info = {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO,
+                                        .descriptorPool = *pool,
+                                        .descriptorSetCount = 1,
+                                        .pSetLayouts = &layout};
+    VkDescriptorSet set;
+    GPU_CHECK(vkAllocateDescriptorSets(gpu->device, &info, &set));
+    return set;
 }
 
 void gpu_fill_words(uint32_t *words, size_t count, uint32_t seed) {

@@ -1,0 +1,161 @@
+#include "contest.h"
+
+#include "cli/launch.h"
+#include "cli/statistics.h"
+#include "os/files.h"
+
+#include <math.h>
+#include <png.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    WARM_UP_RUNS = 2
+};
+
+void open_gpu(Gpu *gpu, const GpuConfig *config) {
+    VkResult result = gpu_open(gpu, config);
+    if (result == VK_ERROR_INCOMPATIBLE_DRIVER)
+        fail(STATUS_FAILED, "the samples need a Vulkan 1.2 driver, such as Mesa's lavapipe");
+    if (result == VK_ERROR_LAYER_NOT_PRESENT)
+        fail(STATUS_FAILED, "the loader cannot load Hone%s",
+             config->validate ? " or the validation layer" : "; try `hone doctor`");
+    gpu_check(result, "opening the device");
+}
+
+void close_gpu(Gpu *gpu) {
+    gpu_close(gpu);
+    if (gpu->validation_errors)
+        fail(STATUS_FAILED, "validation found %u errors", gpu->validation_errors);
+}
+
+void save_picture(const Work *work, const Rules *rules) {
+    png_image image = {.version = PNG_IMAGE_VERSION,
+                       .width = work->width,
+                       .height = work->height,
+                       .format = PNG_FORMAT_RGBA};
+    if (rules->picture && work->width &&
+        !png_image_write_to_file(&image, rules->picture, false, work->output->words, 0, NULL))
+        fail(STATUS_FAILED, "cannot write %s: %s", rules->picture, image.message);
+}
+
+/* Side A has an instance without the layer. Side B's is shown to have it by the layer's log. */
+static void open_side(Gpu *gpu, const Workload *workload, const Rules *rules, Side side) {
+    const char *log = scratch_path("log");
+    const GpuSetting settings[] = {
+        {"log", "summary"}, {"log_file", log}, workload->settings[0], {0}};
+    GpuConfig config = {.validate = rules->validate, .validate_synchronization = true};
+    if (side == SIDE_B)
+        config.settings = settings;
+    os_set_environment("HONE_DISABLE", side == SIDE_A ? "1" : NULL);
+    os_remove_tree(log);
+    open_gpu(gpu, &config);
+    const Settings *user = settings_in_force();
+    bool log_is_ours = settings_source(user, SETTING_LOG) == SETTING_FROM_DEFAULT &&
+                       settings_source(user, SETTING_LOG_FILE) == SETTING_FROM_DEFAULT;
+    if (side == SIDE_B && log_is_ours && !os_exists(log))
+        fail(STATUS_FAILED, "the layer did not run; try `hone doctor`");
+}
+
+typedef struct Timings {
+    double *of[SIDE_COUNT];
+    size_t rounds;
+} Timings;
+
+static Timings timings_create(size_t rounds) {
+    return (Timings){{keep(calloc(rounds, sizeof(double))), keep(calloc(rounds, sizeof(double)))},
+                     rounds};
+}
+
+static void print_timings(const Timings *timings, const char *label, const Rules *rules) {
+    Estimate estimate = estimate_ratio(timings->of[SIDE_A], timings->of[SIDE_B], timings->rounds,
+                                       rules->comparison_count);
+    progress_end();
+    print_estimate(label, &estimate);
+    fflush(stdout);
+}
+
+/* Each turn has a new device, because drivers keep compiled code in memory. Some put off part of
+ * the compilation until a pipeline's first use, so that is shown as well. */
+static void compare_creation(const Workload *workload, const Rules *rules) {
+    Timings creation = timings_create(rules->creation_rounds);
+    Timings first_result = timings_create(rules->creation_rounds);
+    for (size_t turn = 0; turn < SIDE_COUNT * rules->creation_rounds; turn++) {
+        Side side = side_of_turn(turn);
+        Gpu gpu;
+        open_side(&gpu, workload, rules, side);
+        Work *work = workload->kind->create(workload, &gpu, false);
+        uint64_t start = os_now_ns();
+        workload->kind->run(work);
+        creation.of[side][turn / SIDE_COUNT] = work->creation_ns;
+        first_result.of[side][turn / SIDE_COUNT] =
+            work->creation_ns + (double)(os_now_ns() - start);
+        workload->kind->destroy(work);
+        close_gpu(&gpu);
+    }
+    print_timings(&creation, "  creation", rules);
+    print_timings(&first_result, "  creation and first run", rules);
+}
+
+static bool have_same_output(const Work *a, const Work *b) {
+    float tolerance = a->workload->tolerance;
+    if (tolerance == 0)
+        return memcmp(a->output->words, b->output->words, a->output->size) == 0;
+    for (size_t i = 0; i < a->output->size / sizeof(float); i++) {
+        float left, right;
+        memcpy(&left, &a->output->words[i], sizeof left);
+        memcpy(&right, &b->output->words[i], sizeof right);
+        if (!(fabsf(left - right) <= tolerance * fabsf(left)))
+            return false;
+    }
+    return true;
+}
+
+static bool compare_runs(Work *a, Work *b, const char *label, const Rules *rules) {
+    const Workload *workload = a->workload;
+    Timings timings = timings_create(rules->rounds);
+    for (size_t turn = 0; turn < SIDE_COUNT * rules->rounds; turn++) {
+        Side side = side_of_turn(turn);
+        timings.of[side][turn / SIDE_COUNT] = workload->kind->run(side == SIDE_A ? a : b);
+    }
+    print_timings(&timings, label, rules);
+    bool same = have_same_output(a, b);
+    if (!same)
+        warn("%s: the outputs differ", workload->name);
+    return same;
+}
+
+static Work *warmed_up(const Workload *workload, Gpu *gpu, bool ideal, double least_ns) {
+    Work *work = workload->kind->create(workload, gpu, ideal);
+    uint64_t start = os_now_ns();
+    for (size_t run = 0; run < WARM_UP_RUNS || (double)(os_now_ns() - start) < least_ns; run++)
+        workload->kind->run(work);
+    return work;
+}
+
+size_t comparisons_of(const Workload *workload) {
+    return 1 + workload->has_ideal + 2 * workload->times_creation;
+}
+
+bool hold_contest(const Workload *workload, const Rules *rules) {
+    Gpu plain, honed;
+    open_side(&plain, workload, rules, SIDE_A);
+    open_side(&honed, workload, rules, SIDE_B);
+    Work *without = warmed_up(workload, &plain, false, 0);
+    Work *with = warmed_up(workload, &honed, false, workload->warm_up_ns);
+    bool same = compare_runs(without, with, workload->name, rules);
+    save_picture(with, rules);
+    if (workload->has_ideal) {
+        Work *ideal = warmed_up(workload, &plain, true, 0);
+        same &= compare_runs(ideal, with, "  against its ideal form", rules);
+        workload->kind->destroy(ideal);
+    }
+    workload->kind->destroy(without);
+    workload->kind->destroy(with);
+    close_gpu(&plain);
+    close_gpu(&honed);
+    if (workload->times_creation && rules->creation_rounds)
+        compare_creation(workload, rules);
+    return same;
+}

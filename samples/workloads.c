@@ -1,0 +1,49 @@
+#include "workload.h"
+
+#include "cli/support.h"
+
+#define COMPUTE(file, group_count) .kind = &compute_kind, .shader = (file), .groups = (group_count)
+
+const Workload workloads[] = {
+    {"shifts", "shifts by zero and of constants", COMPUTE("shifts.comp", 64)},
+    {"access-chains", "access chains on access chains", COMPUTE("access_chains.spvasm", 64)},
+    {"clamp", "clamps spelled with comparisons", COMPUTE("clamp.comp", 64)},
+    {"select", "branches that only choose a value", COMPUTE("select.comp", 64)},
+    {"replicate", "constants with equal constituents", COMPUTE("replicate.comp", 32),
+     .settings = {{"passes", "+replicate"}}},
+    {"lower-math", "InverseSqrt, Tan and Tanh expanded", COMPUTE("lower_math.comp", 32),
+     .settings = {{"passes", "+lower-math"}}, .tolerance = 1e-4F},
+    {"folding", "constant expressions and identities", COMPUTE("folding.comp", 64)},
+    {"array-copy", "a buffer array copied to read eight elements", COMPUTE("array_copy.comp", 128),
+     .has_ideal = true},
+    {"ubershader", "six of 288 effects, chosen at pipeline creation",
+     COMPUTE("ubershader.comp", 128), .times_creation = true,
+     .specialization = {3, 9, 20, 31, 40, 47}, .specialization_count = 6},
+    {"push-constants", "steady push constants as divisors and bounds",
+     COMPUTE("push_constants.comp", 128), .settings = {{"adaptive", "true"}}, .has_ideal = true,
+     .warm_up_ns = 2e9, .push = {24, 10, 3, 0}, .push_count = 4},
+    {"scene", "lit spheres with shadows, bloom and tone mapping", .kind = &scene_kind,
+     .times_creation = true, .specialization = {3, true, true, true, false, 12, true},
+     .specialization_count = 7},
+    {0}};
+
+GpuCode load_shader(const char *name) {
+    const char *path = text("%s/%s.spv", SHADER_DIR, name);
+    GpuCode code = gpu_read_code(path);
+    if (!code.words)
+        fail(STATUS_FAILED, "cannot read %s", path);
+    keep(code.words);
+    return code;
+}
+
+void name_pipeline(const Gpu *gpu, VkPipeline pipeline, const char *name) {
+    PFN_vkSetDebugUtilsObjectNameEXT set_name =
+        (PFN_vkSetDebugUtilsObjectNameEXT)vkGetInstanceProcAddr(gpu->instance,
+                                                                "vkSetDebugUtilsObjectNameEXT");
+    VkDebugUtilsObjectNameInfoEXT info = {.sType =
+                                              VK_STRUCTURE_TYPE_DEBUG_UTILS_OBJECT_NAME_INFO_EXT,
+                                          .objectType = VK_OBJECT_TYPE_PIPELINE,
+                                          .objectHandle = (uint64_t)pipeline,
+                                          .pObjectName = name};
+    GPU_CHECK(set_name(gpu->device, &info));
+}
