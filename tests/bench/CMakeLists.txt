@@ -6,3 +6,6 @@ target_link_libraries(bench-scaling PRIVATE test_support)
 
 # Only the outputs are judged here: times and memory are for people to read.
 add_test(NAME bench.shapes_stay_valid COMMAND bench-scaling --validate)
+
+add_executable(bench-machine-code machine_code.c pipeline.c reflection.c)
+target_link_libraries(bench-machine-code PRIVATE test_spirv_opt test_device)

@@ -48,7 +48,7 @@ static const char *const integer_forms[] = {
     "$T(bitfieldReverse($U($e)))",
     "$T(bitfieldExtract($I($e), 3, 9))"};
 
-#define TAME(value) "clamp(floor((" value ") * 16.0) * 0.0625, -128.0, 128.0)"
+#define TAME(value) ("clamp(floor((" value ") * 16.0) * 0.0625, -128.0, 128.0)")
 
 static const char *const float_forms[] = {TAME("$e + $e"),
                                           TAME("$e - $k"),
