@@ -10,8 +10,8 @@ add_custom_command(
   DEPENDS generate_struct_sizes.py ${headers}
   VERBATIM)
 
-# Tests link the same objects into programs that stand in for the loader.
-add_library(hone_layer OBJECT
+# Tests link this into programs that stand in for the loader.
+add_library(hone_layer STATIC
   batch.c
   chain.c
   configure.c
@@ -36,7 +36,7 @@ target_include_directories(hone_layer SYSTEM PUBLIC ${HONE_VULKAN_INCLUDE_DIR}
                                                     ${HONE_XXHASH_INCLUDE_DIR})
 target_link_libraries(hone_layer PUBLIC hone_settings)
 
-add_library(VkLayer_hone MODULE)
+add_library(VkLayer_hone MODULE negotiate.c)
 target_link_libraries(VkLayer_hone PRIVATE hone_layer)
 # nodelete: the loader unloads a layer with its instance, whatever threads are still inside it.
 target_link_options(VkLayer_hone PRIVATE

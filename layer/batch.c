@@ -213,7 +213,8 @@ Batch *batch_prepare(Device *device, PipelineKind kind, const void *infos, uint3
     batch->infos = scratch_copy(&batch->scratch, infos, count, kinds[kind].info_size);
     batch->records = scratch_array(&batch->scratch, count, sizeof *batch->records);
     if (!batch->infos || !batch->records) {
-        batch_free(batch);
+        scratch_free(&batch->scratch);
+        free(batch);
         return NULL;
     }
     batch->count = count;

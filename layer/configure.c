@@ -100,7 +100,7 @@ void instance_configure(Instance *instance, const VkInstanceCreateInfo *info) {
     for (size_t i = 0; i < settings->warning_count; i++)
         log_warning(&instance->log, "%s", settings->warnings[i]);
     if (settings->out_of_memory) {
-        log_line(&instance->log, LOG_SUMMARY, "off: out of memory");
+        log_warning(&instance->log, "off: no memory to read the settings");
     } else if (is_skipped(settings)) {
         log_line(&instance->log, LOG_SUMMARY, "off: %s is in skip_apps", os_executable_name());
     } else {

@@ -122,7 +122,8 @@ VKAPI_ATTR VkResult VKAPI_CALL device_create(VkPhysicalDevice physical_device,
     device->instance = instance;
     device->next.GetDeviceProcAddr = loader->u.pLayerInfo->pfnNextGetDeviceProcAddr;
     device->set_loader_data = data ? data->u.pfnSetDeviceLoaderData : NULL;
-    device->process_id = creating_process = os_process_id();
+    device->process_id = os_process_id();
+    creating_process = device->process_id;
     device->lock = (OsMutex)OS_MUTEX_INIT;
 
     VkResult result = create_with_replicate(device, loader->u.pLayerInfo, info, allocator, handle);

@@ -1,4 +1,4 @@
-/* The loader's way in: negotiation, and the life of an instance. */
+/* The life of an instance. */
 #include "layer/instance.h"
 
 #include "layer/chain.h"
@@ -95,15 +95,4 @@ VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL instance_proc_address(VkInstance handle
     PFN_vkVoidFunction next = instance->next.GetInstanceProcAddr(handle, name);
     hook = next && instance->fingerprint ? hook_named(identity_instance_hooks, name) : NULL;
     return hook ? hook : next;
-}
-
-__attribute__((visibility("default"))) VKAPI_ATTR VkResult VKAPI_CALL
-vkNegotiateLoaderLayerInterfaceVersion(VkNegotiateLayerInterface *pVersionStruct) {
-    if (pVersionStruct->loaderLayerInterfaceVersion < 2)
-        return VK_ERROR_INITIALIZATION_FAILED;
-    pVersionStruct->loaderLayerInterfaceVersion = 2;
-    pVersionStruct->pfnGetInstanceProcAddr = instance_proc_address;
-    pVersionStruct->pfnGetDeviceProcAddr = device_proc_address;
-    pVersionStruct->pfnGetPhysicalDeviceProcAddr = NULL;
-    return VK_SUCCESS;
 }

@@ -91,6 +91,19 @@ void shader_dump(const Instance *instance, const Shader *shader, const char *dir
 }
 
 /* Drivers do not survive broken code, and a file may be half saved. */
+static bool is_usable(const Log *log, const char *path, OsBytes bytes, uint32_t *instructions) {
+    HoneOutput check = {.reason = "its size is not a multiple of 4"};
+    HoneResult result = HONE_ERROR_MALFORMED;
+    if (bytes.size % sizeof(uint32_t) == 0)
+        result = hone_optimize((void *)bytes.data, bytes.size / sizeof(uint32_t),
+                               &(HoneOptions){.level = HONE_LEVEL_OFF}, &check);
+    if (result == HONE_ERROR_MALFORMED)
+        log_warning(log, "%s is not used: %s", path, check.reason);
+    *instructions = check.instructions_before;
+    hone_output_free(&check);
+    return result != HONE_ERROR_MALFORMED && result != HONE_ERROR_OUT_OF_MEMORY;
+}
+
 static Shader *read_replacement(const Log *log, const Shader *original, const char *path) {
     OsBytes bytes;
     if (!os_read_file(path, HONE_MAX_WORDS * sizeof(uint32_t), &bytes)) {
@@ -98,22 +111,14 @@ static Shader *read_replacement(const Log *log, const Shader *original, const ch
             log_warning(log, "cannot read %s: %s", path, os_error_text(errno));
         return NULL;
     }
-    Shader *shader = shader_derive(original, SHADER_REPLACED, (void *)bytes.data, bytes.size);
-    if (!shader)
+    uint32_t instructions;
+    if (!is_usable(log, path, bytes, &instructions)) {
+        free(bytes.data);
         return NULL;
-    HoneOutput check = {.reason = "its size is not a multiple of 4"};
-    HoneResult result = HONE_ERROR_MALFORMED;
-    if (shader->size % sizeof *shader->words == 0)
-        result = hone_optimize(shader->words, shader->size / sizeof *shader->words,
-                               &(HoneOptions){.level = HONE_LEVEL_OFF}, &check);
-    shader->instructions_after = check.instructions_before;
-    if (result == HONE_ERROR_MALFORMED)
-        log_warning(log, "%s is not used: %s", path, check.reason);
-    if (result == HONE_ERROR_MALFORMED || result == HONE_ERROR_OUT_OF_MEMORY) {
-        shader_release(shader);
-        shader = NULL;
     }
-    hone_output_free(&check);
+    Shader *shader = shader_derive(original, SHADER_REPLACED, (void *)bytes.data, bytes.size);
+    if (shader)
+        shader->instructions_after = instructions;
     return shader;
 }
 

@@ -90,7 +90,8 @@ static Source *make_source(Device *device, const void *code, size_t size, uint64
         free(source->original->words);
         source->original->words = NULL;
     }
-    device->totals.hone_ns += source->unbilled_ns = os_now_ns() - start_ns;
+    source->unbilled_ns = os_now_ns() - start_ns;
+    device->totals.hone_ns += source->unbilled_ns;
     return source;
 }
 

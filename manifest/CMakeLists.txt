@@ -7,6 +7,8 @@ else()
   set(name VkLayer_hone_${HONE_LIBRARY_ARCH}.json)
 endif()
 
+set(HONE_BUILT_MANIFEST ${PROJECT_BINARY_DIR}/share/vulkan/implicit_layer.d/${name} PARENT_SCOPE)
+
 # Older loaders find a layer named in VK_INSTANCE_LAYERS only among the explicit ones.
 foreach(folder implicit_layer.d explicit_layer.d)
   set(HONE_LIBRARY_PATH ../../../lib/libVkLayer_hone.so)
