@@ -7,6 +7,9 @@ add_dependencies(hone-sample VkLayer_hone)
 
 set(with_ideal_form shaders/array_copy.comp shaders/push_constants.comp)
 hone_add_shaders(hone-sample SUFFIX .ideal FLAGS -DIDEAL SOURCES ${with_ideal_form})
+hone_add_shaders(hone-sample SUFFIX .256 FLAGS -DLENGTH=256u SOURCES shaders/array_copy.comp)
+hone_add_shaders(hone-sample SUFFIX .256.ideal FLAGS -DLENGTH=256u -DIDEAL
+                 SOURCES shaders/array_copy.comp)
 hone_add_shaders(hone-sample INCLUDES shaders/buffers.glsl shaders/scene.glsl SOURCES
   ${with_ideal_form} shaders/access_chains.spvasm shaders/clamp.comp shaders/folding.comp
   shaders/lower_math.comp shaders/post.frag shaders/post.vert shaders/replicate.comp

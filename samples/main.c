@@ -5,6 +5,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #define XXH_INLINE_ALL
 #include <xxhash.h>
@@ -26,10 +27,30 @@ static const Workload **chosen_workloads(const Arguments *arguments) {
     return keep(chosen);
 }
 
+static bool compiles_too_slowly(const Gpu *gpu, const Workload *workload) {
+    return workload->slow_compiler && gpu->properties12.driverID == VK_DRIVER_ID_MESA_LLVMPIPE &&
+           strstr(gpu->properties12.driverInfo, workload->slow_compiler);
+}
+
+static void fit_suite_to_device(const Gpu *gpu, const Workload **chosen) {
+    const Workload **kept = chosen;
+    for (; *chosen; chosen++) {
+        if (compiles_too_slowly(gpu, *chosen))
+            printf("%s runs only when named: without Hone, this driver compiles it for half a "
+                   "minute.\n",
+                   (*chosen)->name);
+        else
+            *kept++ = *chosen;
+    }
+    *kept = NULL;
+}
+
 /* An ordinary Vulkan program, which knows nothing of Hone. */
-static Status run_plainly(const Workload *const *chosen, const Rules *rules) {
+static Status run_plainly(const Workload **chosen, bool were_named, const Rules *rules) {
     Gpu gpu;
     open_gpu(&gpu, &(GpuConfig){.validate = rules->validate, .validate_synchronization = true});
+    if (!were_named)
+        fit_suite_to_device(&gpu, chosen);
     for (const Workload *workload; (workload = *chosen); chosen++) {
         Work *work = workload->kind->create(workload, &gpu, false);
         for (size_t round = 0; round < rules->rounds; round++)
@@ -44,19 +65,21 @@ static Status run_plainly(const Workload *const *chosen, const Rules *rules) {
     return STATUS_DONE;
 }
 
-static void print_device(void) {
+static void examine_device(const Workload **chosen, bool were_named) {
     Gpu gpu;
     open_gpu(&gpu, &(GpuConfig){0});
     printf("%s, %s\n", gpu.properties.deviceName, gpu.properties12.driverInfo);
     if (!gpu.timestamp_bits)
         puts("This device has no timestamps, so GPU time cannot be measured.");
+    if (!were_named)
+        fit_suite_to_device(&gpu, chosen);
     close_gpu(&gpu);
 }
 
-static Status run_contests(const Workload *const *chosen, Rules *rules) {
+static Status run_contests(const Workload **chosen, bool were_named, Rules *rules) {
     os_set_environment("MESA_SHADER_CACHE_DISABLE", "true");
     os_set_environment("__GL_SHADER_DISK_CACHE", "0");
-    print_device();
+    examine_device(chosen, were_named);
     enable_layer();
     printf("Median GPU time of %zu interleaved runs, and creation time with a cold cache.\n\n",
            rules->rounds);
@@ -83,8 +106,9 @@ static Status run_samples(const Arguments *arguments) {
                    .validate = option_value(arguments, "validate"),
                    .picture = option_value(arguments, "picture")};
     export_given_settings(arguments);
-    return option_value(arguments, "plain") ? run_plainly(chosen, &rules)
-                                            : run_contests(chosen, &rules);
+    bool were_named = arguments->operand_count > 0;
+    return option_value(arguments, "plain") ? run_plainly(chosen, were_named, &rules)
+                                            : run_contests(chosen, were_named, &rules);
 }
 
 static const Option options[] = {

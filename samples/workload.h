@@ -29,8 +29,9 @@ struct Workload {
     GpuSetting settings[2]; /* what Hone needs for it; ends in a NULL key */
     bool has_ideal;         /* the form that an optimizer should reach, written out */
     bool times_creation;
-    double warm_up_ns; /* at least this long */
-    float tolerance;   /* if not 0, the results are floats that may differ by this fraction */
+    const char *slow_compiler; /* lavapipe of this release takes too long to run it unasked */
+    double warm_up_ns;         /* at least this long */
+    float tolerance; /* if not 0, the results are floats that may differ by this fraction */
 
     const char *shader;
     uint32_t groups;

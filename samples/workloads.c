@@ -15,6 +15,8 @@ const Workload workloads[] = {
      .settings = {{"passes", "+lower-math"}}, .tolerance = 1e-4F},
     {"folding", "constant expressions and identities", COMPUTE("folding.comp", 64)},
     {"array-copy", "a buffer array copied to read eight elements", COMPUTE("array_copy.comp", 128),
+     .has_ideal = true, .slow_compiler = "Mesa 22."},
+    {"array-copy-256", "the same with a quarter of the array", COMPUTE("array_copy.comp.256", 128),
      .has_ideal = true},
     {"ubershader", "six of 288 effects, chosen at pipeline creation",
      COMPUTE("ubershader.comp", 128), .times_creation = true,
