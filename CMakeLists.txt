@@ -12,6 +12,7 @@ add_subdirectory(os)
 add_subdirectory(layer)
 add_subdirectory(manifest)
 add_subdirectory(cli)
+include(cmake/Install.cmake)
 
 if(BUILD_TESTING)
   include(cmake/Shaders.cmake)
