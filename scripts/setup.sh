@@ -1,0 +1,117 @@
+# Sourced by scripts/demo, scripts/test and .ci/run: installs what is missing, and builds.
+# shellcheck shell=bash disable=SC2034
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+jobs=$(getconf _NPROCESSORS_ONLN)
+
+# Debian's names. The current toolchain takes the place of the distribution's packages only.
+build_packages=(
+  cmake g++ gcc libcjson-dev libcmocka-dev libpng-dev libxxhash-dev ninja-build pkg-config python3
+)
+distribution_packages=(
+  glslang-dev glslang-tools libvulkan-dev mesa-vulkan-drivers spirv-headers spirv-tools
+  vulkan-tools vulkan-validationlayers
+)
+# Without one of these, the tests that use it say that they were skipped.
+test_packages=(
+  chromium
+  dpkg-dev
+  file
+  gcc-multilib
+  jq
+  man-db
+  xauth
+  xvfb
+)
+
+say() {
+  printf '== %s\n' "$*" >&2
+}
+
+die() {
+  printf '%s: %s\n' "${0##*/}" "$*" >&2
+  exit 1
+}
+
+is_installed() {
+  [[ $(dpkg-query -W -f ' ${db:Status-Status}' "$1" 2>/dev/null) == *' installed'* ]]
+}
+
+# A package that this distribution or architecture lacks is left out, and named.
+install_packages() {
+  if ! command -v apt-get >/dev/null; then
+    say "There is no apt-get here. Make sure of the equivalents of: $*"
+    return
+  fi
+  local package missing=() available=() apt=(env DEBIAN_FRONTEND=noninteractive apt-get -qq)
+  for package; do
+    is_installed "$package" || missing+=("$package")
+  done
+  ((${#missing[@]})) || return 0
+  if ((EUID != 0)); then
+    command -v sudo >/dev/null || die "as root, run: apt-get install ${missing[*]}"
+    apt=(sudo "${apt[@]}")
+  fi
+  say "Installing ${missing[*]}"
+  "${apt[@]}" update || say "Some package lists could not be updated"
+  for package in "${missing[@]}"; do
+    if [[ $(LC_ALL=C apt-cache policy "$package") == *'Candidate: '[0-9]* ]]; then
+      available+=("$package")
+    else
+      say "$package is not available"
+    fi
+  done
+  "${apt[@]}" install -y --no-install-recommends "${available[@]}" >/dev/null
+}
+
+find_conda() {
+  type -P micromamba || type -P mamba || type -P conda
+}
+
+# Prints the folder of the conda environment that a file describes. Every clone shares it, and an
+# edit of the file makes a new one.
+conda_environment() {
+  local conda checksum folder options=()
+  conda=$(find_conda) || die "the current toolchain needs micromamba, mamba or conda on the PATH"
+  checksum=$(cksum <"$1")
+  folder=${XDG_CACHE_HOME:-$HOME/.cache}/hone/environment-${checksum%% *}
+  mkdir -p "${folder%/*}"
+  {
+    flock 9
+    if [[ ! -e $folder/.complete ]]; then
+      say "Making the environment of ${1#"$root"/} in $folder"
+      rm -rf "$folder"
+      [[ $conda == *micromamba ]] && options=(--yes)
+      CONDA_ALWAYS_YES=true "$conda" env create --quiet "${options[@]}" --prefix "$folder" \
+        --file "$1" >&2 || die "could not make the environment of $1"
+      touch "$folder/.complete"
+    fi
+  } 9>"$folder.lock"
+  printf '%s\n' "$folder"
+}
+
+# use_toolchain [current|distribution]: sets $toolchain, and $prefix, where its files are.
+use_toolchain() {
+  toolchain=${1:-${HONE_TOOLCHAIN:-$(find_conda >/dev/null && echo current || echo distribution)}}
+  case $toolchain in
+    current)
+      install_packages "${build_packages[@]}"
+      prefix=$(conda_environment "$root/environment.yml") || exit
+      ;;
+    distribution)
+      install_packages "${build_packages[@]}" "${distribution_packages[@]}"
+      prefix=/usr
+      ;;
+    *) die "HONE_TOOLCHAIN must be current or distribution, not '$toolchain'" ;;
+  esac
+}
+
+# configure FOLDER [CMAKE_OPTION]...
+configure() {
+  local folder=$1
+  shift
+  # CMake remembers where it found things, so another environment needs a new cache.
+  grep -qsxF "CMAKE_PREFIX_PATH:PATH=$prefix" "$folder/CMakeCache.txt" ||
+    rm -f "$folder/CMakeCache.txt"
+  cmake -S "$root" -B "$folder" -G Ninja --log-level=WARNING "-DCMAKE_PREFIX_PATH:PATH=$prefix" "$@"
+}
