@@ -1,0 +1,58 @@
+#!/usr/bin/env bash
+# hone report. format_1.jsonl must stay readable, as it is, by every later release.
+source "$(dirname "$0")/harness.sh"
+needs jq
+
+profile=$SOURCE/tests/cli/format_1.jsonl
+
+test_sums_the_processes() {
+  exits 0 "$HONE" report "$profile" --json report.json
+  json_is report.json '[.creation_time.b_ns, .gpu_time.b_ns, .hone_ns]' '[7500000,16000000,160000]'
+  json_is report.json '[.pipelines[].creation_time.b_ns]' '[2200000,5000000,null,300000]'
+  json_is report.json '.pipelines[2] | [.kind, .gpu_time.b_ns, .gpu_count]' '["group",1000000,2]'
+  json_is report.json '[.pipelines[0, 1].name]' '["horizontal blur","terrain"]'
+  json_is report.json .warnings '[]'
+  has out 'compute 5d1f0c2a9b3e4471: 412 -> 97 instructions'
+  has out 'variant 0=24: kept, 240 us -> 40.0 us a dispatch, 6.00 times'
+  lacks out 'trial'
+  lacks out $'\e'
+}
+
+test_compares_runs_at_level_off_with_the_others() {
+  for level in off safe off safe; do
+    VK_HONE_OPTIMIZER_LEVEL=$level VK_HONE_OPTIMIZER_PROFILE=$level.jsonl \
+      "$SOURCE/tests/cli/scripted_program.sh"
+  done
+  exits 0 "$HONE" report off.jsonl safe.jsonl
+  has out '^GPU time +500 us +300 us .* faster'
+}
+
+test_profile_of_a_killed_program() {
+  head -c -70 "$profile" >cut.jsonl
+  exits 0 "$HONE" report cut.jsonl
+  has out 'horizontal blur'
+  has out 'Skipped 1 damaged line '
+}
+
+test_members_of_the_wrong_type() {
+  for value in null -1 1e308 '"text"' '[[null]]' '{}'; do
+    jq -c --argjson wrong "$value" 'if .type == "process" then . else . as $record | .,
+      (keys[] | select(. != "type") as $key | $record | .[$key] = $wrong) end' "$profile" >odd.jsonl
+    exits 0 "$HONE" report odd.jsonl --json report.json
+    json_is report.json .format 1
+  done
+}
+
+test_bad_files() {
+  exits 1 "$HONE" report missing
+  has err 'cannot read missing'
+  exits 1 "$HONE" report "$HONE"
+  has err 'not a Hone profile'
+  sed 's/"format":1/"format":2/' "$profile" >later.jsonl
+  exits 1 "$HONE" report later.jsonl
+  has err 'needs a newer Hone'
+  exits 1 "$HONE" report "$profile" --html later.jsonl/page.html
+  has err 'cannot write'
+}
+
+run_tests "$@"

@@ -1,0 +1,27 @@
+#!/usr/bin/env bash
+# Stands in for a Vulkan program under the layer, with times that are known: it writes the profile
+# that the layer would. With Hone, "blur" takes a quarter of the GPU time and "sky" twice as much.
+# FRAMES_B sets how much work is done with Hone.
+level=${VK_HONE_OPTIMIZER_LEVEL:-safe}
+if [[ $level == off ]]; then
+  blur=4000 sky=1000 frames=100
+else
+  blur=1000 sky=2000 frames=${FRAMES_B:-100}
+fi
+
+record() {
+  printf '{"type":"%s","process":"%s",%s}\n' "$1" $$ "$2" >>"$VK_HONE_OPTIMIZER_PROFILE"
+}
+
+# pipeline ID NAME HASH GPU_NS
+pipeline() {
+  local stages='{"stage":"vertex","hash":"00000000000000ff"},{"stage":"fragment","hash":"'$3'"}'
+  record pipeline '"id":'"$1"',"kind":"graphics","hone_ns":0,"driver_ns":500,"stages":['"$stages]"
+  record name '"pipeline":'"$1"',"name":"'"$2"'"'
+  record gpu '"pipelines":['"$1"'],"unit":"draw","count":'"$frames"',"gpu_ns":'$(($4 * frames))
+}
+
+record process '"format":1,"program":"scripted","level":"'"$level"'"'
+pipeline 1 blur 00000000000000aa "$blur"
+pipeline 2 sky 00000000000000bb "$sky"
+eval "${1:-}"

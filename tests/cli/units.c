@@ -1,0 +1,167 @@
+/* The command's arithmetic: statistics, typed numbers and the search for culprits. */
+#include "cli/scalar.h"
+#include "cli/search.h"
+#include "cli/statistics.h"
+#include "cli/support.h"
+
+#include <math.h>
+#include <setjmp.h>
+
+#include <cmocka.h>
+
+static void student_t_matches_the_tables(void **state) {
+    (void)state;
+    assert_float_equal(student_t(0.95, 1), 12.706, 0.001);
+    assert_float_equal(student_t(0.99, 2), 9.925, 0.001);
+    assert_float_equal(student_t(0.99, 5), 4.032, 0.001);
+    assert_float_equal(student_t(0.95, 10), 2.228, 0.001);
+    assert_float_equal(student_t(0.99, 120), 2.617, 0.001);
+}
+
+static void interval_matches_a_worked_example(void **state) {
+    (void)state;
+    /* The logs are -1.1, -1 and -0.9, so the margin is 9.925 * 0.1 / sqrt(3). */
+    const double a[] = {1, 2, 0, 4}, b[] = {exp(-1.1), 2 * exp(-1), 9, 4 * exp(-0.9)};
+    Estimate estimate = estimate_ratio(a, b, 4, 1);
+    assert_int_equal(estimate.pairs, 3);
+    assert_float_equal(estimate.median[SIDE_A], 2, 0);
+    assert_float_equal(log(estimate.low), -1.573, 0.001);
+    assert_float_equal(log(estimate.high), -0.427, 0.001);
+    assert_int_equal(estimate.verdict, VERDICT_FASTER);
+    assert_int_equal(estimate_ratio(b, a, 4, 1).verdict, VERDICT_SLOWER);
+    assert_int_equal(estimate_ratio(a, b, 4, 100).verdict, VERDICT_NO_DIFFERENCE);
+    assert_int_equal(estimate_ratio(a, b, 1, 1).verdict, VERDICT_NO_DIFFERENCE);
+}
+
+static double uniform(uint64_t *seed) {
+    *seed = *seed * 6364136223846793005u + 1442695040888963407u;
+    return ldexp((double)(*seed >> 11), -53);
+}
+
+enum {
+    TRIALS = 2000,
+    MOST_RUNS = 20
+};
+
+/* The machine slows down as the trial goes on, and one run in 20 takes three times as long. */
+static int count_verdicts(size_t runs, double true_ratio, Verdict verdict) {
+    uint64_t seed = runs;
+    int count = 0;
+    for (int trial = 0; trial < TRIALS; trial++) {
+        double times[SIDE_COUNT][MOST_RUNS];
+        for (size_t turn = 0; turn < SIDE_COUNT * runs; turn++) {
+            double noise = 1 + 0.01 * (double)turn - 0.1 * log(1 - uniform(&seed));
+            Side side = side_of_turn(turn);
+            times[side][turn / SIDE_COUNT] =
+                noise * (uniform(&seed) < 0.05 ? 3 : 1) * (side == SIDE_B ? true_ratio : 1);
+        }
+        count += estimate_ratio(times[SIDE_A], times[SIDE_B], runs, 1).verdict == verdict;
+    }
+    return count;
+}
+
+static void noise_is_rarely_a_difference(void **state) {
+    (void)state;
+    for (size_t runs = 2; runs <= MOST_RUNS; runs++)
+        assert_in_range(count_verdicts(runs, 1, VERDICT_NO_DIFFERENCE), TRIALS * 99 / 100, TRIALS);
+}
+
+static void a_gain_is_found_through_noise(void **state) {
+    (void)state;
+    assert_in_range(count_verdicts(10, 0.5, VERDICT_FASTER), TRIALS * 95 / 100, TRIALS);
+    assert_int_equal(count_verdicts(10, 0.1, VERDICT_FASTER), TRIALS);
+}
+
+static void numbers_become_their_bits(void **state) {
+    (void)state;
+    static const struct {
+        const char *spelling;
+        HoneScalarKind kind;
+        uint32_t width;
+        uint64_t bits;
+    } cases[] = {{"false", HONE_SCALAR_BOOL, 32, 0},
+                 {"1", HONE_SCALAR_BOOL, 32, 1},
+                 {"010", HONE_SCALAR_UNSIGNED, 8, 10},
+                 {"-1", HONE_SCALAR_SIGNED, 16, 0xffff},
+                 {"0xFFFFffff", HONE_SCALAR_SIGNED, 32, 0xffffffff},
+                 {"-9223372036854775808", HONE_SCALAR_SIGNED, 64, 0x8000000000000000},
+                 {"1", HONE_SCALAR_FLOAT, 16, 0x3c00},
+                 {"-0", HONE_SCALAR_FLOAT, 16, 0x8000},
+                 {"0.1", HONE_SCALAR_FLOAT, 16, 0x2e66},
+                 {"2049", HONE_SCALAR_FLOAT, 16, 0x6800},
+                 {"2047.5", HONE_SCALAR_FLOAT, 16, 0x6800},
+                 {"65504", HONE_SCALAR_FLOAT, 16, 0x7bff},
+                 {"6e-8", HONE_SCALAR_FLOAT, 16, 0x0001},
+                 {"-inf", HONE_SCALAR_FLOAT, 16, 0xfc00},
+                 {"0.1", HONE_SCALAR_FLOAT, 32, 0x3dcccccd},
+                 {"0x7fc00001", HONE_SCALAR_FLOAT, 32, 0x7fc00001},
+                 {"-2.5", HONE_SCALAR_FLOAT, 64, 0xc004000000000000}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        uint64_t bits;
+        assert_true(parse_scalar(cases[i].spelling, cases[i].kind, cases[i].width, &bits));
+        assert_int_equal(bits, cases[i].bits);
+    }
+}
+
+static void numbers_out_of_range_are_refused(void **state) {
+    (void)state;
+    uint64_t bits;
+    assert_false(parse_scalar("2", HONE_SCALAR_BOOL, 32, &bits));
+    assert_false(parse_scalar("-1", HONE_SCALAR_UNSIGNED, 32, &bits));
+    assert_false(parse_scalar("1.5", HONE_SCALAR_SIGNED, 32, &bits));
+    assert_false(parse_scalar("-129", HONE_SCALAR_SIGNED, 8, &bits));
+    assert_false(parse_scalar("0x100", HONE_SCALAR_UNSIGNED, 8, &bits));
+    assert_false(parse_scalar("18446744073709551616", HONE_SCALAR_UNSIGNED, 64, &bits));
+    assert_false(parse_scalar("65520", HONE_SCALAR_FLOAT, 16, &bits));
+    assert_false(parse_scalar("1e39", HONE_SCALAR_FLOAT, 32, &bits));
+    assert_false(parse_scalar("", HONE_SCALAR_FLOAT, 64, &bits));
+}
+
+enum {
+    SUSPECTS = 10
+};
+
+typedef struct Fault {
+    unsigned culprits;
+    bool needs_all; /* the check fails only while every culprit is present */
+    int checks;
+} Fault;
+
+static unsigned as_bits(const bool *removed) {
+    unsigned bits = 0;
+    for (unsigned i = 0; i < SUSPECTS; i++)
+        bits |= (unsigned)removed[i] << i;
+    return bits;
+}
+
+static bool check_passes(const bool *removed, void *context) {
+    Fault *fault = context;
+    fault->checks++;
+    unsigned gone = as_bits(removed) & fault->culprits;
+    return fault->needs_all ? gone != 0 : gone == fault->culprits;
+}
+
+static void search_finds_every_set_of_culprits(void **state) {
+    (void)state;
+    for (unsigned culprits = 1; culprits < 1u << SUSPECTS; culprits++) {
+        bool removed[SUSPECTS];
+        search_culprits(SUSPECTS, removed, check_passes, &(Fault){.culprits = culprits});
+        assert_int_equal(as_bits(removed), culprits);
+
+        Fault together = {.culprits = culprits, .needs_all = true};
+        search_culprits(SUSPECTS, removed, check_passes, &together);
+        assert_int_equal(as_bits(removed), culprits & -culprits);
+        assert_in_range(together.checks, 1, 5);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {cmocka_unit_test(student_t_matches_the_tables),
+                                       cmocka_unit_test(interval_matches_a_worked_example),
+                                       cmocka_unit_test(noise_is_rarely_a_difference),
+                                       cmocka_unit_test(a_gain_is_found_through_noise),
+                                       cmocka_unit_test(numbers_become_their_bits),
+                                       cmocka_unit_test(numbers_out_of_range_are_refused),
+                                       cmocka_unit_test(search_finds_every_set_of_culprits)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

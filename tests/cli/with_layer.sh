@@ -1,0 +1,78 @@
+#!/usr/bin/env bash
+# The commands that run programs, with the real loader, layer and driver.
+source "$(dirname "$0")/harness.sh"
+needs jq
+XDG_DATA_DIRS=${XDG_DATA_DIRS#*:} # the command has to find the layer by itself
+
+test_run() {
+  HONE_DISABLE=1 HONE_LOG=none exits 0 "$HONE" run --log shaders --dump_dir=dumps -- \
+    "$SAMPLE" --plain --rounds 1 shifts
+  has err 'shader [0-9a-f]{16} rewritten'
+  compgen -G 'dumps/*.out.spv' >/dev/null
+  exits 7 "$HONE" run --adaptive sh -c 'echo "$VK_HONE_OPTIMIZER_ADAPTIVE $1"; exit 7' - --help
+  has out '^true --help$'
+  exits 1 "$HONE" run -- ./missing
+  has err 'cannot run ./missing'
+}
+
+test_run_prefers_its_own_layer() {
+  local folder=home/.local/share/vulkan/implicit_layer.d
+  mkdir -p $folder
+  jq '.layer.library_path = "/nowhere/libVkLayer_hone.so"' \
+    "${HONE%/bin/hone}/share/vulkan/implicit_layer.d/VkLayer_hone.json" >$folder/VkLayer_hone.json
+  exits 0 "$HONE" doctor
+  has out 'With HONE_ENABLE=1 +the loader lists the layer, but does not run it'
+  has out 'With hone run +the layer runs'
+}
+
+test_doctor() {
+  printf 'hone_optimizer.level = fast\nhone_optimizer.colour = red\n' >vk_layer_settings.txt
+  HONE_LOG=summary exits 0 "$HONE" doctor --adaptive
+  has out 'level +fast \(settings file\)'
+  has out 'log +summary \(environment\)'
+  has out 'adaptive +true \(option\)'
+  has out 'specialize +true \(default\)'
+  has out 'Warning .*colour'
+  has out 'In this environment +the layer is off'
+  has out 'With hone run +the layer runs'
+}
+
+test_doctor_without_a_driver() {
+  VK_DRIVER_FILES=$PWD/none.json exits 1 "$HONE" doctor
+  has out 'With hone run .*no usable driver'
+}
+
+test_ab() {
+  exits 0 "$HONE" ab --runs 2 --json ab.json -- "$SAMPLE" --plain --rounds 2 clamp
+  json_is ab.json '[.layer_ran, .output, .gpu_time.pairs, .creation_time.pairs]' '[true,"same",2,2]'
+  json_is ab.json '[.pipelines[] | .name, .gpu_count]' '["clamp",8]'
+  json_is ab.json '.pipelines[0].stages[0] | .instructions_after < .instructions_before' true
+}
+
+# lower-math changes float results on purpose, which makes it a fault to find.
+test_bisect() {
+  local samples=("$SAMPLE" --plain --rounds 1 shifts lower-math select) hash
+  export MESA_SHADER_CACHE_DISABLE=false MESA_SHADER_CACHE_DIR=$PWD/cache
+  "${samples[@]}" >expected
+  local check=(sh -c '"$@" | cmp - expected' - "${samples[@]}")
+  exits 0 "$HONE" bisect --passes +lower-math -- "${check[@]}"
+  hash=$(sed -n 's/^Shader: //p' out)
+  has out '^Pass: lower-math$'
+  has out "hone_optimizer.skip_shaders = $hash\$"
+  has out 'hone_optimizer.passes = \+lower-math,-lower-math$'
+  cmp "hone-bisect/$hash.in.spv" "$SAMPLE_SHADERS/lower_math.comp.spv"
+  [[ $(ls hone-bisect | xargs) == "$hash.in.spv $hash.out.spv log.txt report.txt" ]]
+  exits 0 "$HONE" run --passes +lower-math --skip-shaders "$hash" -- "${check[@]}"
+}
+
+test_bisect_without_a_culprit() {
+  exits 1 "$HONE" bisect -- true
+  has err 'passes with Hone'
+  exits 1 "$HONE" bisect --seconds 0.1 -- sleep 60
+  has err 'fails without Hone too'
+  exits 1 "$HONE" bisect -- sh -c '[ "$VK_HONE_OPTIMIZER_LEVEL" = off ]'
+  has err 'never saw a shader'
+  [[ ! -e hone-bisect ]]
+}
+
+run_tests "$@"

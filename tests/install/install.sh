@@ -1,0 +1,77 @@
+#!/usr/bin/env bash
+# Installs and packages this build, and uses the result from another folder.
+source "$(dirname "$0")/../cli/harness.sh"
+[[ -z $SANITIZERS ]] || skip "a sanitized library is not what gets installed"
+XDG_DATA_DIRS=${XDG_DATA_DIRS#*:} # hides the build tree's layer
+
+# `cmake --install` overwrites the build tree's record of a real install.
+install_to() {
+  local record=$BUILD/install_manifest.txt
+  [[ ! -e $record ]] || cp "$record" record
+  exits 0 cmake --install "$BUILD" --prefix "$1"
+  if [[ -e record ]]; then mv record "$record"; else rm "$record"; fi
+}
+
+check_command() {
+  exits 0 "$1/bin/hone" run --log shaders -- "$SAMPLE" --plain --rounds 1 shifts
+  has err 'shader [0-9a-f]{16} rewritten'
+  readelf -d "$1/bin/hone" "$(find "$1" -name libVkLayer_hone.so | head -1)" >out
+  lacks out 'RPATH|RUNPATH'
+  ! grep -rlIF -e "$BUILD" -e "$SOURCE" "$1" || fail "these files name the build or source tree"
+}
+
+check_library() {
+  local flags source=$SOURCE/tests/install
+  eval "flags=($(PKG_CONFIG_PATH=$1/$LIBDIR/pkgconfig pkg-config --cflags --libs hone))"
+  cc "$source/consumer.c" -o from_c "${flags[@]}"
+  c++ -x c++ "$source/consumer.c" -o from_cpp "${flags[@]}"
+  exits 0 cmake -S "$source/consumer" -B consumer "-DCMAKE_PREFIX_PATH=$1" -G "$GENERATOR"
+  exits 0 cmake --build consumer
+  for program in from_c from_cpp consumer/consumer; do
+    exits 0 "./$program" <"$MODULE"
+  done
+  nm --defined-only --extern-only --format=just-symbols "$1/$LIBDIR/libhone.a" >symbols
+  ! grep -vE '^(hone_|$)|:$' symbols || fail "libhone.a exports these internal symbols"
+}
+
+test_prefix_can_be_moved() {
+  install_to "$PWD/first"
+  mv first 'moved here'
+  check_command "$PWD/moved here"
+  check_library "$PWD/moved here"
+  exits 0 'moved here/share/hone/uninstall'
+  [[ -z $(ls -A 'moved here') ]]
+}
+
+test_home_install_needs_only_the_variable() {
+  mkdir -p home/.local/bin
+  touch home/.local/bin/other
+  install_to "$HOME/.local"
+  HONE_ENABLE=1 HONE_LOG=shaders exits 0 "$SAMPLE" --plain --rounds 1 shifts
+  has err 'shader [0-9a-f]{16} rewritten'
+  exits 0 home/.local/share/hone/uninstall
+  [[ $(cd home/.local && find . -mindepth 1 | sort | xargs) == './bin ./bin/other' ]]
+}
+
+test_tarball() {
+  exits 0 cpack --config "$BUILD/CPackConfig.cmake" -G TGZ -B .
+  mkdir unpacked
+  tar -xf hone-*.tar.gz -C unpacked --strip-components 1
+  check_command "$PWD/unpacked"
+}
+
+test_with_debian_tools() {
+  needs dpkg-shlibdeps
+  needs man
+  exits 0 env -u LD_LIBRARY_PATH cpack --config "$BUILD/CPackConfig.cmake" -G DEB -B .
+  exits 0 dpkg-deb --field hone_*.deb Depends
+  has out 'libcjson1.*libvulkan1|libvulkan1.*libcjson1'
+  dpkg-deb --extract hone_*.deb root
+  check_command "$PWD/root/usr"
+  check_library "$PWD/root/usr"
+  exits 0 man --warnings -M "$PWD/root/usr/share/man" hone
+  has out 'hone bisect'
+  lacks err warning
+}
+
+run_tests "$@"

@@ -1,0 +1,1 @@
+hone_add_shell_test(samples.suite samples.sh ON_DEVICE)
