@@ -8,9 +8,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define XXH_INLINE_ALL
-#include <xxhash.h>
-
 typedef struct Trial {
     const Arguments *arguments;
     const Settings *settings; /* side B's */
@@ -55,7 +52,7 @@ static const char *hash_of_file(const char *path) {
         warn("cannot read %s: %s", path, os_error_text(errno));
         return "unreadable";
     }
-    unsigned long long hash = XXH64(bytes.data, bytes.size, 0);
+    unsigned long long hash = hash_bytes(bytes.data, bytes.size);
     free(bytes.data);
     return text("%016llx", hash);
 }

@@ -8,6 +8,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
 static const char erase_line[] = "\r\033[K";
 static bool progress_is_showing;
 
@@ -98,6 +101,10 @@ bool same_text(const char *a, const char *b) {
 
 bool ends_with(const char *whole, const char *end) {
     return strlen(whole) >= strlen(end) && same_text(whole + strlen(whole) - strlen(end), end);
+}
+
+uint64_t hash_bytes(const void *data, size_t size) {
+    return XXH3_64bits(data, size);
 }
 
 const char *plural(size_t count) {

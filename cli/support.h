@@ -49,6 +49,8 @@ const char *printable(const char *name);
 bool same_text(const char *a, const char *b);
 bool ends_with(const char *whole, const char *end);
 
+uint64_t hash_bytes(const void *data, size_t size);
+
 /* "s", unless there is one. */
 const char *plural(size_t count);
 

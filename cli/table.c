@@ -5,11 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define XXH_INLINE_ALL
-#include <xxhash.h>
-
 static TableEntry *place_of(const Table *table, const char *key) {
-    size_t mask = table->capacity - 1, at = (size_t)XXH64(key, strlen(key), 0) & mask;
+    size_t mask = table->capacity - 1, at = (size_t)hash_bytes(key, strlen(key)) & mask;
     while (table->entries[at].key && !same_text(table->entries[at].key, key))
         at = (at + 1) & mask;
     return &table->entries[at];

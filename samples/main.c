@@ -7,9 +7,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define XXH_INLINE_ALL
-#include <xxhash.h>
-
 /* Ends in NULL. */
 static const Workload **chosen_workloads(const Arguments *arguments) {
     const Workload **chosen = NULL;
@@ -56,7 +53,7 @@ static Status run_plainly(const Workload **chosen, bool were_named, const Rules 
         for (size_t round = 0; round < rules->rounds; round++)
             workload->kind->run(work);
         printf("%016llx  %s\n",
-               (unsigned long long)XXH64(work->output->words, work->output->size, 0),
+               (unsigned long long)hash_bytes(work->output->words, work->output->size),
                workload->name);
         save_picture(work, rules);
         workload->kind->destroy(work);

@@ -61,7 +61,7 @@ test_bisect() {
   has out "hone_optimizer.skip_shaders = $hash\$"
   has out 'hone_optimizer.passes = \+lower-math,-lower-math$'
   cmp "hone-bisect/$hash.in.spv" "$SAMPLE_SHADERS/lower_math.comp.spv"
-  [[ $(ls hone-bisect | xargs) == "$hash.in.spv $hash.out.spv log.txt report.txt" ]]
+  [[ $(cd hone-bisect && echo *) == "$hash.in.spv $hash.out.spv log.txt report.txt" ]]
   exits 0 "$HONE" run --passes +lower-math --skip-shaders "$hash" -- "${check[@]}"
 }
 

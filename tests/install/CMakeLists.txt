@@ -1,3 +1,7 @@
+# The test builds this against the install; here it gets the warnings and the lint.
+add_library(install-consumer OBJECT consumer.c)
+target_link_libraries(install-consumer PRIVATE hone::hone)
+
 hone_add_shell_test(install.packages install.sh ON_DEVICE
   BUILD=${PROJECT_BINARY_DIR} LIBDIR=${CMAKE_INSTALL_LIBDIR} GENERATOR=${CMAKE_GENERATOR}
   SANITIZERS=${HONE_SANITIZE} MODULE=${PROJECT_BINARY_DIR}/samples/shaders/folding.comp.spv)
