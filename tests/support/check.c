@@ -4,7 +4,7 @@ Spirv module_to_use(Spirv input, const HoneOutput *output) {
     return output->words ? (Spirv){output->words, output->word_count} : input;
 }
 
-static bool is_repeatable(Spirv input, const HoneOptions *options, Spirv first) {
+bool is_repeatable(Spirv input, const HoneOptions *options, Spirv first) {
     HoneOutput second;
     hone_optimize(input.words, input.count, options, &second);
     bool same = spirv_equal(first, module_to_use(input, &second));

@@ -148,15 +148,24 @@ static Spirv without_source_language(Spirv module) {
     return copy;
 }
 
-Validity spirv_validity(Spirv module, Message *error) {
+static Validity validity_down_to(Spirv module, Validity last, Message *error) {
     if (module.count < SPIRV_HEADER_WORDS) {
         set_message(error, "shorter than a header");
         return UNPARSABLE;
     }
     Spirv copy = without_source_language(module);
     Validity validity = VALID_FOR_VULKAN;
-    while (validity < UNPARSABLE && !reaches(copy, validity, error))
+    while (validity <= last && !reaches(copy, validity, error))
         validity++;
     spirv_free(&copy);
     return validity;
+}
+
+Validity spirv_validity(Spirv module, Message *error) {
+    return validity_down_to(module, PARSABLE, error);
+}
+
+bool spirv_is_valid(Spirv module) {
+    Message ignored;
+    return validity_down_to(module, VALID_FOR_VULKAN, &ignored) == VALID_FOR_VULKAN;
 }

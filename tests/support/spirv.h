@@ -47,6 +47,9 @@ bool spirv_tools_know(const char *capability);
 /* `error` gets the complaint that kept the module from the step above its result. */
 Validity spirv_validity(Spirv module, Message *error);
 
+/* Whether it is VALID_FOR_VULKAN, which is quicker to learn when it is not. */
+bool spirv_is_valid(Spirv module);
+
 /* Steps through a module: `for (const uint32_t *i = NULL; (i = spirv_next(module, i));)`. */
 const uint32_t *spirv_next(Spirv module, const uint32_t *instruction);
 

@@ -1,0 +1,40 @@
+/* Any bytes can be read as a profile and reported, and none of them becomes markup. */
+#include "fuzz.h"
+
+#include "cli/report.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static size_t count_tags(const char *page) {
+    size_t count = 0;
+    for (; (page = strchr(page, '<')); page++)
+        count++;
+    return count;
+}
+
+/* Returns how many tags the report's page has. */
+static size_t report_on(const char *data, size_t size) {
+    Profile profile = {0};
+    profile_parse(&profile, data, size);
+    Report report = report_create(&profile);
+    char *json = report_json(&report), *page = report_html(&report);
+    cJSON *parsed = cJSON_Parse(json);
+    if (!parsed)
+        abort();
+    size_t tags = count_tags(page);
+    cJSON_Delete(parsed);
+    free(json);
+    free(page);
+    profile_free(&profile);
+    return tags;
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    static size_t template_tags;
+    if (!template_tags)
+        template_tags = report_on("", 0);
+    if (report_on((const char *)data, size) != template_tags)
+        abort();
+    return 0;
+}
