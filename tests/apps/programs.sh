@@ -1,0 +1,80 @@
+# shellcheck shell=bash disable=SC2034,SC2154
+# The real programs, for `run`. Each function sets:
+#   apt, conda  the packages that the program needs; conda's as PACKAGE:FILE_THAT_IT_INSTALLS
+#   drivers     those that it works on
+#   command     what to run, in an empty folder
+#   output      the file there that must not change; standard output if empty
+#   endless     set if it shows one picture until it is stopped; that picture is the output
+
+all_programs=(gtk ffmpeg9 ffmpeg5 libplacebo llama pygfx glmark2 vkcube vkd3d)
+
+program_gtk() {
+  conda=(gtk4=4.22:bin/gtk4-rendernode-tool)
+  drivers=(lavapipe-debian lavapipe-conda)
+  command=(env GDK_DISABLE=gl "$prefix/bin/gtk4-rendernode-tool" render --renderer=vulkan
+    "$here/gtk-scene.node" out.png)
+  output=out.png
+}
+
+# FFMPEG FILTERS
+ffmpeg_command() {
+  command=("$1" -nostdin -loglevel error -init_hw_device vulkan=vk -filter_hw_device vk
+    -f lavfi -i testsrc2=s=320x240:r=5:d=1
+    -vf "format=yuv420p,hwupload,$2,hwdownload,format=yuv420p" -f md5 -)
+}
+
+program_ffmpeg9() {
+  conda=(ffmpeg=9:bin/ffmpeg)
+  drivers=(lavapipe-debian lavapipe-conda)
+  ffmpeg_command "$prefix/bin/ffmpeg" gblur_vulkan,hflip_vulkan
+}
+
+# On SwiftShader it runs, but gives another checksum each time.
+program_ffmpeg5() {
+  apt=(ffmpeg)
+  drivers=(lavapipe-debian)
+  ffmpeg_command /usr/bin/ffmpeg gblur_vulkan,hflip_vulkan
+}
+
+program_libplacebo() {
+  apt=(ffmpeg)
+  drivers=(lavapipe-debian swiftshader)
+  ffmpeg_command /usr/bin/ffmpeg libplacebo=w=480:h=360:upscaler=ewa_lanczos:deband=1:format=yuv420p
+}
+
+program_llama() {
+  conda=(llama.cpp=9222:bin/llama-embedding)
+  drivers=(lavapipe-debian lavapipe-conda)
+  [[ -e $work/model.gguf ]] || python3 "$here/make_model.py" "$work/model.gguf"
+  command=(env GGML_VK_VISIBLE_DEVICES=0 "$prefix/bin/llama-embedding" -ngl 99 -t 1 --no-warmup
+    -m "$work/model.gguf" --pooling mean --embd-output-format array -p "Hone never changes a pixel.")
+}
+
+program_pygfx() {
+  conda=(pygfx:'lib/python3*/site-packages/pygfx' wgpu-py:'lib/python3*/site-packages/wgpu')
+  drivers=(lavapipe-debian lavapipe-conda swiftshader)
+  command=(env WGPU_BACKEND_TYPE=Vulkan "$prefix/bin/python" "$here/pygfx_scene.py" out.rgba)
+  output=out.rgba
+}
+
+# glmark2 compares its own pixels with known ones, and prints a verdict for each scene.
+program_glmark2() {
+  apt=(glmark2-x11 libgl1-mesa-dri)
+  drivers=(lavapipe-debian swiftshader)
+  command=(env LIBGL_ALWAYS_SOFTWARE=1 GALLIUM_DRIVER=zink MESA_LOADER_DRIVER_OVERRIDE=zink
+    glmark2 --validate --off-screen)
+}
+
+program_vkcube() {
+  apt=(vulkan-tools)
+  drivers=(lavapipe-debian lavapipe-conda swiftshader)
+  command=(python3 "$here/last_frame.py" "$work/Xvfb_screen0" out.bgrx /usr/bin/vkcube --c 20)
+  output=out.bgrx
+}
+
+program_vkd3d() {
+  apt=(vkd3d-demos)
+  drivers=(lavapipe-debian lavapipe-conda)
+  command=(vkd3d-triangle)
+  endless=true
+}
