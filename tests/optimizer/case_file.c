@@ -50,7 +50,8 @@ static Case *add_case(Cases *cases, const Case *shared, const char *name, unsign
     *test = (Case){.path = shared->path,
                    .name = name,
                    .is_assembly = shared->is_assembly,
-                   .line_number = line_number};
+                   .line_number = line_number,
+                   .lines = allocate(1, sizeof(Line))};
     for_each_line (line, shared)
         add_line(test, *line);
     return test;
