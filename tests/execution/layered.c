@@ -11,14 +11,15 @@ void layered_open(Layered *layered, LayerChoice choice) {
         die("cannot make a temporary file");
     char *log_path = format("/dev/fd/%d", fileno(layered->log));
     const char *const layers[] = {GPU_HONE_LAYER, NULL};
-    const GpuSetting settings[] = {{"level", choice.level},
-                                   {"passes", choice.passes},
-                                   {"specialize", choice.specialize ? "true" : "false"},
-                                   {"log", "shaders"},
-                                   {"log_file", log_path},
-                                   {NULL, NULL}};
+    /* The layer reads these as the instance is made. An old validation layer would object to
+     * chained settings. */
+    setenv("VK_HONE_OPTIMIZER_LEVEL", choice.level, true);
+    setenv("VK_HONE_OPTIMIZER_PASSES", choice.passes, true);
+    setenv("VK_HONE_OPTIMIZER_SPECIALIZE", choice.specialize ? "true" : "false", true);
+    setenv("VK_HONE_OPTIMIZER_LOG", "shaders", true);
+    setenv("VK_HONE_OPTIMIZER_LOG_FILE", log_path, true);
     device_open(&layered->device, &(GpuConfig){.layers = layers,
-                                               .settings = settings,
+
                                                .instance_chain = choice.instance_chain,
                                                .validate = true});
     free(log_path);

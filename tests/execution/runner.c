@@ -115,6 +115,11 @@ static void tally(Run *run, const Case *test, unsigned *count, const char *mode,
 }
 
 static void run_mode(Run *run, const Trial *trial, const Mode *mode) {
+    const char *obstacle = glsl_cannot_make(mode->debug_info);
+    if (obstacle) {
+        tally(run, trial->test, &run->skipped, mode->name, obstacle);
+        return;
+    }
     Message error = {""};
     Spirv module = build_input(trial->test, mode->debug_info, &error);
     if (spirv_validity(module, &error) != VALID_FOR_VULKAN) {

@@ -54,6 +54,8 @@ int main(int argc, char **argv) {
 
     size_t written = 0;
     for (const Case *test = cases.items; test < cases.items + cases.count; test++) {
+        if (glsl_cannot_make(debug_info_of(test)))
+            continue;
         Message ignored;
         Spirv module = build_input(test, debug_info_of(test), &ignored);
         if (module.words && module.count <= MAX_SEED_WORDS) {

@@ -52,8 +52,8 @@ static Case *add_case(Cases *cases, const Case *shared, const char *name, unsign
                    .is_assembly = shared->is_assembly,
                    .line_number = line_number,
                    .lines = allocate(1, sizeof(Line))};
-    for_each_line (line, shared)
-        add_line(test, *line);
+    for (size_t i = 0; i < shared->line_count; i++)
+        add_line(test, shared->lines[i]);
     return test;
 }
 

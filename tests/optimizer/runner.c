@@ -102,6 +102,9 @@ static Verdict check_directives(const Case *test) {
 static Verdict run_case(const Run *run, const Case *test) {
     if (check_directives(test) == FAILED)
         return FAILED;
+    const char *obstacle = glsl_cannot_make(debug_info_of(test));
+    if (obstacle)
+        return report(SKIPPED, test, test->line_number, obstacle, "");
     const char *needed = find_directive(test, "needs");
     bool tools_suffice = !needed || spirv_tools_know(needed);
     if (!tools_suffice && !find_directive(test, "count-opcode"))

@@ -4,7 +4,14 @@
 
 #include <glslang/Include/glslang_c_interface.h>
 #include <glslang/Public/resource_limits_c.h>
+#include <glslang/build_info.h>
 #include <string.h>
+
+const char *glsl_cannot_make(DebugInfo debug_info) {
+    return debug_info == DEBUG_INFO_NON_SEMANTIC && GLSLANG_VERSION_MAJOR <= 12
+               ? "this glslang's -gVS crashes, or makes invalid modules"
+               : NULL;
+}
 
 static glslang_stage_t stage_of(const char *name) {
     /* In the order of glslang_stage_t, whose later names differ between releases. */

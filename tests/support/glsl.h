@@ -10,6 +10,9 @@ typedef enum DebugInfo {
     DEBUG_INFO_NON_SEMANTIC /* glslang -gVS */
 } DebugInfo;
 
+/* NULL, or why the installed glslang cannot be relied on for this debug information. */
+const char *glsl_cannot_make(DebugInfo debug_info);
+
 /* Compiles to unoptimized SPIR-V 1.`minor`. The ending of `name`, such as ".frag", picks the stage.
  */
 Spirv glsl_compile(const char *name, const char *source, unsigned minor, DebugInfo debug_info,
