@@ -1,16 +1,91 @@
-#include <hone.h>
+/* The library's entry points: each sets up a module, runs a job on it, and cleans up however the
+ * job ended. */
+#include "analysis/push_constants.h"
+#include "core/annotations.h"
+#include "core/stream.h"
+#include "passes/passes.h"
+
 #include <stdlib.h>
-#include <string.h>
+
+typedef struct Job {
+    void (*run)(Module *m, const struct Job *job);
+    const uint32_t *words;
+    size_t word_count;
+    HoneOutput *output;
+    HoneInterface *info;
+} Job;
 
 const char *hone_version(void) {
     return HONE_VERSION;
 }
 
+static HoneResult run_job(Module *m, const Job *job) {
+    m->memory.reason = job->output->reason;
+    m->memory.reason_size = sizeof job->output->reason;
+    m->work_left =
+        (int64_t)(job->word_count < HONE_MAX_WORDS ? job->word_count : 0) * 256 + (8 << 20);
+    if (!setjmp(m->memory.on_failure)) {
+        if (job->word_count && !job->words)
+            fail(m, HONE_ERROR_ARGUMENT, "the words are NULL");
+        job->run(m, job);
+    }
+    if (m->holds_float_environment)
+        fesetenv(&m->host_float_environment);
+    free(m->rows);
+    free(m->words);
+    free(m->functions);
+    memory_release(&m->memory);
+    return m->memory.result;
+}
+
+static void check_options(Module *m) {
+    const HoneOptions *options = m->options;
+    if (options->level > HONE_LEVEL_FAST || options->stage > HONE_STAGE_CALLABLE)
+        fail(m, HONE_ERROR_ARGUMENT, "the level or the stage is unknown");
+    if ((options->spec_value_count && !options->spec_values) ||
+        (options->baked_push_words && !options->push_words))
+        fail(m, HONE_ERROR_ARGUMENT, "values are counted but not given");
+    for (size_t i = 0; i < sizeof options->reserved / sizeof *options->reserved; i++)
+        if (options->reserved[i])
+            fail(m, HONE_ERROR_ARGUMENT, "the options are not zeroed, or are a later release's");
+}
+
+static void optimize(Module *m, const Job *job) {
+    HoneOutput *output = job->output;
+    check_options(m);
+    read_module(m, job->words, job->word_count, READ_ALL);
+    arena_rewind(&m->memory, &m->memory.scratch, (Arena){0});
+    output->instructions_before = output->instructions_after = m->input_instructions;
+    m->inline_budget = 2 * (int64_t)m->input_instructions + 4096;
+    m->unroll_budget = (int64_t)m->input_instructions + 8192;
+    optimize_module(m);
+    if (m->options->find_decisive_push_words)
+        output->decisive_push_words = find_decisive_push_words(m);
+    if (!m->fired && !m->has_changed)
+        fail(m, HONE_SUCCESS, m->enabled ? "nothing to gain" : "no pass is enabled");
+    write_module(m, output);
+    output->fired_passes = m->fired;
+}
+
 HoneResult hone_optimize(const uint32_t *words, size_t word_count, const HoneOptions *options,
                          HoneOutput *output) {
-    (void)words, (void)word_count, (void)options;
-    *output = (HoneOutput){.reason = "this build has no reader"};
-    return HONE_ERROR_UNSUPPORTED;
+    static const HoneOptions defaults;
+    if (!output)
+        return HONE_ERROR_ARGUMENT;
+    options = options ? options : &defaults;
+    /* What a copy of a function folds away is known only afterwards. If the copies made for literal
+     * arguments grew the module, it is done again without them. */
+    for (bool may_copy = true;; may_copy = false) {
+        *output = (HoneOutput){0};
+        Module m = {.options = options,
+                    .enabled = hone_active_passes(options),
+                    .may_copy_functions = may_copy};
+        HoneResult result = run_job(&m, &(Job){optimize, words, word_count, output, NULL});
+        output->peak_memory = m.memory.peak;
+        if (!m.has_copied_functions || output->instructions_after <= output->instructions_before)
+            return result;
+        free(output->words);
+    }
 }
 
 void hone_output_free(HoneOutput *output) {
@@ -20,13 +95,55 @@ void hone_output_free(HoneOutput *output) {
     *output = (HoneOutput){0};
 }
 
+static HoneSpecConstant describe_spec_constant(Module *m, Id inst, Id spec_id) {
+    Shape shape = shape_of(m, inst);
+    HoneSpecConstant constant = {literal(m, spec_id, 2), HONE_SCALAR_BOOL, 32,
+                                 opcode(m, inst) == SpvOpSpecConstantTrue};
+    if (shape.kind == KIND_BOOL)
+        return constant;
+    if (shape.lanes != 1)
+        unsupported(m, "specialization constant %u has an unknown type", constant.id);
+    constant.kind = shape.kind == KIND_FLOAT ? HONE_SCALAR_FLOAT
+                    : shape.is_signed        ? HONE_SCALAR_SIGNED
+                                             : HONE_SCALAR_UNSIGNED;
+    constant.width = shape.width;
+    constant.default_bits = literal_bits(m, inst) & low_bits(shape.width);
+    return constant;
+}
+
+static void inspect(Module *m, const Job *job) {
+    HoneInterface *info = job->info;
+    read_module(m, job->words, job->word_count, READ_DECLARATIONS);
+    for_each_inst (m, entry, m->sections[SECTION_ENTRY_POINTS])
+        info->entry_point_count++;
+    IdList found = {0};
+    for_each_global (m, inst)
+        if (opcode(m, inst) >= SpvOpSpecConstantTrue && opcode(m, inst) <= SpvOpSpecConstant &&
+            find_decoration(m, inst, SpvDecorationSpecId))
+            push(m, &found, inst);
+    if (found.count)
+        info->spec_constants =
+            resize_block(&m->memory, NULL, 0, found.count * sizeof(HoneSpecConstant));
+    for (uint32_t i = 0; i < found.count; i++)
+        info->spec_constants[info->spec_constant_count++] = describe_spec_constant(
+            m, found.items[i], find_decoration(m, found.items[i], SpvDecorationSpecId));
+}
+
 HoneResult hone_inspect(const uint32_t *words, size_t word_count, HoneInterface *info) {
-    (void)words, (void)word_count;
+    if (!info)
+        return HONE_ERROR_ARGUMENT;
     *info = (HoneInterface){0};
-    return HONE_ERROR_UNSUPPORTED;
+    Module m = {0};
+    HoneOutput unused;
+    HoneResult result = run_job(&m, &(Job){inspect, words, word_count, &unused, info});
+    if (result != HONE_SUCCESS)
+        hone_interface_free(info);
+    return result;
 }
 
 void hone_interface_free(HoneInterface *info) {
+    if (!info)
+        return;
     free(info->spec_constants);
     *info = (HoneInterface){0};
 }

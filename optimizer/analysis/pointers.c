@@ -1,0 +1,191 @@
+#include "analysis/pointers.h"
+
+#include "core/annotations.h"
+
+enum {
+    MAX_CHAINS = 32
+};
+
+bool trace_path(const Module *m, Id pointer, Path *path) {
+    Id reversed[MAX_PATH];
+    uint32_t count = 0;
+    for (int chains = 0; is_access_chain(m, pointer); chains++) {
+        if (chains == MAX_CHAINS || count + operand_count(m, pointer) - 1 > MAX_PATH)
+            return false;
+        for (uint32_t i = operand_count(m, pointer); i-- > 1;)
+            reversed[count++] = operand(m, pointer, i);
+        pointer = operand(m, pointer, 0);
+    }
+    path->base = pointer;
+    path->count = count;
+    for (uint32_t i = 0; i < count; i++)
+        path->indices[i] = reversed[count - 1 - i];
+    return true;
+}
+
+Id base_of(const Module *m, Id pointer) {
+    for (int chains = 0; chains < MAX_CHAINS && is_access_chain(m, pointer); chains++)
+        pointer = operand(m, pointer, 0);
+    return pointer;
+}
+
+bool has_constant_indices(const Module *m, Id chain, uint32_t first, Id type) {
+    for (uint32_t i = first; i < operand_count(m, chain); i++) {
+        uint32_t index = constant_index(m, operand(m, chain, i));
+        if (index >= member_count(m, type))
+            return false;
+        type = member_type(m, type, index);
+    }
+    return true;
+}
+
+static bool base_has_flag(const Module *m, Id base, uint32_t flags) {
+    return has_flag(m, base, flags) || type_has_flag(m, base, flags);
+}
+
+bool is_plain_access(const Module *m, Id access) {
+    uint32_t hints = SpvMemoryAccessAlignedMask | SpvMemoryAccessNontemporalMask;
+    if (literal(m, access, opcode(m, access) == SpvOpLoad ? 1 : 2) & ~hints)
+        return false;
+    if (!m->has_volatile)
+        return true;
+    Id base = base_of(m, operand(m, access, 0));
+    if (opcode(m, base) == SpvOpVariable || storage_class(m, base) == SpvStorageClassFunction)
+        return !base_has_flag(m, base, FLAG_VOLATILE);
+    return false;
+}
+
+bool is_immutable(const Module *m, Id pointer) {
+    switch (storage_class(m, pointer)) {
+    case SpvStorageClassInput:
+    case SpvStorageClassUniformConstant:
+    case SpvStorageClassPushConstant:
+        return true;
+    case SpvStorageClassUniform: {
+        Id base = base_of(m, pointer);
+        return opcode(m, base) == SpvOpVariable && !type_has_flag(m, base, FLAG_BUFFER_BLOCK);
+    }
+    default:
+        return false;
+    }
+}
+
+/* In an array of descriptors, the first index picks the buffer. */
+static bool is_descriptor_array(const Module *m, Id base) {
+    return opcode(m, base) == SpvOpVariable && is_buffer_storage(storage_class(m, base)) &&
+           opcode(m, pointee_type(m, base)) != SpvOpTypeStruct;
+}
+
+static bool is_declared(Module *m, const Path *path, SpvDecoration decoration) {
+    if (find_decoration(m, path->base, decoration))
+        return true;
+    /* glslang may decorate the block's members instead. */
+    uint32_t skipped = is_descriptor_array(m, path->base);
+    Id block = pointee_type(m, path->base);
+    return opcode(m, path->base) == SpvOpVariable && path->count > skipped &&
+           find_member_decoration(m, skipped ? member_type(m, block, 0) : block,
+                                  constant_index(m, path->indices[skipped]), decoration);
+}
+
+static bool is_restricted(Module *m, const Path *path) {
+    return m->has_restrict && is_declared(m, path, SpvDecorationRestrict);
+}
+
+bool is_read_only_and_restricted(Module *m, Id pointer) {
+    Path path;
+    return trace_path(m, pointer, &path) && opcode(m, path.base) == SpvOpVariable &&
+           is_restricted(m, &path) && is_declared(m, &path, SpvDecorationNonWritable);
+}
+
+static bool bases_may_alias(Module *m, const Path *a, const Path *b) {
+    uint32_t storage = storage_class(m, a->base);
+    bool a_is_variable = opcode(m, a->base) == SpvOpVariable;
+    bool b_is_variable = opcode(m, b->base) == SpvOpVariable;
+    if (!a_is_variable || !b_is_variable)
+        return true;
+    if (is_buffer_storage(storage))
+        return !is_restricted(m, a) && !is_restricted(m, b);
+    if (storage == SpvStorageClassWorkgroup)
+        return m->has_aliased_workgroups;
+    return storage != SpvStorageClassFunction && storage != SpvStorageClassPrivate &&
+           storage != SpvStorageClassOutput;
+}
+
+bool may_alias(Module *m, Id a, Id b) {
+    uint32_t a_storage = storage_class(m, a), b_storage = storage_class(m, b);
+    if (a_storage == NONE || b_storage == NONE)
+        return true;
+    if (a_storage != b_storage && !(is_buffer_storage(a_storage) && is_buffer_storage(b_storage)))
+        return false;
+    Path p, q;
+    if (!trace_path(m, a, &p) || !trace_path(m, b, &q))
+        return true;
+    if (p.base != q.base)
+        return bases_may_alias(m, &p, &q);
+    for (uint32_t i = 0; i < p.count && i < q.count; i++) {
+        if (p.indices[i] == q.indices[i])
+            continue;
+        if (!i && is_descriptor_array(m, p.base))
+            return true;
+        uint32_t x = constant_index(m, p.indices[i]), y = constant_index(m, q.indices[i]);
+        if (x != NONE && y != NONE && x != y)
+            return false;
+    }
+    return true;
+}
+
+bool may_overwrite(Module *m, Id write, Id pointer) {
+    if (opcode(m, write) == SpvOpStore && is_plain_access(m, write))
+        return may_alias(m, operand(m, write, 0), pointer);
+    /* A local variable can be written only by what is handed a pointer into it. */
+    if (storage_class(m, pointer) != SpvStorageClassFunction)
+        return true;
+    for_each_id_operand (m, i, write)
+        if (storage_class(m, operand(m, write, i)) == SpvStorageClassFunction)
+            return true;
+    return false;
+}
+
+static bool takes_pointer(uint32_t function) {
+    return function == GLSLstd450Modf || function == GLSLstd450Frexp ||
+           (function >= GLSLstd450InterpolateAtCentroid &&
+            function <= GLSLstd450InterpolateAtOffset);
+}
+
+bool is_pure(const Module *m, Id inst) {
+    if (opcode(m, inst) != SpvOpExtInst)
+        return has_trait(m, inst, TRAIT_PURE);
+    uint32_t function = glsl_function(m, inst);
+    return function && function < GLSLstd450Count && !takes_pointer(function);
+}
+
+bool is_removable(const Module *m, Id inst) {
+    switch (opcode(m, inst)) {
+    case SpvOpLoad:
+        return is_plain_access(m, inst) && !has_flag(m, inst, FLAG_PINNED);
+    case SpvOpExtInst:
+        return is_pure(m, inst) || (glsl_function(m, inst) >= GLSLstd450InterpolateAtCentroid &&
+                                    glsl_function(m, inst) <= GLSLstd450InterpolateAtOffset);
+    case SpvOpImageRead:
+        return !m->has_volatile && !(literal(m, inst, 2) & (SpvImageOperandsVolatileTexelMask |
+                                                            SpvImageOperandsMakeTexelVisibleMask));
+    case SpvOpFunctionCall: {
+        Id callee = operand(m, inst, 0);
+        return opcode(m, callee) == SpvOpFunction && !function_of(m, callee)->has_effects;
+    }
+    default:
+        return has_trait(m, inst, TRAIT_REMOVABLE);
+    }
+}
+
+bool may_write(const Module *m, Id inst) {
+    switch (opcode(m, inst)) {
+    case SpvOpSelectionMerge:
+    case SpvOpLoopMerge:
+        return false;
+    case SpvOpLoad:
+        return !is_plain_access(m, inst);
+    default:
+        return !has_trait(m, inst, TRAIT_TERMINATOR) && !is_removable(m, inst);
+    }
+}

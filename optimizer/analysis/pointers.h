@@ -1,0 +1,60 @@
+/* Where pointers point, and what instructions may do to memory. */
+#ifndef HONE_POINTERS_H
+#define HONE_POINTERS_H
+
+#include "core/constants.h"
+
+enum {
+    MAX_PATH = 12
+};
+
+/* A pointer as the value that its access chains start from, and their indices. */
+typedef struct Path {
+    Id base;
+    uint32_t count;
+    Id indices[MAX_PATH];
+} Path;
+
+static inline bool is_access_chain(const Module *m, Id inst) {
+    return opcode(m, inst) == SpvOpAccessChain || opcode(m, inst) == SpvOpInBoundsAccessChain;
+}
+
+/* Fails if the path is too long. */
+bool trace_path(const Module *m, Id pointer, Path *path);
+
+/* What the pointer's chains start from. Unless that is an OpVariable, it could point anywhere. */
+Id base_of(const Module *m, Id pointer);
+
+/* Whether every index from `first` on is a constant within the bounds of `type` and its members. */
+bool has_constant_indices(const Module *m, Id chain, uint32_t first, Id type);
+
+/* An OpLoad or OpStore that is no more than that: not volatile, and no part of synchronization. */
+bool is_plain_access(const Module *m, Id access);
+
+/* Descriptors and addresses: two may name the same bytes, and accesses may be bounds-checked. */
+static inline bool is_buffer_storage(uint32_t storage) {
+    return storage == SpvStorageClassStorageBuffer || storage == SpvStorageClassUniform ||
+           storage == SpvStorageClassPhysicalStorageBuffer;
+}
+
+/* Whether nothing can write there while the shader runs. Plain accesses only. */
+bool is_immutable(const Module *m, Id pointer);
+
+/* Whether it is a buffer that is declared both read-only and free of aliases. */
+bool is_read_only_and_restricted(Module *m, Id pointer);
+
+bool may_alias(Module *m, Id a, Id b);
+
+/* Whether an instruction for which may_write holds could change what is at `pointer`. */
+bool may_overwrite(Module *m, Id write, Id pointer);
+
+/* Whether the instruction may go if nothing uses its result. */
+bool is_removable(const Module *m, Id inst);
+
+/* Whether it may write memory, or let other invocations' writes be seen. */
+bool may_write(const Module *m, Id inst);
+
+/* Whether its result depends on its operands alone. */
+bool is_pure(const Module *m, Id inst);
+
+#endif

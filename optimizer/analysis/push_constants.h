@@ -1,0 +1,13 @@
+/* Which words of the push constants a value is. */
+#ifndef HONE_PUSH_CONSTANTS_H
+#define HONE_PUSH_CONSTANTS_H
+
+#include "core/module.h"
+
+/* The constant for a load or extract of integers whose words the caller gave, or 0. */
+Id baked_push_constant(Module *m, Id inst);
+
+/* The integer words that branches, selects and divisors are computed from. */
+uint64_t find_decisive_push_words(Module *m);
+
+#endif

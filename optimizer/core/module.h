@@ -1,0 +1,323 @@
+/* A module: one copy of the application's words, and a table that indexes them.
+ *
+ * An instruction is named by its result id; one without a result gets a spare id that is never
+ * written. So an operand leads to its definition with no look-up. Id 0 is "none": it reads as an
+ * OpNop without operands, and a missing operand reads as 0, so that a rule can match a pattern
+ * without checking each step, whatever nonsense the input holds. */
+#ifndef HONE_MODULE_H
+#define HONE_MODULE_H
+
+#include "core/grammar.h"
+#include "core/memory.h"
+#include "core/pass_list.h"
+
+#include <fenv.h>
+#include <string.h>
+
+typedef uint32_t Id;
+
+#define NONE UINT32_MAX /* no position; where an Id is meant, 0 is none */
+
+/* An instruction has 65,535 words, of which the opcode, type and result take three. */
+enum {
+    MAX_OPERANDS = 0xFFFF - 3
+};
+
+enum {
+    /* Summaries of decorations. */
+    FLAG_RELAXED = 1 << 0,
+    FLAG_NO_CONTRACTION = 1 << 1,
+    FLAG_NON_UNIFORM = 1 << 2,
+    FLAG_OTHER_DECORATION = 1 << 3, /* any but the three above */
+    FLAG_VOLATILE = 1 << 4,         /* may change unseen; on a type, some part of it may */
+    FLAG_RESTRICT = 1 << 5,         /* on a struct, some member is */
+    FLAG_BUFFER_BLOCK = 1 << 6,     /* spreads to arrays and pointers of the type */
+    FLAG_INVARIANT = 1 << 7,        /* likewise */
+    FLAG_PER_SAMPLE = 1 << 8,       /* likewise; using it turns sample shading on */
+    FLAG_PINNED = 1 << 9,           /* live without users */
+
+    /* Facts about types. */
+    FLAG_PLAIN = 1 << 10,        /* numbers and booleans only: fit for any variable or phi */
+    FLAG_STORABLE = 1 << 11,     /* plain, but for physical addresses */
+    FLAG_HAS_ARRAY = 1 << 12,    /* an array, or holds one */
+    FLAG_STORAGE_ONLY = 1 << 13, /* holds 8- or 16-bit numbers that may only be loaded and stored */
+    FLAG_HANDLE = 1 << 14,       /* an image or sampler */
+
+    FLAG_CONSTANT = 1 << 15, /* a constant whose value is known now */
+    FLAG_EXACT = 1 << 16,    /* feeds an Invariant output */
+    FLAG_FORWARD = 1 << 17,  /* a pointer type that is used before its definition */
+    FLAG_VISITED = 1 << 18,  /* set only while a control-flow graph is built */
+
+    FLAG_DECORATED = FLAG_RELAXED | FLAG_NO_CONTRACTION | FLAG_NON_UNIFORM | FLAG_OTHER_DECORATION,
+};
+
+typedef struct Row {
+    uint16_t opcode, operand_count;
+    uint32_t operands_at; /* in Module.words */
+    uint32_t id_mask;     /* which of the first 32 operands are ids */
+    Id type;
+    Id replacement;
+    uint32_t flags;
+    uint32_t note, note_epoch;
+    /* A ring through the parent: a block's label, a section, or the function of a parameter.
+     * A label's own parent is its function. */
+    Id previous, next, parent;
+    Id line;        /* the OpLine in effect, which is in no ring */
+    Id annotations; /* the first name or decoration */
+    union {
+        uint32_t position; /* of a label in its graph, or a function in Module.functions */
+        uint32_t scalars;  /* in a type */
+        Id next_annotation;
+    };
+} Row;
+
+typedef struct IdList {
+    Id *items;
+    uint32_t count, capacity;
+} IdList;
+
+/* Open addressing over instructions, keyed on their contents. */
+typedef struct IdTable {
+    Id *slots;
+    uint32_t count, mask;
+} IdTable;
+
+typedef struct Block Block;
+
+typedef struct Function {
+    Id id;
+    Id entry; /* 0 for a declaration; other blocks belong to it by being reachable */
+
+    /* analysis/cfg.h */
+    Block *blocks;
+    uint32_t block_count, graph_capacity;
+    bool graph_is_current, has_loops;
+
+    /* analysis/calls.h */
+    IdList callees; /* one item per call */
+    uint32_t call_count;
+    bool is_entry_point, is_root, has_effects;
+
+    /* The inliner's and the pipeline's records. */
+    bool loads_arrays; /* as of the last simplifying walk */
+    bool is_simplified, has_checked_returns, has_trapped_return, may_end_abruptly;
+    uint32_t size; /* in instructions, without the first label */
+    uint64_t deciding_parameters;
+} Function;
+
+typedef struct Module {
+    Row *rows;
+    uint32_t *words;
+    uint32_t row_count, row_capacity, word_count, word_capacity;
+    uint32_t note_epoch;
+
+    uint32_t version, generator, input_bound, input_instructions;
+    Id sections[SECTION_CODE];
+    Function *functions;
+    uint32_t function_count, function_capacity;
+    IdList call_order; /* functions, callees first */
+
+    IdTable declarations;
+    Id declare_before; /* where a new type or constant goes */
+    Id glsl;           /* the GLSL.std.450 import, if any */
+
+    bool has_int8, has_int16, has_float16, has_calls;
+    bool has_restrict, has_float_controls, has_volatile, has_invariant, has_per_sample_input;
+    bool has_private_variables, has_aliased_workgroups, has_variable_pointers;
+
+    const HoneOptions *options;
+    HonePassSet enabled, fired;
+    bool has_changed;        /* in a way that is no pass of its own */
+    bool has_baked_values;   /* code reads a constant that the caller supplied */
+    bool fast_math_is_open;  /* FLAG_EXACT is current, so the fast rules may run */
+    bool may_copy_functions; /* for the sake of their literal arguments */
+    bool has_copied_functions;
+    int64_t work_left, inline_budget, unroll_budget;
+
+    bool holds_float_environment;
+    fenv_t host_float_environment;
+    Memory memory;
+} Module;
+
+#define fail(m, ...) abandon(&(m)->memory, __VA_ARGS__)
+#define malformed(m, ...) fail(m, HONE_ERROR_MALFORMED, __VA_ARGS__)
+#define unsupported(m, ...) fail(m, HONE_ERROR_UNSUPPORTED, __VA_ARGS__)
+
+/* Bounds loops whose cost the input could make more than linear. */
+static inline void spend(Module *m, uint32_t work) {
+    if ((m->work_left -= work) < 0)
+        fail(m, HONE_ERROR_LIMIT, "optimizing it would exceed the work budget");
+}
+
+static inline bool is_enabled(const Module *m, Pass pass) {
+    return m->enabled >> pass & 1;
+}
+
+static inline void record_fired(Module *m, Pass pass) {
+    m->fired |= (HonePassSet)1 << pass;
+}
+
+/* Reading instructions */
+
+static inline uint32_t opcode(const Module *m, Id inst) {
+    return m->rows[inst].opcode;
+}
+
+static inline bool has_trait(const Module *m, Id inst, uint32_t trait) {
+    return opcode_infos[opcode_slots[opcode(m, inst)]].traits & trait;
+}
+
+static inline bool has_flag(const Module *m, Id inst, uint32_t flags) {
+    return m->rows[inst].flags & flags;
+}
+
+static inline void set_flag(Module *m, Id inst, uint32_t flags) {
+    m->rows[inst].flags |= flags;
+}
+
+static inline Id type_of(const Module *m, Id inst) {
+    return m->rows[inst].type;
+}
+
+static inline Id parent_of(const Module *m, Id inst) {
+    return m->rows[inst].parent;
+}
+
+static inline uint32_t operand_count(const Module *m, Id inst) {
+    return m->rows[inst].operand_count;
+}
+
+/* Valid until an instruction is made or grown. Ids among them may have been replaced. */
+static inline uint32_t *raw_operands(const Module *m, Id inst) {
+    return m->words + m->rows[inst].operands_at;
+}
+
+static inline uint32_t literal(const Module *m, Id inst, uint32_t index) {
+    return index < operand_count(m, inst) ? raw_operands(m, inst)[index] : 0;
+}
+
+Id follow_replacements(const Module *m, Id id);
+
+static inline Id resolve(const Module *m, Id id) {
+    return m->rows[id].replacement ? follow_replacements(m, id) : id;
+}
+
+/* An id operand, with replacements applied. */
+static inline Id operand(const Module *m, Id inst, uint32_t index) {
+    return resolve(m, literal(m, inst, index));
+}
+
+uint32_t next_far_id_operand(const Module *m, Id inst, uint32_t from);
+
+static inline uint32_t next_id_operand(const Module *m, Id inst, uint32_t from) {
+    uint32_t rest = from < 32 ? m->rows[inst].id_mask >> from : 0;
+    if (rest)
+        return from + (uint32_t)__builtin_ctz(rest);
+    return operand_count(m, inst) > 32 ? next_far_id_operand(m, inst, from) : NONE;
+}
+
+/* The words that the string at `index` takes, or 0 if it does not end. */
+uint32_t string_length(const Module *m, Id inst, uint32_t index);
+bool string_starts_with(const Module *m, Id inst, uint32_t index, const char *prefix);
+bool string_equals(const Module *m, Id inst, uint32_t index, const char *text);
+
+/* Which GLSL.std.450 function this calls, or GLSLstd450Bad. Its arguments start at operand 2. */
+static inline uint32_t glsl_function(const Module *m, Id inst) {
+    bool is_glsl = opcode(m, inst) == SpvOpExtInst && literal(m, inst, 0) == m->glsl;
+    return is_glsl ? literal(m, inst, 1) : GLSLstd450Bad;
+}
+
+/* Walking. The current instruction may be removed or replaced, but not moved. */
+
+static inline Id next_of(const Module *m, Id inst) {
+    return m->rows[inst].next;
+}
+
+static inline Id previous_of(const Module *m, Id inst) {
+    return m->rows[inst].previous;
+}
+
+/* NOLINTBEGIN(bugprone-macro-parentheses): the arguments name variables */
+#define for_each_inst(m, inst, ring)                                                               \
+    for (Id inst##_end = (ring), inst = next_of(m, inst##_end); inst != inst##_end;                \
+         inst = next_of(m, inst))
+#define for_each_inst_reverse(m, inst, ring)                                                       \
+    for (Id inst##_end = (ring), inst = previous_of(m, inst##_end); inst != inst##_end;            \
+         inst = previous_of(m, inst))
+#define for_each_global(m, inst) for_each_inst (m, inst, (m)->sections[SECTION_GLOBALS])
+#define for_each_phi(m, phi, label)                                                                \
+    for (Id phi = next_of(m, label); opcode(m, phi) == SpvOpPhi; phi = next_of(m, phi))
+#define for_each_id_operand(m, index, inst)                                                        \
+    for (uint32_t index = next_id_operand(m, inst, 0); index != NONE;                              \
+         index = next_id_operand(m, inst, index + 1))
+/* NOLINTEND(bugprone-macro-parentheses) */
+
+static inline Id terminator_of(const Module *m, Id label) {
+    return previous_of(m, label);
+}
+
+/* The block's OpSelectionMerge or OpLoopMerge, or 0. */
+static inline Id merge_of(const Module *m, Id label) {
+    Id merge = previous_of(m, terminator_of(m, label));
+    return opcode(m, merge) == SpvOpSelectionMerge || opcode(m, merge) == SpvOpLoopMerge ? merge
+                                                                                         : 0;
+}
+
+/* The instruction before which code is added to the end of a block. */
+static inline Id end_of_body(const Module *m, Id label) {
+    Id merge = merge_of(m, label);
+    return merge ? merge : terminator_of(m, label);
+}
+
+/* The first instruction after the block's phis and variables. */
+Id start_of_body(const Module *m, Id label);
+
+static inline bool is_in_block(const Module *m, Id inst) {
+    return opcode(m, parent_of(m, inst)) == SpvOpLabel;
+}
+
+static inline Function *function_of(const Module *m, Id function) {
+    return &m->functions[m->rows[function].position];
+}
+
+/* Notes: one number per instruction for the current pass, all 0 after clear_notes. */
+
+static inline void clear_notes(Module *m) {
+    m->note_epoch++;
+}
+
+static inline uint32_t note(const Module *m, Id inst) {
+    return m->rows[inst].note_epoch == m->note_epoch ? m->rows[inst].note : 0;
+}
+
+static inline void set_note(Module *m, Id inst, uint32_t value) {
+    m->rows[inst].note = value;
+    m->rows[inst].note_epoch = m->note_epoch;
+}
+
+/* Memory for the current pass */
+
+static inline void *take_scratch(Module *m, size_t size) {
+    return arena_take(&m->memory, &m->memory.scratch, size);
+}
+
+#define scratch_array(m, Type, count)                                                              \
+    ((Type *)memset(take_scratch(m, sizeof(Type) * (count)), 0, sizeof(Type) * (count)))
+
+void grow_list(Module *m, Arena *arena, IdList *list);
+
+static inline void push_in(Module *m, Arena *arena, IdList *list, Id item) {
+    if (list->count == list->capacity)
+        grow_list(m, arena, list);
+    list->items[list->count++] = item;
+}
+
+static inline void push(Module *m, IdList *list, Id item) {
+    push_in(m, &m->memory.scratch, list, item);
+}
+
+static inline Id pop(IdList *list) {
+    return list->items[--list->count];
+}
+
+#endif

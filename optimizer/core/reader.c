@@ -1,0 +1,400 @@
+#include "core/annotations.h"
+#include "core/edit.h"
+#include "core/operands.h"
+#include "core/stream.h"
+
+typedef struct Reader {
+    Module *m;
+    uint32_t bound;
+    Section section;
+    Function *function;
+    Id block; /* open until its terminator */
+    Id line;
+    Id debug_info;                       /* the import whose instructions are left out */
+    uint32_t code_start, function_start; /* in words */
+    IdList forward_uses;                 /* pairs of an instruction and an id it names */
+    bool has_groups;
+
+    /* Where ids are sparse they are renumbered, so that the table fits the module. */
+    struct {
+        uint32_t given, dense;
+    } * renumbering;
+    uint32_t renumbering_mask, renumbered;
+} Reader;
+
+static const char *name_of(const Module *m, Id inst) {
+    return opcode_info(opcode(m, inst))->name;
+}
+
+static Id renumber(Reader *r, uint32_t given) {
+    uint32_t slot = given * 0x9E3779B1u >> 7;
+    for (;; slot++) {
+        spend(r->m, 1);
+        slot &= r->renumbering_mask;
+        if (r->renumbering[slot].given == given)
+            return r->renumbering[slot].dense;
+        if (!r->renumbering[slot].given)
+            break;
+    }
+    if (++r->renumbered >= r->m->input_bound)
+        malformed(r->m, "it names more ids than it defines");
+    r->renumbering[slot].given = given;
+    return r->renumbering[slot].dense = r->renumbered;
+}
+
+static inline Id read_id(Reader *r, uint32_t given) {
+    if (given - 1 >= r->bound - 1)
+        malformed(r->m, "id %u is outside the bound of %u", given, r->bound);
+    return r->renumbering ? renumber(r, given) : given;
+}
+
+static bool is_defined(const Module *m, Id id) {
+    return m->rows[id].operands_at != 0;
+}
+
+static bool is_in_scope(const Reader *r, Id id) {
+    uint32_t at = r->m->rows[id].operands_at;
+    return at && (at <= r->code_start || at > r->function_start);
+}
+
+static void defer_use(Reader *r, Id inst, Id id) {
+    if (r->section == SECTION_GLOBALS) {
+        if (opcode(r->m, inst) == SpvOpTypeForwardPointer)
+            set_flag(r->m, id, FLAG_FORWARD);
+        else if (!has_flag(r->m, id, FLAG_FORWARD))
+            malformed(r->m, "%s uses id %u before its definition", name_of(r->m, inst), id);
+    }
+    push(r->m, &r->forward_uses, inst);
+    push(r->m, &r->forward_uses, id);
+}
+
+static inline void read_use(Reader *r, Id inst, uint32_t *word) {
+    Id id = *word = read_id(r, *word);
+    if (id == inst && opcode(r->m, inst) != SpvOpPhi)
+        malformed(r->m, "%s uses its own result", name_of(r->m, inst));
+    if (!is_in_scope(r, id) || opcode(r->m, id) == SpvOpFunction)
+        defer_use(r, inst, id);
+}
+
+static Id function_holding(const Module *m, Id inst) {
+    return is_in_block(m, inst) ? parent_of(m, parent_of(m, inst)) : parent_of(m, inst);
+}
+
+static void check_forward_use(Module *m, Id inst, Id id) {
+    if (!is_defined(m, id))
+        malformed(m, "%s uses id %u, which is never defined", name_of(m, inst), id);
+    if (!is_in_block(m, inst))
+        return;
+    uint32_t op = opcode(m, inst);
+    if (opcode(m, id) == SpvOpFunction) {
+        /* Some instructions take a function as a callback. */
+        if (op != SpvOpFunctionCall)
+            set_flag(m, id, FLAG_PINNED);
+        return;
+    }
+    bool may_look_ahead = op == SpvOpPhi || opcode(m, id) == SpvOpLabel;
+    if (!may_look_ahead || function_holding(m, id) != function_holding(m, inst))
+        malformed(m, "%s uses id %u before its definition or outside its function",
+                  name_of(m, inst), id);
+}
+
+static uint32_t case_words(Reader *r, Id inst) {
+    if (opcode(r->m, inst) != SpvOpSwitch)
+        return 0;
+    Id type = type_of(r->m, read_id(r, literal(r->m, inst, 0)));
+    if (opcode(r->m, type) != SpvOpTypeInt)
+        malformed(r->m, "OpSwitch's selector is not an integer");
+    return literal(r->m, type, 0) > 32 ? 2 : 1;
+}
+
+/* Fills in the row of the instruction at word `at`. */
+static inline Id index_instruction(Reader *r, const OpcodeInfo *info, uint32_t at) {
+    Module *m = r->m;
+    uint32_t length = m->words[at] >> 16, head = 1;
+    bool has_type = info->traits & TRAIT_HAS_TYPE, has_result = info->traits & TRAIT_HAS_RESULT;
+    if (length < 1u + has_type + has_result)
+        malformed(m, "%s at word %u is too short", info->name, at);
+    Id type = has_type ? read_id(r, m->words[at + head++]) : 0;
+    if (has_type && !has_trait(m, type, TRAIT_TYPE))
+        malformed(m, "the type of %s at word %u is not a type", info->name, at);
+    Id inst = has_result ? read_id(r, m->words[at + head++]) : new_row(m);
+    if (is_defined(m, inst))
+        malformed(m, "id %u is defined twice", inst);
+
+    Row *row = &m->rows[inst];
+    uint32_t count = length - head;
+    row->opcode = (uint16_t)m->words[at];
+    row->operand_count = (uint16_t)count;
+    row->operands_at = at + head;
+    row->type = type;
+    row->line = r->line;
+    if (count >= info->fewest_plain && count <= info->most_plain && row->opcode != SpvOpSwitch &&
+        row->opcode != SpvOpSpecConstantOp)
+        row->id_mask = count < 32 ? info->id_mask & ((1u << count) - 1) : info->id_mask;
+    else
+        row->id_mask = decode_operands(m, inst, case_words(r, inst));
+    return inst;
+}
+
+static inline void read_uses(Reader *r, Id inst) {
+    uint32_t *words = raw_operands(r->m, inst);
+    for_each_id_operand (r->m, i, inst)
+        read_use(r, inst, &words[i]);
+}
+
+static void enter_section(Reader *r, Id inst, Section section) {
+    if (section < r->section)
+        malformed(r->m, "%s is out of order", name_of(r->m, inst));
+    r->section = section;
+}
+
+static void read_annotation(Reader *r, Id inst) {
+    uint32_t op = opcode(r->m, inst);
+    if (op == SpvOpDecorationGroup || op == SpvOpGroupDecorate || op == SpvOpGroupMemberDecorate) {
+        r->has_groups = true;
+        read_uses(r, inst);
+        return;
+    }
+    /* A target that is never defined needs no check: the annotation goes with it. */
+    if (r->m->rows[inst].id_mask == 1)
+        set_operand(r->m, inst, 0, read_id(r, literal(r->m, inst, 0)));
+    else
+        read_uses(r, inst);
+    attach_annotation(r->m, inst);
+}
+
+static void read_declaration(Reader *r, Id inst, Section section) {
+    Module *m = r->m;
+    /* Front ends mix up strings, names and process notes, and drivers do not mind. */
+    bool is_debug = section >= SECTION_SOURCES && section <= SECTION_PROCESSES;
+    enter_section(r, inst, is_debug ? SECTION_SOURCES : section);
+    if (section == SECTION_NAMES || section == SECTION_DECORATIONS) {
+        read_annotation(r, inst);
+    } else if (opcode(m, inst) == SpvOpExtInstImport &&
+               string_starts_with(m, inst, 0, "NonSemantic.Shader.DebugInfo.")) {
+        r->debug_info = inst;
+        return;
+    } else {
+        read_uses(r, inst);
+        if (section < SECTION_SOURCES)
+            read_module_facts(m, inst);
+        else if (has_flag(m, inst, FLAG_FORWARD) && opcode(m, inst) != SpvOpTypePointer)
+            unsupported(m, "a forward pointer is defined by %s", name_of(m, inst));
+    }
+    append(m, m->sections[section], inst);
+}
+
+static void begin_function(Reader *r, Id inst) {
+    Module *m = r->m;
+    if (r->function)
+        malformed(m, "OpFunction is inside a function");
+    read_uses(r, inst);
+    if (m->function_count == m->function_capacity) {
+        uint32_t capacity = m->function_capacity * 2 + 4;
+        m->functions = resize_block(&m->memory, m->functions, m->function_count * sizeof(Function),
+                                    capacity * sizeof(Function));
+        m->function_capacity = capacity;
+    }
+    m->rows[inst].position = m->function_count;
+    m->rows[inst].previous = m->rows[inst].next = inst;
+    r->function = &m->functions[m->function_count++];
+    *r->function = (Function){.id = inst};
+    r->function_start = m->rows[inst].operands_at;
+    if (r->section != SECTION_CODE)
+        r->code_start = r->function_start - 1;
+    r->section = SECTION_CODE;
+}
+
+static void read_between_blocks(Reader *r, Id inst) {
+    Module *m = r->m;
+    uint32_t op = opcode(m, inst);
+    if (op == SpvOpFunction) {
+        begin_function(r, inst);
+    } else if (r->function && op == SpvOpLabel) {
+        m->rows[inst].previous = m->rows[inst].next = r->block = inst;
+        m->rows[inst].parent = r->function->id;
+        m->rows[inst].line = 0;
+        if (!r->function->entry)
+            r->function->entry = inst;
+    } else if (r->function && op == SpvOpFunctionParameter && !r->function->entry) {
+        append(m, r->function->id, inst);
+    } else if (r->function && op == SpvOpFunctionEnd) {
+        r->function = NULL;
+    } else if (op == SpvOpExtInst) {
+        unsupported(m, "it has an extended instruction between blocks or functions");
+    } else {
+        malformed(m, "%s is outside a block", name_of(m, inst));
+    }
+}
+
+static void check_place_in_block(Reader *r, Id inst) {
+    Module *m = r->m;
+    Id before = previous_of(m, r->block);
+    uint32_t op = opcode(m, inst), previous = opcode(m, before);
+    bool fits = true;
+    if (previous == SpvOpSelectionMerge)
+        fits = op == SpvOpBranchConditional || op == SpvOpSwitch;
+    else if (previous == SpvOpLoopMerge)
+        fits = op == SpvOpBranchConditional || op == SpvOpBranch;
+    else if (op == SpvOpPhi)
+        fits = (previous == SpvOpPhi || previous == SpvOpLabel) && r->block != r->function->entry &&
+               operand_count(m, inst) % 2 == 0;
+    else if (op == SpvOpVariable)
+        fits = r->block == r->function->entry && literal(m, inst, 0) == SpvStorageClassFunction;
+    else if (op == SpvOpLabel || op == SpvOpFunction || op == SpvOpFunctionParameter ||
+             op == SpvOpFunctionEnd)
+        malformed(m, "block %u has no terminator", r->block);
+    if (!fits)
+        malformed(m, "%s is misplaced in block %u", name_of(m, inst), r->block);
+}
+
+static bool may_be_global(uint32_t op) {
+    return op == SpvOpVariable || op == OP_UNTYPED_VARIABLE || op == SpvOpUndef ||
+           op == SpvOpExtInst;
+}
+
+/* Handles what belongs to no ring. Returns whether that was all there is to do. */
+static bool read_aside(Reader *r, Id inst) {
+    Module *m = r->m;
+    switch (opcode(m, inst)) {
+    case SpvOpLine:
+        read_uses(r, inst);
+        r->line = inst;
+        return true;
+    case SpvOpNoLine:
+        r->line = 0;
+        return true;
+    case SpvOpNop:
+    case SpvOpExtInst:
+    case OP_EXT_INST_WITH_FORWARD_REFS:
+        if (opcode(m, inst) == SpvOpNop || read_id(r, literal(m, inst, 0)) == r->debug_info) {
+            m->input_instructions += r->section == SECTION_CODE;
+            return true;
+        }
+        if (opcode(m, inst) != SpvOpExtInst)
+            unsupported(m, "an unknown instruction set has forward references");
+        return false;
+    default:
+        return false;
+    }
+}
+
+static inline void read_instruction(Reader *r, const OpcodeInfo *info, uint32_t at) {
+    Module *m = r->m;
+    Id inst = index_instruction(r, info, at);
+    if (info->section != SECTION_CODE) {
+        read_declaration(r, inst, info->section);
+        return;
+    }
+    if (read_aside(r, inst))
+        return;
+    if (r->block) {
+        check_place_in_block(r, inst);
+        m->has_calls |= opcode(m, inst) == SpvOpFunctionCall;
+        append(m, r->block, inst);
+        read_uses(r, inst);
+        if (info->traits & TRAIT_TERMINATOR)
+            r->block = r->line = 0;
+    } else if (r->section != SECTION_CODE && may_be_global(opcode(m, inst))) {
+        read_declaration(r, inst, SECTION_GLOBALS);
+        return;
+    } else {
+        read_between_blocks(r, inst);
+    }
+    m->input_instructions++;
+}
+
+static void check_header(Module *m, const uint32_t *words, size_t count) {
+    if (count && words[0] != SpvMagicNumber)
+        malformed(m, "it does not start with SPIR-V's magic number");
+    if (count < HEADER_WORDS)
+        malformed(m, "it is truncated: the header is incomplete");
+    if (count > HONE_MAX_WORDS)
+        fail(m, HONE_ERROR_LIMIT, "its size is past the limit of %u words", HONE_MAX_WORDS);
+    if (words[3] > HONE_MAX_ID_BOUND)
+        fail(m, HONE_ERROR_LIMIT, "its id bound is past the limit of %u", HONE_MAX_ID_BOUND);
+    if (!words[3])
+        malformed(m, "its id bound is 0");
+    if (words[1] < 0x10000 || words[1] > 0x10600 || words[1] & 0xFF)
+        unsupported(m, "SPIR-V version %u.%u is unknown", words[1] >> 16, words[1] >> 8 & 0xFF);
+}
+
+static uint32_t instruction_length(Module *m, const uint32_t *words, uint32_t count, uint32_t at) {
+    uint32_t length = words[at] >> 16;
+    if (!length)
+        malformed(m, "the instruction at word %u has a length of 0", at);
+    if (length > count - at)
+        malformed(m, "it is truncated: the instruction at word %u runs past the end", at);
+    return length;
+}
+
+static void prepare_renumbering(Reader *r, const uint32_t *words, uint32_t count) {
+    Module *m = r->m;
+    m->input_bound = 1;
+    for (uint32_t at = HEADER_WORDS; at < count; at += instruction_length(m, words, count, at))
+        m->input_bound++;
+    uint32_t slots = 16;
+    while (slots < m->input_bound * 2)
+        slots *= 2;
+    r->renumbering = (void *)scratch_array(m, uint64_t, slots);
+    r->renumbering_mask = slots - 1;
+}
+
+static void allocate_tables(Module *m, const uint32_t *words, uint32_t count) {
+    uint32_t word_capacity = count + count / 4 + 256;
+    m->words = resize_block(&m->memory, NULL, 0, word_capacity * sizeof *words);
+    m->word_capacity = word_capacity;
+    m->word_count = count;
+    memcpy(m->words, words, count * sizeof *words);
+
+    uint32_t row_capacity = m->input_bound + count / 6 + 128;
+    m->rows = resize_block(&m->memory, NULL, 0, row_capacity * sizeof(Row));
+    m->row_capacity = row_capacity;
+    m->row_count = m->input_bound;
+    memset(m->rows, 0, m->row_count * sizeof(Row));
+    for (int section = 0; section < SECTION_CODE; section++) {
+        Id ring = m->sections[section] = new_row(m);
+        m->rows[ring].previous = m->rows[ring].next = ring;
+    }
+    m->declare_before = m->sections[SECTION_GLOBALS];
+}
+
+static void finish_reading(Reader *r) {
+    Module *m = r->m;
+    if (r->function)
+        malformed(m, "it is truncated: the last function does not end");
+    Id models = m->sections[SECTION_MEMORY_MODEL];
+    if (next_of(m, models) == models)
+        malformed(m, "it is truncated or incomplete: there is no OpMemoryModel");
+    if (!m->function_count && r->forward_uses.count)
+        malformed(m, "it is truncated or incomplete: there is no function");
+    for (uint32_t i = 0; i < r->forward_uses.count; i += 2)
+        check_forward_use(m, r->forward_uses.items[i], r->forward_uses.items[i + 1]);
+}
+
+void read_module(Module *m, const uint32_t *words, size_t word_count, ReadExtent extent) {
+    check_header(m, words, word_count);
+    uint32_t count = (uint32_t)word_count;
+    Reader r = {.m = m, .bound = words[3], .code_start = NONE};
+    m->version = words[1];
+    m->generator = words[2];
+    m->input_bound = r.bound;
+    if (r.bound > count / 2 + 1024)
+        prepare_renumbering(&r, words, count);
+    allocate_tables(m, words, count);
+
+    for (uint32_t at = HEADER_WORDS, length; at < count; at += length) {
+        length = instruction_length(m, words, count, at);
+        uint32_t op = words[at] & 0xFFFF;
+        if (op == SpvOpFunction && extent == READ_DECLARATIONS)
+            break;
+        const OpcodeInfo *info = opcode_info(op);
+        if (!info->name)
+            unsupported(m, "opcode %u is unknown to this build", op);
+        read_instruction(&r, info, at);
+    }
+    if (extent == READ_ALL)
+        finish_reading(&r);
+    if (r.has_groups)
+        expand_decoration_groups(m);
+}

@@ -1,0 +1,239 @@
+/* A local array or struct that only ever receives the matching parts of other memory is a copy of
+ * it. Its reads go to that source instead, where nothing can have written the source since. Parts
+ * that were never copied are undefined, so they may as well come from the source too. The stores
+ * are left for dead-code removal.
+ *
+ * An instruction's note is its time: its place in the function's order. */
+#include "analysis/locals.h"
+#include "analysis/origins.h"
+#include "analysis/uniformity.h"
+#include "passes/passes.h"
+
+enum {
+    MAX_NESTING = 6,
+    SPIRV_1_4 = 0x10400
+};
+
+typedef struct Copies {
+    Module *m;
+    Function *function;
+    Locals locals;
+    IdList writes;
+} Copies;
+
+typedef struct Copy {
+    const Local *local;
+    Origin source;
+    const Block *block;   /* if one run of one block does all the copying */
+    uint32_t last_store;  /* a time */
+    uint32_t from, until; /* the times between which the source must not change */
+} Copy;
+
+static bool find_source(Copies *c, Copy *copy) {
+    Module *m = c->m;
+    bool is_at_once = true;
+    for_each_use (store, &c->locals, copy->local) {
+        if (opcode(m, store) != SpvOpStore)
+            continue;
+        Path target;
+        Origin part;
+        if (!trace_path(m, operand(m, store, 0), &target) ||
+            !find_origin(m, operand(m, store, 1), &part) ||
+            !add_part(m, &copy->source, part, target.indices, target.count))
+            return false;
+        const Block *block = block_holding(m, c->function, store);
+        is_at_once &= !copy->block || copy->block == block;
+        for (uint32_t i = 0; i < target.count; i++)
+            is_at_once &= is_constant(m, target.indices[i]);
+        copy->block = block;
+        copy->last_store = note(m, store);
+    }
+    copy->block = is_at_once ? copy->block : NULL;
+    copy->from = note(m, copy->source.load);
+    return copy->source.load && copy->source.path.base != copy->local->variable;
+}
+
+/* Whether the types differ only in layout. With `may_be_longer`, so may the source's arrays. */
+static bool have_same_parts(Module *m, Id copy, Id source, bool may_be_longer, uint32_t depth) {
+    if (copy == source)
+        return true;
+    uint32_t op = opcode(m, copy);
+    bool is_array = op == SpvOpTypeArray;
+    bool lengths_fit =
+        op == opcode(m, source) &&
+        (is_array ? operand(m, copy, 1) == operand(m, source, 1)
+                  : op == SpvOpTypeStruct && member_count(m, copy) == member_count(m, source));
+    if (is_array && may_be_longer)
+        lengths_fit |=
+            opcode(m, source) == SpvOpTypeRuntimeArray ||
+            (opcode(m, source) == op && member_count(m, copy) - 1 < member_count(m, source));
+    if (!depth || !lengths_fit)
+        return false;
+    for (uint32_t i = 0; i < (is_array ? 1 : member_count(m, copy)); i++) {
+        spend(m, 1);
+        if (!have_same_parts(m, member_type(m, copy, i), member_type(m, source, i), may_be_longer,
+                             depth - 1))
+            return false;
+    }
+    return true;
+}
+
+/* Whether a value is computed at most once, and before `block`. */
+static bool is_fixed_before(Copies *c, Id value, const Block *block, Id read) {
+    if (value & LITERAL_INDEX || !is_in_block(c->m, value))
+        return true;
+    const Block *home = block_holding(c->m, c->function, value);
+    return home->loop == NONE && dominates(home, block) && note(c->m, value) < note(c->m, read);
+}
+
+/* Widens the span to the loops around `block`, up to one that contains `repeated`. */
+static void cover_loops(Copies *c, Copy *copy, const Block *block, const Block *repeated) {
+    const Block *blocks = c->function->blocks;
+    for (uint32_t loop = block->loop; loop != NONE; loop = outer_loop(c->function, &blocks[loop])) {
+        if (repeated && construct_contains(&blocks[loop], repeated))
+            return;
+        spend(c->m, 1);
+        uint32_t start = note(c->m, blocks[loop].label);
+        uint32_t end = note(c->m, blocks[blocks[loop].merge].label);
+        copy->from = start < copy->from ? start : copy->from;
+        copy->until = end > copy->until ? end : copy->until;
+    }
+}
+
+static bool find_place_of(Module *m, const Copy *copy, Id read, Origin *place) {
+    Path own;
+    *place = copy->source;
+    return trace_path(m, operand(m, read, 0), &own) &&
+           extend_path(&place->path, own.indices, own.count);
+}
+
+/* Vulkan allows push constants only dynamically uniform indices, and drivers rely on it. */
+static bool may_index(Copies *c, const Copy *copy, const Path *path, const Block *block) {
+    if (storage_class(c->m, path->base) == SpvStorageClassPushConstant)
+        for (uint32_t i = copy->source.path.count; i < path->count; i++)
+            if (!is_dynamically_uniform(c->m, c->function, path->indices[i], block))
+                return false;
+    return true;
+}
+
+static bool can_move_read(Copies *c, Copy *copy, Id read) {
+    Module *m = c->m;
+    Origin place;
+    if (!find_place_of(m, copy, read, &place))
+        return false;
+    Id type = type_at(m, &place.path);
+    if (!can_load_part(m, place.load, type) ||
+        (type != type_of(m, read) &&
+         (m->version < SPIRV_1_4 ||
+          !have_same_parts(m, type_of(m, read), type, false, MAX_NESTING))))
+        return false;
+
+    const Block *block = block_holding(m, c->function, read);
+    if (!may_index(c, copy, &place.path, block))
+        return false;
+    const Block *loaded_in = block_holding(m, c->function, copy->source.load);
+    copy->until = note(m, read) > copy->until ? note(m, read) : copy->until;
+    if (copy->block && dominates(copy->block, block) && note(m, read) > copy->last_store) {
+        cover_loops(c, copy, block, loaded_in);
+        return true;
+    }
+    /* What is read may have been copied in any earlier iteration, so the address must not vary. */
+    cover_loops(c, copy, block, NULL);
+    cover_loops(c, copy, loaded_in, NULL);
+    const Path *path = &copy->source.path;
+    bool is_fixed = is_fixed_before(c, path->base, block, read);
+    for (uint32_t i = 0; i < path->count; i++)
+        is_fixed &= is_fixed_before(c, path->indices[i], block, read);
+    return is_fixed;
+}
+
+static uint32_t first_write_from(const Copies *c, uint32_t time) {
+    uint32_t low = 0, high = c->writes.count;
+    while (low < high) {
+        uint32_t middle = (low + high) / 2;
+        if (note(c->m, c->writes.items[middle]) < time)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+static bool may_change(Copies *c, const Copy *copy) {
+    Module *m = c->m;
+    Id base = copy->source.path.base, pointer = operand(m, copy->source.load, 0);
+    if (is_immutable(m, base) || is_read_only_and_restricted(m, pointer))
+        return false;
+    /* The load's own pointer will do only if it covers the whole source. */
+    Path loaded;
+    if (!trace_path(m, pointer, &loaded) || loaded.count > copy->source.path.count)
+        pointer = base;
+    for (uint32_t at = first_write_from(c, copy->from); at < c->writes.count; at++) {
+        Id write = c->writes.items[at];
+        if (note(m, write) >= copy->until)
+            break;
+        spend(m, 1);
+        if (may_overwrite(m, write, pointer))
+            return true;
+    }
+    return false;
+}
+
+/* Inputs and outputs are slow to index, and other kinds of memory have rules of their own. */
+static bool is_good_source(uint32_t storage) {
+    return is_buffer_storage(storage) || storage == SpvStorageClassPushConstant ||
+           storage == SpvStorageClassWorkgroup || storage == SpvStorageClassPrivate ||
+           storage == SpvStorageClassFunction;
+}
+
+static void move_read(Module *m, const Copy *copy, Id read) {
+    Origin place;
+    find_place_of(m, copy, read, &place);
+    Id value = emit_load(m, read, &place);
+    set_note(m, value, note(m, read));
+    if (type_of(m, value) == type_of(m, read))
+        replace(m, read, value);
+    else
+        rewrite(m, read, SpvOpCopyLogical, OPERANDS(value));
+}
+
+static bool eliminate(Copies *c, const Local *local) {
+    Module *m = c->m;
+    Copy copy = {.local = local};
+    if (local->escapes || operand_count(m, local->variable) > 1 || vector_length(m, local->type) ||
+        !member_type(m, local->type, 0) || !has_flag(m, local->type, FLAG_STORABLE) ||
+        !find_source(c, &copy) || !is_good_source(storage_class(m, copy.source.path.base)) ||
+        !have_same_parts(m, local->type, type_at(m, &copy.source.path), true, MAX_NESTING))
+        return false;
+    for_each_use (use, &c->locals, local)
+        if (opcode(m, use) == SpvOpLoad && !can_move_read(c, &copy, use))
+            return false;
+    if (!copy.until || may_change(c, &copy))
+        return false;
+    for_each_use (use, &c->locals, local)
+        if (opcode(m, use) == SpvOpLoad)
+            move_read(m, &copy, use);
+    return true;
+}
+
+bool eliminate_copies(Module *m, Function *function) {
+    Copies c = {.m = m, .function = function};
+    if (!is_enabled(m, PASS_COPIES) || !analyze_locals(m, function, LOCAL_VARIABLES, &c.locals))
+        return false;
+    uint32_t time = 0;
+    clear_notes(m);
+    for_each_block (m, block, function) {
+        set_note(m, block->label, ++time);
+        for_each_inst (m, inst, block->label) {
+            set_note(m, inst, ++time);
+            if (may_write(m, inst))
+                push(m, &c.writes, inst);
+        }
+    }
+    bool changed = false;
+    for (uint32_t i = 0; i < c.locals.count; i++)
+        changed |= eliminate(&c, &c.locals.items[i]);
+    if (changed)
+        record_fired(m, PASS_COPIES);
+    return changed;
+}

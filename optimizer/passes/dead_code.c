@@ -1,0 +1,131 @@
+/* Everything is dead until an effect needs it. A live instruction needs its operands and the
+ * construct around it; a live construct needs every branch to its ends; a store to a local variable
+ * is needed only if the variable is read. A construct that nothing needs is skipped whole. */
+#include "analysis/pointers.h"
+#include "passes/passes.h"
+
+/* Above this bit, a local variable's note and each of its stores' lead to its next store. */
+enum {
+    LIVE = 1,
+    LINK_SHIFT = 1
+};
+
+typedef struct Marking {
+    Module *m;
+    Function *function;
+    IdList pending;
+    bool *is_construct_live; /* per header */
+} Marking;
+
+static bool is_marked(const Module *m, Id inst) {
+    return note(m, inst) & LIVE;
+}
+
+static inline void mark(Marking *k, Id inst) {
+    Module *m = k->m;
+    uint32_t state = note(m, inst);
+    if (state & LIVE)
+        return;
+    set_note(m, inst, state | LIVE);
+    if (is_in_block(m, inst))
+        push(m, &k->pending, inst);
+}
+
+static void mark_branches_to(Marking *k, const Block *target) {
+    for_each_predecessor (k->function, source, target)
+        mark(k, terminator_of(k->m, source->label));
+}
+
+static void mark_construct(Marking *k, uint32_t position) {
+    const Block *blocks = k->function->blocks;
+    for (; position != NONE && !k->is_construct_live[position];
+         position = blocks[position].header) {
+        const Block *header = &blocks[position];
+        k->is_construct_live[position] = true;
+        mark(k, terminator_of(k->m, header->label));
+        mark_branches_to(k, &blocks[header->merge]);
+        if (is_loop_header(header)) {
+            mark_branches_to(k, &blocks[header->continue_target]);
+            mark_branches_to(k, header);
+        }
+    }
+}
+
+static void follow(Marking *k, Id inst) {
+    Module *m = k->m;
+    for_each_id_operand (m, i, inst)
+        mark(k, operand(m, inst, i));
+    if (opcode(m, inst) == SpvOpVariable)
+        for (Id store = note(m, inst) >> LINK_SHIFT; store; store = note(m, store) >> LINK_SHIFT)
+            mark(k, store);
+    if (k->function->block_count == 1)
+        return;
+    const Block *block = block_holding(m, k->function, inst);
+    if (opcode(m, inst) == SpvOpPhi)
+        mark_branches_to(k, block);
+    bool belongs_to_own_construct =
+        is_loop_header(block) || (block->merge != NONE && inst == terminator_of(m, block->label));
+    mark_construct(k, belongs_to_own_construct ? block->position : block->header);
+}
+
+static bool defer_local_store(Module *m, Id store) {
+    Id variable = base_of(m, operand(m, store, 0));
+    if (opcode(m, variable) != SpvOpVariable || !is_in_block(m, variable) ||
+        !is_plain_access(m, store))
+        return false;
+    set_note(m, store, note(m, variable));
+    set_note(m, variable, store << LINK_SHIFT);
+    return true;
+}
+
+static void mark_effects(Marking *k, const Block *block) {
+    Module *m = k->m;
+    Id body_end = end_of_body(m, block->label), terminator = terminator_of(m, block->label);
+    for (Id inst = next_of(m, block->label); inst != body_end; inst = next_of(m, inst))
+        if (!is_removable(m, inst) &&
+            !(opcode(m, inst) == SpvOpStore && defer_local_store(m, inst)))
+            mark(k, inst);
+    bool leaves = first_target(m, terminator) == NONE && opcode(m, terminator) != SpvOpUnreachable;
+    /* Skipping a construct that is never left would lead nowhere. */
+    bool never_ends = block->merge != NONE && !k->function->blocks[block->merge].is_reachable;
+    if (leaves || never_ends)
+        mark(k, terminator);
+}
+
+static void sweep(Marking *k) {
+    Module *m = k->m;
+    Function *function = k->function;
+    for (uint32_t i = 0; i < function->block_count;) {
+        const Block *block = &function->blocks[i];
+        Id body_end = end_of_body(m, block->label), terminator = terminator_of(m, block->label);
+        for (Id inst = next_of(m, block->label); inst != body_end; inst = next_of(m, inst)) {
+            if (!is_marked(m, inst)) {
+                remove_inst(m, inst);
+                record_fired(m, PASS_DEAD_CODE);
+            }
+        }
+        if (block->merge == NONE || k->is_construct_live[i]) {
+            i++;
+            continue;
+        }
+        remove_inst(m, body_end);
+        rewrite(m, terminator, SpvOpBranch, OPERANDS(function->blocks[block->merge].label));
+        graph_changed(function);
+        record_fired(m, PASS_DEAD_CODE);
+        i = block->merge;
+    }
+}
+
+bool remove_dead_code(Module *m, Function *function) {
+    if (!is_enabled(m, PASS_DEAD_CODE))
+        return false;
+    require_graph(m, function);
+    Marking k = {m, function, .is_construct_live = scratch_array(m, bool, function->block_count)};
+    clear_notes(m);
+    for_each_block (m, block, function)
+        mark_effects(&k, block);
+    while (k.pending.count)
+        follow(&k, pop(&k.pending));
+    sweep(&k);
+    return !function->graph_is_current;
+}

@@ -1,0 +1,272 @@
+/* Inlines calls. The callee is cloned with its arguments in place of its parameters, so that only
+ * the blocks they can reach are copied. With more than one return, the copy sits in a construct
+ * that runs once, and each return becomes a break out of it. */
+#include "cloning/clone.h"
+#include "cloning/returns.h"
+#include "core/annotations.h"
+#include "passes/passes.h"
+
+enum {
+    SMALL_LEAF = 32
+};
+
+/* What a call's block rules out. */
+enum {
+    IN_CONTINUE_CONSTRUCT = 1, /* which must always reach its back edge */
+    CANNOT_SPLIT = 2,
+    IS_NESTED = 4, /* it was cloned in this run */
+};
+
+typedef struct Inliner {
+    Module *m;
+    Function *caller;
+    InlineDepth depth;
+    IdList blocks;      /* pairs of a label and its context */
+    IdList all_labels;  /* those, and the second halves of split blocks */
+    IdList moved_exits; /* pairs of a split block's label and the label that now ends it */
+    IdList inlined;     /* the callee of each call that is gone */
+} Inliner;
+
+static void add_block(Inliner *in, Id label, uint32_t context) {
+    push(in->m, &in->blocks, label);
+    push(in->m, &in->blocks, context);
+    push(in->m, &in->all_labels, label);
+}
+
+static uint32_t context_of(const Function *function, const Block *block) {
+    bool is_stuck = is_loop_header(block) && (block->continue_target == block->position ||
+                                              !can_move_branch_out_of_header(function, block));
+    return (block->in_continue_construct ? IN_CONTINUE_CONSTRUCT : 0) |
+           (is_stuck ? CANNOT_SPLIT : 0);
+}
+
+static bool is_straight(const Module *m, const Function *function) {
+    return function->block_count == 1 && is_return(m, terminator_of(m, function->entry));
+}
+
+static bool prepare_returns(Module *m, Function *callee) {
+    if (!callee->has_checked_returns && callee->has_loops && has_return_in_loop(m, callee)) {
+        callee->has_trapped_return = !run(m, hoist_returns_out_of_loops, callee);
+        simplify_function(m, callee);
+        run(m, summarize_for_inlining, callee);
+    }
+    callee->has_checked_returns = true;
+    return !callee->has_trapped_return;
+}
+
+static bool can_inline(Inliner *in, Id call, uint32_t context) {
+    Module *m = in->m;
+    Function *callee = callee_of(m, call);
+    require_graph(m, callee);
+    if (!callee->entry || (context & IS_NESTED && in->depth != INLINE_ALL_LEVELS))
+        return false;
+    if (is_straight(m, callee))
+        return (in->depth != INLINE_SMALL_LEAVES ||
+                (callee->size <= SMALL_LEAF && !callee->callees.count)) &&
+               should_inline(m, call, callee);
+    /* Its returns would need a phi. */
+    bool is_void = opcode(m, type_of(m, call)) == SpvOpTypeVoid;
+    if (in->depth == INLINE_SMALL_LEAVES || context & CANNOT_SPLIT ||
+        (context & IN_CONTINUE_CONSTRUCT && callee->may_end_abruptly) ||
+        !(is_void || type_has_flag(m, call, FLAG_STORABLE)))
+        return false;
+    return should_inline(m, call, callee) && prepare_returns(m, callee);
+}
+
+static void bind_arguments(Module *m, Id call, const Function *callee) {
+    uint32_t index = 1;
+    clear_notes(m);
+    for_each_inst (m, parameter, callee->id) {
+        Id argument = operand(m, call, index++);
+        if (!argument)
+            malformed(m, "a call lacks an argument");
+        inherit_non_uniform(m, parameter, argument);
+        set_note(m, parameter, argument);
+    }
+}
+
+static void give_result(Module *m, Id call, Id value) {
+    if (opcode(m, type_of(m, call)) == SpvOpTypeVoid)
+        remove_inst(m, call);
+    else
+        replace(m, call, value ? value : make_undef(m, type_of(m, call)));
+}
+
+static void splice_in_place(Module *m, Id call, Id body) {
+    Id ending = terminator_of(m, body);
+    while (next_of(m, body) != ending)
+        move_before(m, call, next_of(m, body));
+    give_result(m, call, operand(m, ending, 0));
+}
+
+/* Moves the call and all after it to a new block. The walk sets their parents as it passes. */
+static Id split_at(Module *m, Function *function, Id call, Id label) {
+    Id tail = make_block(m, function), before = previous_of(m, call),
+       last = terminator_of(m, label);
+    m->rows[before].next = label;
+    m->rows[label].previous = before;
+    m->rows[call].previous = m->rows[last].next = tail;
+    m->rows[tail].next = call;
+    m->rows[tail].previous = last;
+    m->rows[call].parent = tail;
+    if (opcode(m, merge_of(m, tail)) == SpvOpLoopMerge)
+        move_before(m, label, merge_of(m, tail));
+    return tail;
+}
+
+typedef struct Returns {
+    IdList edges; /* pairs of a value and a label, as in a phi */
+    bool are_nested, are_in_switch;
+} Returns;
+
+static Returns redirect_returns(Inliner *in, const Clone *clone, Id tail, uint32_t context) {
+    Module *m = in->m;
+    const Function *callee = clone->source;
+    bool *is_in_switch = scratch_array(m, bool, callee->block_count);
+    Returns returns = {0};
+    for (uint32_t i = 0; i < callee->block_count; i++) {
+        const Block *block = &callee->blocks[i];
+        if (!clone->is_copied[i])
+            continue;
+        Id label = clone->labels[i], ending = terminator_of(m, label);
+        add_block(in, label,
+                  (context & IN_CONTINUE_CONSTRUCT) | IS_NESTED | context_of(callee, block));
+        is_in_switch[i] = opcode(m, ending) == SpvOpSwitch ||
+                          (block->header != NONE && is_in_switch[block->header]);
+        if (!is_return(m, ending))
+            continue;
+        push(m, &returns.edges, operand(m, ending, 0));
+        push(m, &returns.edges, label);
+        returns.are_nested |= block->header != NONE;
+        returns.are_in_switch |= is_in_switch[i];
+        rewrite(m, ending, SpvOpBranch, OPERANDS(tail));
+    }
+    return returns;
+}
+
+/* A break inside a switch leaves only the switch, unless it leaves a loop. */
+static Id wrap(Module *m, Function *caller, Id body, Id tail, bool as_loop) {
+    Id wrapper = make_block(m, caller);
+    if (as_loop) {
+        Id never = make_dead_end(m, caller);
+        emit(m, wrapper, SpvOpLoopMerge, 0, OPERANDS(tail, never, SpvLoopControlMaskNone));
+        emit(m, wrapper, SpvOpBranch, 0, OPERANDS(body));
+    } else {
+        emit(m, wrapper, SpvOpSelectionMerge, 0, OPERANDS(tail, SpvSelectionControlMaskNone));
+        emit(m, wrapper, SpvOpSwitch, 0, OPERANDS(make_uint(m, 0), body));
+    }
+    return wrapper;
+}
+
+static Id splice_blocks(Inliner *in, Id call, Id label, const Clone *clone, uint32_t context) {
+    Module *m = in->m;
+    Id tail = split_at(m, in->caller, call, label), start = clone->entry;
+    push(m, &in->all_labels, tail);
+    Returns returns = redirect_returns(in, clone, tail, context);
+    if (returns.are_nested)
+        start = wrap(m, in->caller, start, tail, returns.are_in_switch);
+    emit(m, label, SpvOpBranch, 0, OPERANDS(start));
+
+    Id value = returns.edges.count ? returns.edges.items[0] : 0;
+    if (returns.edges.count > 2 && opcode(m, type_of(m, call)) != SpvOpTypeVoid)
+        value = emit(m, call, SpvOpPhi, type_of(m, call), list_operands(&returns.edges));
+    give_result(m, call, value);
+    return tail;
+}
+
+/* Returns the block that now holds what followed the call. */
+static Id inline_call(Inliner *in, Id call, Id label, uint32_t context) {
+    Module *m = in->m;
+    Function *callee = callee_of(m, call);
+    require_graph(m, callee);
+    bool was_current = in->caller->graph_is_current;
+    bind_arguments(m, call, callee);
+    Clone clone = {
+        m, callee, in->caller, 0, callee->block_count, .entry = make_block(m, in->caller)};
+    clone_blocks(&clone);
+    if (callee->call_count > 1 || callee->is_root)
+        m->inline_budget -= clone.instructions;
+    bool has_calls = callee->callees.count;
+    release_call(m, callee);
+    record_fired(m, PASS_INLINE);
+    push(m, &in->inlined, callee->id);
+    /* Calls in the copy are found only if it is a block of its own. */
+    bool goes_deeper = has_calls && in->depth == INLINE_ALL_LEVELS && !(context & CANNOT_SPLIT);
+    if (!is_straight(m, callee) || goes_deeper)
+        return splice_blocks(in, call, label, &clone, context);
+    splice_in_place(m, call, clone.entry);
+    in->caller->graph_is_current = was_current;
+    return label;
+}
+
+static void inline_in_block(Inliner *in, Id label, uint32_t context) {
+    Module *m = in->m;
+    Id current = label;
+    for (Id inst = next_of(m, label); inst != current; inst = next_of(m, inst)) {
+        m->rows[inst].parent = current;
+        if (opcode(m, inst) == SpvOpFunctionCall && can_inline(in, inst, context))
+            current = inline_call(in, inst, current, context);
+    }
+    if (current != label) {
+        push(m, &in->moved_exits, label);
+        push(m, &in->moved_exits, current);
+    }
+}
+
+static void repair_phis(Inliner *in) {
+    Module *m = in->m;
+    clear_notes(m);
+    for (uint32_t i = 0; i < in->moved_exits.count; i += 2)
+        set_note(m, in->moved_exits.items[i], in->moved_exits.items[i + 1]);
+    for (uint32_t i = 0; i < in->all_labels.count; i++)
+        for_each_phi (m, phi, in->all_labels.items[i])
+            for (uint32_t at = 1; at < operand_count(m, phi); at += 2)
+                set_operand(m, phi, at, cloned_value(m, operand(m, phi, at)));
+}
+
+static bool can_repeat_handle(const Module *m, Id handle) {
+    if (opcode(m, handle) == SpvOpLoad)
+        return storage_class(m, operand(m, handle, 0)) == SpvStorageClassUniformConstant;
+    return has_trait(m, handle, TRAIT_PURE);
+}
+
+/* Images and samplers must be made in the block that uses them. */
+static void repeat_handles(Module *m, Function *function) {
+    for_each_block (m, block, function) {
+        for_each_inst_reverse (m, inst, block->label) {
+            if (opcode(m, inst) == SpvOpPhi || has_trait(m, inst, TRAIT_TERMINATOR))
+                continue;
+            for_each_id_operand (m, i, inst) {
+                Id handle = operand(m, inst, i);
+                if (!type_has_flag(m, handle, FLAG_HANDLE) ||
+                    parent_of(m, handle) == block->label || !is_in_block(m, handle) ||
+                    !can_repeat_handle(m, handle))
+                    continue;
+                spend(m, 16);
+                Id copy = make_copy(m, handle);
+                insert_before(m, inst, copy);
+                set_operand(m, inst, i, copy);
+            }
+        }
+    }
+}
+
+bool inline_calls(Module *m, Function *function, InlineDepth depth) {
+    if (!is_enabled(m, PASS_INLINE) || !function->callees.count)
+        return false;
+    Arena mark = m->memory.scratch;
+    Inliner in = {m, function, .depth = depth};
+    for_each_block (m, block, function)
+        add_block(&in, block->label, context_of(function, block));
+    for (uint32_t i = 0; i < in.blocks.count; i += 2)
+        inline_in_block(&in, in.blocks.items[i], in.blocks.items[i + 1]);
+    forget_released_calls(m, function, &in.inlined);
+    if (in.moved_exits.count) {
+        repair_phis(&in);
+        run(m, dissolve_constructs, function);
+        repeat_handles(m, function);
+    }
+    arena_rewind(&m->memory, &m->memory.scratch, mark);
+    function->is_simplified &= !in.inlined.count;
+    return in.inlined.count;
+}

@@ -1,0 +1,58 @@
+/* A composite constant whose constituents are all the same becomes a replicated one. */
+#include "passes/passes.h"
+
+static const char extension[] = "SPV_EXT_replicated_composites";
+
+static bool are_equal(const Module *m, Id a, Id b) {
+    if (a == b)
+        return true;
+    /* Twins that the duplicates pass was not allowed to merge. */
+    Lanes x, y;
+    return type_of(m, a) == type_of(m, b) && read_lanes(m, a, &x) && read_lanes(m, b, &y) &&
+           !memcmp(x.bits, y.bits, x.shape.lanes * sizeof *x.bits);
+}
+
+static bool is_splat(const Module *m, Id composite) {
+    for (uint32_t i = 1; i < operand_count(m, composite); i++)
+        if (!are_equal(m, operand(m, composite, i), operand(m, composite, 0)))
+            return false;
+    /* Validators and drivers know WorkgroupSize only as a plain composite. */
+    return operand_count(m, composite) > 1 && !has_flag(m, composite, FLAG_PINNED);
+}
+
+static void declare_extension(Module *m) {
+    bool has_capability = false, has_extension = false;
+    for_each_inst (m, inst, m->sections[SECTION_CAPABILITIES])
+        has_capability |= literal(m, inst, 0) == CAPABILITY_REPLICATED_COMPOSITES;
+    for_each_inst (m, inst, m->sections[SECTION_EXTENSIONS])
+        has_extension |= string_equals(m, inst, 0, extension);
+    if (!has_capability)
+        emit(m, m->sections[SECTION_CAPABILITIES], SpvOpCapability, 0,
+             OPERANDS(CAPABILITY_REPLICATED_COMPOSITES));
+    if (!has_extension) {
+        IdList name = {0};
+        push_string(m, &name, extension);
+        emit(m, m->sections[SECTION_EXTENSIONS], SpvOpExtension, 0, list_operands(&name));
+    }
+}
+
+void replicate_composites(Module *m) {
+    if (!is_enabled(m, PASS_REPLICATE))
+        return;
+    bool changed = false;
+    for_each_global (m, inst) {
+        uint32_t op = opcode(m, inst);
+        if ((op == SpvOpConstantComposite || op == SpvOpSpecConstantComposite) &&
+            is_splat(m, inst)) {
+            rewrite(m, inst,
+                    op == SpvOpConstantComposite ? OP_CONSTANT_REPLICATE
+                                                 : OP_SPEC_CONSTANT_REPLICATE,
+                    OPERANDS(operand(m, inst, 0)));
+            changed = true;
+        }
+    }
+    if (changed) {
+        declare_extension(m);
+        record_fired(m, PASS_REPLICATE);
+    }
+}

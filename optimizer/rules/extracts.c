@@ -1,0 +1,153 @@
+/* An extract reads its member from where the member was put. */
+#include "analysis/pointers.h"
+#include "rules/rules.h"
+
+enum {
+    MAX_STEPS = 64,
+    MAX_PHI_OPERANDS = 32
+};
+
+/* A member of a value, by literal indices. */
+typedef struct Member {
+    Id value;
+    uint32_t count, path[MAX_PATH];
+} Member;
+
+static bool descend(Member *member, Id value, uint32_t consumed) {
+    if (!value)
+        return false;
+    member->value = value;
+    member->count -= consumed;
+    memmove(member->path, member->path + consumed, member->count * sizeof *member->path);
+    return true;
+}
+
+static bool step_through_insert(Module *m, Member *member) {
+    Id insert = member->value;
+    uint32_t written = operand_count(m, insert) - 2;
+    for (uint32_t i = 0; i < written && i < member->count; i++)
+        if (literal(m, insert, 2 + i) != member->path[i])
+            return descend(member, operand(m, insert, 1), 0);
+    /* A write to part of the member leaves it in neither operand. */
+    return written <= member->count && descend(member, operand(m, insert, 0), written);
+}
+
+static bool step_through_construct(Module *m, Member *member) {
+    Id construct = member->value, type = type_of(m, construct);
+    uint32_t index = member->path[0];
+    if (!vector_length(m, type))
+        return index < member_count(m, type) && descend(member, operand(m, construct, index), 1);
+    for (uint32_t i = 0; i < operand_count(m, construct); i++) {
+        Id part = operand(m, construct, i);
+        uint32_t length = vector_length(m, type_of(m, part));
+        if (index < (length ? length : 1)) {
+            member->path[0] = index;
+            return descend(member, part, !length);
+        }
+        index -= length ? length : 1;
+    }
+    return false;
+}
+
+static bool step_through_shuffle(Module *m, Member *member) {
+    Id shuffle = member->value;
+    if (member->count != 1 || member->path[0] >= operand_count(m, shuffle) - 2)
+        return false;
+    uint32_t lane = literal(m, shuffle, 2 + member->path[0]);
+    if (lane == NONE)
+        return descend(member, make_undef(m, member_type(m, type_of(m, shuffle), 0)), 1);
+    uint32_t first_length = vector_length(m, type_of(m, operand(m, shuffle, 0)));
+    member->path[0] = lane < first_length ? lane : lane - first_length;
+    return descend(member, operand(m, shuffle, lane >= first_length), 0);
+}
+
+static bool step_through_extract(Module *m, Member *member) {
+    Id extract = member->value;
+    uint32_t outer = operand_count(m, extract) - 1;
+    if (outer + member->count > MAX_PATH)
+        return false;
+    memmove(member->path + outer, member->path, member->count * sizeof *member->path);
+    memcpy(member->path, raw_operands(m, extract) + 1, outer * sizeof *member->path);
+    member->count += outer;
+    return descend(member, operand(m, extract, 0), 0);
+}
+
+static bool step(Module *m, Member *member, Id wanted_type) {
+    Id value = member->value;
+    if (!member->count || !type_has_flag(m, value, FLAG_STORABLE))
+        return false;
+    switch (opcode(m, value)) {
+    case SpvOpCompositeInsert:
+        return step_through_insert(m, member);
+    case SpvOpCompositeConstruct:
+        return step_through_construct(m, member);
+    case OP_CONSTRUCT_REPLICATE:
+        return descend(member, operand(m, value, 0), 1);
+    case SpvOpVectorShuffle:
+        return step_through_shuffle(m, member);
+    case SpvOpCompositeExtract:
+        return step_through_extract(m, member);
+    case SpvOpCopyLogical: /* the two sides share only the types that have no layout */
+        return opcode(m, wanted_type) != SpvOpTypeStruct &&
+               opcode(m, wanted_type) != SpvOpTypeArray && descend(member, operand(m, value, 0), 0);
+    case SpvOpConstantComposite:
+    case SpvOpConstantNull:
+    case OP_CONSTANT_REPLICATE:
+    case SpvOpUndef:
+        return descend(member, constant_member(m, value, member->path[0]), 1);
+    default:
+        return false;
+    }
+}
+
+static bool trace(Module *m, Member *member, Id wanted_type) {
+    uint32_t steps = 0;
+    while (steps < MAX_STEPS && step(m, member, wanted_type))
+        steps++;
+    return steps;
+}
+
+/* The constant that this member is on every path into a phi or a select, or 0. */
+static Id common_constant(Module *m, const Member *member, Id wanted_type) {
+    Id join = member->value, common = 0;
+    bool is_phi = opcode(m, join) == SpvOpPhi;
+    if ((!is_phi && opcode(m, join) != SpvOpSelect) || operand_count(m, join) > MAX_PHI_OPERANDS)
+        return 0;
+    for (uint32_t i = !is_phi; i < operand_count(m, join); i += 1 + is_phi) {
+        Member incoming = *member;
+        incoming.value = operand(m, join, i);
+        trace(m, &incoming, wanted_type);
+        /* A loop may carry the member around unchanged. */
+        if (incoming.value == join && incoming.count == member->count &&
+            !memcmp(incoming.path, member->path, member->count * sizeof *member->path))
+            continue;
+        if (incoming.count || !is_constant(m, incoming.value) ||
+            (common && common != incoming.value))
+            return 0;
+        common = incoming.value;
+    }
+    return common;
+}
+
+Id simplify_extract(Module *m, Id inst) {
+    Member member = {.value = operand(m, inst, 0), .count = operand_count(m, inst) - 1};
+    if (opcode(m, inst) == SpvOpVectorExtractDynamic) {
+        uint32_t lane = constant_index(m, operand(m, inst, 1));
+        if (lane >= vector_length(m, type_of(m, member.value)))
+            return 0;
+        return rewrite(m, inst, SpvOpCompositeExtract, OPERANDS(member.value, lane));
+    }
+    if (member.count > MAX_PATH)
+        return 0;
+    for (uint32_t i = 0; i < member.count; i++)
+        member.path[i] = literal(m, inst, 1 + i);
+    bool moved = trace(m, &member, type_of(m, inst));
+    if (!member.count)
+        return member.value == inst ? 0 : member.value;
+    Id constant = common_constant(m, &member, type_of(m, inst));
+    if (constant || !moved)
+        return constant;
+    uint32_t words[1 + MAX_PATH] = {member.value};
+    memcpy(words + 1, member.path, member.count * sizeof *words);
+    return rewrite(m, inst, SpvOpCompositeExtract, (Operands){words, 1 + member.count});
+}

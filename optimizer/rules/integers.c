@@ -1,0 +1,147 @@
+/* Identities of wrapping integer arithmetic. Nothing moves through a division. */
+#include "rules/rules.h"
+
+#define ALL_ONES UINT64_MAX
+
+typedef struct Binary {
+    Id x, y; /* a commutative operation's constant is y */
+} Binary;
+
+static Binary binary_of(const Module *m, Id inst) {
+    Id x = operand(m, inst, 0), y = operand(m, inst, 1);
+    bool swaps = has_trait(m, inst, TRAIT_COMMUTATIVE) && is_constant(m, x);
+    return swaps ? (Binary){y, x} : (Binary){x, y};
+}
+
+static Id combine(Module *m, uint32_t op, Id inst, Id a, Id b) {
+    return evaluate(m, &(Operation){op, type_of(m, inst), 2, {a, b}, false});
+}
+
+/* (x + a) + b = x + (a + b), for any associative operation */
+static Id gather_constants(Module *m, Id inst, Binary outer) {
+    uint32_t op = opcode(m, inst);
+    if (!is_constant(m, outer.y) || !is_op(m, outer.x, op))
+        return 0;
+    Binary inner = binary_of(m, outer.x);
+    Id both = combine(m, op, inst, inner.y, outer.y);
+    return both ? rewrite(m, inst, op, OPERANDS(inner.x, both)) : 0;
+}
+
+/* The other operand of `inst`, if it is an `op` with `value` for one of them. */
+static Id partner_in(const Module *m, Id inst, uint32_t op, Id value) {
+    if (!is_op(m, inst, op))
+        return 0;
+    Id a = operand(m, inst, 0), b = operand(m, inst, 1);
+    return a == value ? b : b == value ? a : 0;
+}
+
+static Id simplify_add(Module *m, Id inst, Binary b) {
+    /* x + 0 = x */
+    if (is_splat_of(m, b.y, 0))
+        return same_bits_as(m, inst, b.x);
+    /* (a - y) + y = a */
+    if (is_op(m, b.x, SpvOpISub) && operand(m, b.x, 1) == b.y)
+        return same_bits_as(m, inst, operand(m, b.x, 0));
+    /* x + -a = x - a */
+    if (is_op(m, b.y, SpvOpSNegate))
+        return rewrite(m, inst, SpvOpISub, OPERANDS(b.x, operand(m, b.y, 0)));
+    return gather_constants(m, inst, b);
+}
+
+static Id simplify_subtract(Module *m, Id inst, Binary b) {
+    /* x - 0 = x;  x - x = 0;  0 - y = -y */
+    if (is_splat_of(m, b.y, 0))
+        return same_bits_as(m, inst, b.x);
+    if (b.x == b.y)
+        return splat_result(m, inst, 0);
+    if (is_splat_of(m, b.x, 0))
+        return rewrite(m, inst, SpvOpSNegate, OPERANDS(b.y));
+    /* x - -a = x + a */
+    if (is_op(m, b.y, SpvOpSNegate))
+        return rewrite(m, inst, SpvOpIAdd, OPERANDS(b.x, operand(m, b.y, 0)));
+    /* (a + y) - y = a */
+    Id rest = partner_in(m, b.x, SpvOpIAdd, b.y);
+    if (rest)
+        return same_bits_as(m, inst, rest);
+    /* (a + c) - d = a + (c - d) */
+    if (!is_op(m, b.x, SpvOpIAdd) || !is_constant(m, b.y))
+        return 0;
+    Binary sum = binary_of(m, b.x);
+    Id difference = combine(m, SpvOpISub, inst, sum.y, b.y);
+    return difference ? rewrite(m, inst, SpvOpIAdd, OPERANDS(sum.x, difference)) : 0;
+}
+
+static Id simplify_multiply(Module *m, Id inst, Binary b) {
+    /* x * 0 = 0;  x * 1 = x;  x * -1 = -x */
+    if (is_splat_of(m, b.y, 0))
+        return splat_result(m, inst, 0);
+    if (is_splat_of(m, b.y, 1))
+        return same_bits_as(m, inst, b.x);
+    if (is_splat_of(m, b.y, ALL_ONES))
+        return rewrite(m, inst, SpvOpSNegate, OPERANDS(b.x));
+    return gather_constants(m, inst, b);
+}
+
+/* `neutral` leaves x alone, and its complement swallows x. */
+static Id simplify_and_or(Module *m, Id inst, Binary b, uint64_t neutral) {
+    /* x & x = x;  x & ~0 = x;  x & 0 = 0;  x & ~x = 0 */
+    if (b.x == b.y || is_splat_of(m, b.y, neutral))
+        return same_bits_as(m, inst, b.x);
+    if (is_splat_of(m, b.y, ~neutral) || partner_in(m, b.y, SpvOpNot, 0) == b.x ||
+        partner_in(m, b.x, SpvOpNot, 0) == b.y)
+        return splat_result(m, inst, ~neutral);
+    return gather_constants(m, inst, b);
+}
+
+static Id simplify_xor(Module *m, Id inst, Binary b) {
+    /* x ^ 0 = x;  x ^ x = 0;  (a ^ y) ^ y = a */
+    if (is_splat_of(m, b.y, 0))
+        return same_bits_as(m, inst, b.x);
+    if (b.x == b.y)
+        return splat_result(m, inst, 0);
+    Id rest = partner_in(m, b.x, SpvOpBitwiseXor, b.y);
+    return rest ? same_bits_as(m, inst, rest) : gather_constants(m, inst, b);
+}
+
+Id simplify_integer(Module *m, Id inst) {
+    if (shape_of(m, inst).kind != KIND_INT)
+        return 0;
+    if (opcode(m, inst) == SpvOpExtInst) {
+        /* min(x, x) = x */
+        uint32_t code = code_of(m, inst);
+        bool picks =
+            code == GLSL(UMin) || code == GLSL(SMin) || code == GLSL(UMax) || code == GLSL(SMax);
+        Id x = operand(m, inst, 2);
+        return picks && x && x == operand(m, inst, 3) ? same_bits_as(m, inst, x) : 0;
+    }
+    if (!has_trait(m, inst, TRAIT_LANEWISE))
+        return 0;
+    Binary b = binary_of(m, inst);
+    switch (opcode(m, inst)) {
+    case SpvOpIAdd:
+        return simplify_add(m, inst, b);
+    case SpvOpISub:
+        return simplify_subtract(m, inst, b);
+    case SpvOpIMul:
+        return simplify_multiply(m, inst, b);
+    case SpvOpUDiv:
+    case SpvOpSDiv: /* x / 1 = x */
+        return is_splat_of(m, b.y, 1) ? same_bits_as(m, inst, b.x) : 0;
+    case SpvOpUMod:
+    case SpvOpSMod:
+    case SpvOpSRem: /* x % 1 = 0 */
+        return is_splat_of(m, b.y, 1) ? splat_result(m, inst, 0) : 0;
+    case SpvOpBitwiseAnd:
+        return simplify_and_or(m, inst, b, ALL_ONES);
+    case SpvOpBitwiseOr:
+        return simplify_and_or(m, inst, b, 0);
+    case SpvOpBitwiseXor:
+        return simplify_xor(m, inst, b);
+    case SpvOpSNegate:
+    case SpvOpNot:
+    case SpvOpBitReverse: /* - -x = x */
+        return is_op(m, b.x, opcode(m, inst)) ? same_bits_as(m, inst, operand(m, b.x, 0)) : 0;
+    default:
+        return 0;
+    }
+}
