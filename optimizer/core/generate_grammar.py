@@ -148,14 +148,15 @@ class Grammar:
 
 def plain_forms(pattern: str) -> tuple[int, int, int]:
     """The id mask, and the range of operand counts for which it holds without decoding."""
-    match = re.fullmatch(r"([il]*)((?:\?[il])*)(\*[il]$|[?*].*)?", pattern)
-    if not match:
-        return 0, 1, 0
+    match = re.fullmatch(r"([il]*)((?:\?[il])*)(.*)", pattern)
+    assert match
     required, optional, rest = match[1], match[2].replace("?", ""), match[3]
     fixed = required + optional
     id_mask = sum(1 << position for position, letter in enumerate(fixed) if letter == "i")
     if rest == "*i":
         id_mask |= (0xFFFFFFFF << len(fixed)) & 0xFFFFFFFF
+    if rest and rest[0] not in "?*":
+        return id_mask, 1, 0
     return id_mask, len(required), MAX_OPERANDS if rest in ("*i", "*l") else len(fixed)
 
 
