@@ -184,6 +184,12 @@ static void test_generator(Tester *tester, const Trial *trial) {
         fail(tester, trial, "after spirv-opt: ", &error);
 }
 
+static DebugInfo debug_info_for(uint32_t seed) {
+    if (seed % 11 == 10 && !glsl_cannot_make(DEBUG_INFO_NON_SEMANTIC))
+        return DEBUG_INFO_NON_SEMANTIC;
+    return seed % 11 == 9 ? DEBUG_INFO_LINES : DEBUG_INFO_NONE;
+}
+
 /* glslang makes invalid SPIR-V of some expressions of specialization constants. The seed then
  * moves on to its next shader. */
 static void make_shader(Tester *tester, Trial *trial) {
@@ -196,8 +202,8 @@ static void make_shader(Tester *tester, Trial *trial) {
             free(trial->shader.source);
             trial->shader.source = read_file(tester->source, NULL);
         }
-        trial->input =
-            glsl_compile("random.comp", trial->shader.source, minor, DEBUG_INFO_NONE, &error);
+        trial->input = glsl_compile("random.comp", trial->shader.source, minor,
+                                    debug_info_for(trial->seed), &error);
         if (!trial->input.words)
             die("bad GLSL: %s", error.text);
         if (spirv_validity(trial->input, &error) == VALID_FOR_VULKAN)
