@@ -36,8 +36,7 @@ if(HONE_32BIT_LAYER)
   ExternalProject_Add(layer32
     SOURCE_DIR ${PROJECT_SOURCE_DIR}
     PREFIX ${PROJECT_BINARY_DIR}/layer32
-    # Without SSE, 32-bit x86 would round the optimizer's folded floats twice.
-    CMAKE_ARGS "-DCMAKE_C_FLAGS=${CMAKE_C_FLAGS} -m32 -msse2 -mfpmath=sse -Wno-psabi"
+    CMAKE_ARGS "-DCMAKE_C_FLAGS=${CMAKE_C_FLAGS} -m32 -Wno-psabi"
                -DCMAKE_C_COMPILER=${CMAKE_C_COMPILER} -DCMAKE_BUILD_TYPE=${CMAKE_BUILD_TYPE}
                -DBUILD_TESTING=OFF -DHONE_WERROR=${HONE_WERROR}
                -DHONE_SPIRV_INCLUDE_DIR=${HONE_SPIRV_INCLUDE_DIR}
