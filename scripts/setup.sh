@@ -19,6 +19,7 @@ test_packages=(
   file
   gcc-multilib
   jq
+  locales
   man-db
   xauth
   xvfb

@@ -1,0 +1,48 @@
+find_library(HONE_CMOCKA cmocka REQUIRED)
+
+add_library(test_sandbox STATIC sandbox.c)
+target_link_libraries(test_sandbox PUBLIC test_support hone_settings ${HONE_CMOCKA})
+
+add_library(test_mock STATIC mock/app.c mock/driver.c mock/driver_shaders.c mock/heap.c mock/tour.c
+            ${PROJECT_SOURCE_DIR}/layer/negotiate.c)
+target_link_libraries(test_mock PUBLIC test_sandbox hone_layer)
+target_link_options(test_mock INTERFACE LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc)
+set_source_files_properties(mock/driver.c mock/driver_shaders.c PROPERTIES
+                            COMPILE_OPTIONS -Wno-unused-parameter)
+
+add_executable(layer-settings settings_test.c)
+target_link_libraries(layer-settings PRIVATE test_sandbox)
+target_compile_definitions(layer-settings PRIVATE
+  SETTINGS_TABLE="${PROJECT_BINARY_DIR}/layer/settings/settings_table.md"
+  SETTINGS_MANUAL="${PROJECT_SOURCE_DIR}/docs/settings.md")
+add_test(NAME layer.settings COMMAND layer-settings)
+
+foreach(name modules pipelines identity faults memory threads hosts)
+  add_executable(layer-${name} ${name}_test.c)
+  target_link_libraries(layer-${name} PRIVATE test_mock)
+  add_test(NAME layer.${name} COMMAND layer-${name})
+  set_tests_properties(layer.${name} PROPERTIES TIMEOUT 300)
+endforeach()
+set_tests_properties(layer.threads PROPERTIES LABELS threads)
+
+add_dependencies(layer-hosts VkLayer_hone)
+target_link_libraries(layer-hosts PRIVATE ${CMAKE_DL_LIBS})
+target_compile_definitions(layer-hosts PRIVATE LAYER_LIBRARY="$<TARGET_FILE:VkLayer_hone>"
+                                               LOCALE_FOLDER="${CMAKE_CURRENT_BINARY_DIR}")
+# Without the locale's sources this fails, and the test that needs it is skipped.
+if(NOT EXISTS ${CMAKE_CURRENT_BINARY_DIR}/tr_TR.ISO-8859-9/LC_NUMERIC)
+  execute_process(COMMAND localedef -i tr_TR -f ISO-8859-9
+                          ${CMAKE_CURRENT_BINARY_DIR}/tr_TR.ISO-8859-9 ERROR_QUIET)
+endif()
+
+foreach(name loader routes)
+  add_executable(layer-${name} ${name}_test.c)
+  target_link_libraries(layer-${name} PRIVATE test_sandbox hone_gpu)
+  add_dependencies(layer-${name} VkLayer_hone)
+  hone_add_device_test(layer.${name} layer-${name})
+endforeach()
+target_compile_definitions(layer-loader PRIVATE LAYER_MANIFEST="${HONE_BUILT_MANIFEST}")
+
+add_test(NAME layer.footprint
+         COMMAND ${CMAKE_COMMAND} -DLAYER=$<TARGET_FILE:VkLayer_hone> -DNM=${CMAKE_NM}
+                 -DOBJDUMP=${CMAKE_OBJDUMP} -P ${CMAKE_CURRENT_SOURCE_DIR}/footprint.cmake)

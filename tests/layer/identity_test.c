@@ -1,0 +1,123 @@
+/* Module identifiers, pipeline keys and binaries, on the mock driver. */
+#include "mock/app.h"
+
+static const VkPhysicalDeviceShaderModuleIdentifierFeaturesEXT identifier_features = {
+    .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_MODULE_IDENTIFIER_FEATURES_EXT,
+    .shaderModuleIdentifier = VK_TRUE};
+
+TEST(a_stored_identifier_hits_in_the_next_run) {
+    Spirv code = sample_code(0);
+    App app = app_open((AppConfig){.device_chain = &identifier_features});
+    VkShaderModuleCreateInfo code_info = module_info(code);
+    VkShaderModuleIdentifierEXT of_info = {0}, of_module = {0};
+    CALL(&app, GetShaderModuleCreateInfoIdentifierEXT, &code_info, &of_info);
+    VkShaderModule module = create_module(&app, code);
+    CALL(&app, GetShaderModuleIdentifierEXT, module, &of_module);
+    assert_memory_equal(of_info.identifier, of_module.identifier, sizeof of_info.identifier);
+    assert_int_equal(logged(" rewritten: "), 1);
+
+    Stage stage;
+    expect_left_to_driver(&app, create_compute(&app, compute_info(&stage, module, code, 42)), 42);
+    CALL(&app, DestroyShaderModule, module, NULL);
+    app_close(&app);
+
+    app = app_open((AppConfig){.device_chain = &identifier_features});
+    VkComputePipelineCreateInfo info = compute_info(&stage, VK_NULL_HANDLE, code, 42);
+    VkPipelineShaderStageModuleIdentifierCreateInfoEXT stored = {
+        VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_MODULE_IDENTIFIER_CREATE_INFO_EXT, NULL,
+        of_info.identifierSize, of_info.identifier};
+    info.stage.pNext = &stored;
+    info.flags = VK_PIPELINE_CREATE_FAIL_ON_PIPELINE_COMPILE_REQUIRED_BIT;
+    MockPipeline *pipeline = create_compute(&app, info);
+    assert_non_null(pipeline);
+    destroy_pipeline(&app, pipeline);
+    app_close(&app);
+    assert_int_equal(logged("1 forwarded; identifier: 1"), 1);
+    assert_int_equal(logged("not specializing: the device uses module identifiers"), 2);
+}
+
+TEST(keys_and_binaries_see_the_variant) {
+    Spirv code = sample_code(0);
+    App app = app_open((AppConfig){0});
+    VkShaderModule modules[] = {create_module(&app, code), VK_NULL_HANDLE};
+    for (size_t i = 0; i < COUNT_OF(modules); i++) {
+        Stage stage;
+        VkComputePipelineCreateInfo info = compute_info(&stage, modules[i], code, 42 + i);
+        VkPipelineCreateInfoKHR wrapper = {VK_STRUCTURE_TYPE_PIPELINE_CREATE_INFO_KHR, &info};
+        VkPipelineBinaryKeyKHR key = {0};
+        assert_int_equal(CALL(&app, GetPipelineKeyKHR, &wrapper, &key), VK_SUCCESS);
+        VkMemoryRequirements2 needs = {0};
+        CALL(&app, GetPipelineIndirectMemoryRequirementsNV, &info, &needs);
+
+        MockPipeline *pipeline = create_compute(&app, info);
+        assert_memory_equal(key.key, &pipeline->key, sizeof pipeline->key);
+        assert_int_equal(needs.memoryRequirements.size, pipeline->key);
+        expect_baked(&app, pipeline, 42 + i);
+
+        VkPipelineBinaryCreateInfoKHR lookup = {.pPipelineCreateInfo = &wrapper};
+        VkPipelineBinaryHandlesInfoKHR found = {0};
+        CALL(&app, CreatePipelineBinariesKHR, &lookup, NULL, &found);
+        assert_int_equal(found.pipelineBinaryCount, 1);
+    }
+    CALL(&app, DestroyShaderModule, modules[0], NULL);
+    app_close(&app);
+}
+
+/* What an application compares before it trusts what it has stored. */
+typedef struct Stamps {
+    uint8_t of[3][VK_UUID_SIZE];
+} Stamps;
+
+static Stamps stamps_with(const char *variable, const char *value, const char *command) {
+    setenv(variable, value, true);
+    App app = app_open((AppConfig){0});
+    unsetenv(variable);
+    VkPhysicalDeviceShaderObjectPropertiesEXT objects = {
+        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_OBJECT_PROPERTIES_EXT};
+    VkPhysicalDeviceShaderModuleIdentifierPropertiesEXT identifiers = {
+        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_MODULE_IDENTIFIER_PROPERTIES_EXT,
+        .pNext = &objects};
+    VkPhysicalDeviceProperties2 properties = {.pNext = &identifiers};
+    ((PFN_vkGetPhysicalDeviceProperties2)app.instance_proc_address(app.instance, command))(
+        app.physical_device, &properties);
+    VkPipelineBinaryKeyKHR key = {0};
+    CALL(&app, GetPipelineKeyKHR, NULL, &key);
+    app_close(&app);
+
+    Stamps stamps;
+    memcpy(stamps.of[0], identifiers.shaderModuleIdentifierAlgorithmUUID, VK_UUID_SIZE);
+    memcpy(stamps.of[1], objects.shaderBinaryUUID, VK_UUID_SIZE);
+    memcpy(stamps.of[2], key.key, VK_UUID_SIZE);
+    return stamps;
+}
+
+TEST(stored_things_go_stale_with_the_settings) {
+    const char *core = "vkGetPhysicalDeviceProperties2", *khr = "vkGetPhysicalDeviceProperties2KHR";
+    Stamps usual = stamps_with("HONE_LEVEL", "safe", core);
+    Stamps same = stamps_with("HONE_DUMP_DIR", "dumps", khr);
+    assert_memory_equal(&usual, &same, sizeof usual);
+
+    Stamps bare = stamps_with("HONE_DISABLE", "1", core),
+           off = stamps_with("HONE_LEVEL", "off", khr);
+    assert_memory_equal(&bare, &off, sizeof bare);
+
+    static const char *const changes[][2] = {
+        {"HONE_LEVEL", "off"},        {"HONE_LEVEL", "fast"},
+        {"HONE_PASSES", "-fold"},     {"HONE_REPLACE_DIR", "."},
+        {"HONE_SPECIALIZE", "false"}, {"HONE_SKIP_SHADERS", "0123456789abcdef"},
+    };
+    for (size_t i = 0; i < COUNT_OF(changes); i++) {
+        Stamps changed = stamps_with(changes[i][0], changes[i][1], core);
+        for (size_t k = 0; k < COUNT_OF(usual.of); k++)
+            assert_memory_not_equal(usual.of[k], changed.of[k], VK_UUID_SIZE);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        MOCKED(a_stored_identifier_hits_in_the_next_run),
+        MOCKED(keys_and_binaries_see_the_variant),
+        MOCKED(stored_things_go_stale_with_the_settings),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,67 @@
+/* A driver that compiles nothing and remembers what it was given. Its handles are pointers to
+ * the structs below. It has identifiers, binaries and the other extensions that lavapipe lacks. */
+#ifndef TESTS_LAYER_MOCK_DRIVER_H
+#define TESTS_LAYER_MOCK_DRIVER_H
+
+#include "layer/vulkan.h"
+#include "support/spirv.h"
+
+#include <stdatomic.h>
+
+typedef struct MockModule {
+    Spirv code;
+    char name[32];
+    unsigned creations;
+} MockModule;
+
+typedef struct MockStage {
+    MockModule module; /* a copy; empty for an identifier */
+    bool has_value;
+    uint32_t value; /* the first word of the specialization data */
+} MockStage;
+
+/* A shader object too. */
+typedef struct MockPipeline {
+    uint64_t key;
+    int32_t base_index;
+    VkPipelineCache cache;
+    uint32_t stage_count;
+    MockStage stages[3];
+} MockPipeline;
+
+#define MOCK_OBJECT(Type, handle) ((Type *)(uintptr_t)(handle))
+
+typedef struct Mock {
+    /* How it behaves. */
+    bool offers_replicate;
+    bool refuses_replicate;
+    bool shares_module_handles;      /* answers every creation with the first module's handle */
+    const Spirv *only_module_code;   /* refuses any other */
+    const Spirv *only_pipeline_code; /* refuses any other */
+    const char *missing_command;
+    unsigned failing_call; /* counted from 1 */
+    VkResult failure;
+    void (*while_compiling)(void);
+
+    /* What it has seen. */
+    atomic_uint calls; /* that can fail */
+    atomic_int live_objects;
+    atomic_bool has_properties2, has_replicate;
+    atomic_uint graphs;
+    _Atomic uint64_t cached_key; /* its pipeline cache holds the latest pipeline */
+} Mock;
+
+extern Mock mock;
+
+VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL mock_instance_proc_address(VkInstance instance,
+                                                                    const char *name);
+VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL mock_device_proc_address(VkDevice device,
+                                                                  const char *name);
+
+/* Shared by the driver's own files. */
+VkResult mock_call(void);
+void *mock_create(size_t size);
+void mock_destroy(void *object);
+PFN_vkVoidFunction mock_shader_command(const char *name);
+
+#endif
