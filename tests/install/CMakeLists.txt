@@ -4,4 +4,5 @@ target_link_libraries(install-consumer PRIVATE hone::hone)
 
 hone_add_shell_test(install.packages install.sh ON_DEVICE
   BUILD=${PROJECT_BINARY_DIR} LIBDIR=${CMAKE_INSTALL_LIBDIR} GENERATOR=${CMAKE_GENERATOR}
+  LAYERS=$<IF:$<BOOL:${HONE_32BIT_LAYER}>,2,1>
   SANITIZERS=${HONE_SANITIZE} MODULE=${PROJECT_BINARY_DIR}/samples/shaders/folding.comp.spv)

@@ -2,6 +2,7 @@
 # Installs and packages this build, and uses the result from another folder.
 source "$(dirname "$0")/../cli/harness.sh"
 [[ -z $SANITIZERS ]] || skip "a sanitized library is not what gets installed"
+needs jq
 XDG_DATA_DIRS=${XDG_DATA_DIRS#*:} # hides the build tree's layer
 
 # `cmake --install` overwrites the build tree's record of a real install.
@@ -12,10 +13,22 @@ install_to() {
   if [[ -e record ]]; then mv record "$record"; else rm "$record"; fi
 }
 
+# Each manifest leads to a library of the word size that it declares.
+check_manifests() {
+  local manifests=("$1"/share/vulkan/{implicit,explicit}_layer.d/*.json) manifest
+  [[ ${#manifests[@]} == $((2 * LAYERS)) ]]
+  for manifest in "${manifests[@]}"; do
+    readelf -hd "${manifest%/*}/$(jq -r .layer.library_path "$manifest")" >out
+    has out "Class: +ELF$(jq -r .layer.library_arch "$manifest")"
+    lacks out 'RPATH|RUNPATH'
+  done
+}
+
 check_command() {
+  check_manifests "$1"
   exits 0 "$1/bin/hone" run --log shaders -- "$SAMPLE" --plain --rounds 1 shifts
   has err 'shader [0-9a-f]{16} rewritten'
-  readelf -d "$1/bin/hone" "$(find "$1" -name libVkLayer_hone.so | head -1)" >out
+  readelf -d "$1/bin/hone" >out
   lacks out 'RPATH|RUNPATH'
   ! grep -rlIF -e "$BUILD" -e "$SOURCE" "$1" || fail "these files name the build or source tree"
 }
