@@ -248,10 +248,30 @@ static void reserve_graph(Module *m, Function *function, size_t size) {
     function->graph_capacity = (uint32_t)size;
 }
 
+/* Most shaders have no branch. */
+static void build_graph_of_one_block(Module *m, Function *function) {
+    reserve_graph(m, function, sizeof(Block));
+    function->blocks[0] = (Block){.label = function->entry,
+                                  .header = NONE,
+                                  .loop = NONE,
+                                  .merge = NONE,
+                                  .continue_target = NONE,
+                                  .dominator = NONE,
+                                  .dominated_count = 1,
+                                  .is_reachable = true};
+    function->block_count = 1;
+    function->has_loops = false;
+    m->rows[function->entry].position = 0;
+}
+
 void build_graph(Module *m, Function *function) {
     function->graph_is_current = true;
     if (!function->entry) {
         reserve_graph(m, function, 0);
+        return;
+    }
+    if (first_target(m, terminator_of(m, function->entry)) == NONE) {
+        build_graph_of_one_block(m, function);
         return;
     }
     Arena mark = m->memory.scratch;

@@ -73,7 +73,7 @@ bool analyze_locals(Module *m, Function *function, LocalKind kind, Locals *local
         locals->block_uses[block->position] = locals->uses.count;
         for_each_inst (m, inst, block->label) {
             for_each_id_operand (m, i, inst) {
-                Local *local = local_behind(m, locals, operand(m, inst, i));
+                Local *local = local_behind(m, locals, id_operand(m, inst, i));
                 if (local && i == 0)
                     record_use(m, locals, local, inst);
                 else if (local)

@@ -39,20 +39,11 @@ bool has_constant_indices(const Module *m, Id chain, uint32_t first, Id type) {
     return true;
 }
 
-static bool base_has_flag(const Module *m, Id base, uint32_t flags) {
-    return has_flag(m, base, flags) || type_has_flag(m, base, flags);
-}
-
-bool is_plain_access(const Module *m, Id access) {
-    uint32_t hints = SpvMemoryAccessAlignedMask | SpvMemoryAccessNontemporalMask;
-    if (literal(m, access, opcode(m, access) == SpvOpLoad ? 1 : 2) & ~hints)
-        return false;
-    if (!m->has_volatile)
+bool may_be_volatile(const Module *m, Id pointer) {
+    Id base = base_of(m, pointer);
+    if (opcode(m, base) != SpvOpVariable && storage_class(m, base) != SpvStorageClassFunction)
         return true;
-    Id base = base_of(m, operand(m, access, 0));
-    if (opcode(m, base) == SpvOpVariable || storage_class(m, base) == SpvStorageClassFunction)
-        return !base_has_flag(m, base, FLAG_VOLATILE);
-    return false;
+    return has_flag(m, base, FLAG_VOLATILE) || type_has_flag(m, base, FLAG_VOLATILE);
 }
 
 bool is_immutable(const Module *m, Id pointer) {
@@ -152,14 +143,12 @@ static bool takes_pointer(uint32_t function) {
             function <= GLSLstd450InterpolateAtOffset);
 }
 
-bool is_pure(const Module *m, Id inst) {
-    if (opcode(m, inst) != SpvOpExtInst)
-        return has_trait(m, inst, TRAIT_PURE);
+bool is_pure_extended_instruction(const Module *m, Id inst) {
     uint32_t function = glsl_function(m, inst);
     return function && function < GLSLstd450Count && !takes_pointer(function);
 }
 
-bool is_removable(const Module *m, Id inst) {
+bool has_harmless_operands(const Module *m, Id inst) {
     switch (opcode(m, inst)) {
     case SpvOpLoad:
         return is_plain_access(m, inst) && !has_flag(m, inst, FLAG_PINNED);
@@ -174,7 +163,7 @@ bool is_removable(const Module *m, Id inst) {
         return opcode(m, callee) == SpvOpFunction && !function_of(m, callee)->has_effects;
     }
     default:
-        return has_trait(m, inst, TRAIT_REMOVABLE);
+        return false;
     }
 }
 

@@ -28,8 +28,14 @@ Id base_of(const Module *m, Id pointer);
 /* Whether every index from `first` on is a constant within the bounds of `type` and its members. */
 bool has_constant_indices(const Module *m, Id chain, uint32_t first, Id type);
 
+bool may_be_volatile(const Module *m, Id pointer);
+
 /* An OpLoad or OpStore that is no more than that: not volatile, and no part of synchronization. */
-bool is_plain_access(const Module *m, Id access);
+static inline bool is_plain_access(const Module *m, Id access) {
+    uint32_t hints = SpvMemoryAccessAlignedMask | SpvMemoryAccessNontemporalMask;
+    return !(literal(m, access, opcode(m, access) == SpvOpLoad ? 1 : 2) & ~hints) &&
+           !(m->has_volatile && may_be_volatile(m, operand(m, access, 0)));
+}
 
 /* Descriptors and addresses: two may name the same bytes, and accesses may be bounds-checked. */
 static inline bool is_buffer_storage(uint32_t storage) {
@@ -48,13 +54,23 @@ bool may_alias(Module *m, Id a, Id b);
 /* Whether an instruction for which may_write holds could change what is at `pointer`. */
 bool may_overwrite(Module *m, Id write, Id pointer);
 
+/* For the opcodes that have effects in some forms only. */
+bool has_harmless_operands(const Module *m, Id inst);
+bool is_pure_extended_instruction(const Module *m, Id inst);
+
 /* Whether the instruction may go if nothing uses its result. */
-bool is_removable(const Module *m, Id inst);
+static inline bool is_removable(const Module *m, Id inst) {
+    return has_trait(m, inst, TRAIT_REMOVABLE) ||
+           (type_of(m, inst) && has_harmless_operands(m, inst));
+}
 
 /* Whether it may write memory, or let other invocations' writes be seen. */
 bool may_write(const Module *m, Id inst);
 
 /* Whether its result depends on its operands alone. */
-bool is_pure(const Module *m, Id inst);
+static inline bool is_pure(const Module *m, Id inst) {
+    return has_trait(m, inst, TRAIT_PURE) ||
+           (opcode(m, inst) == SpvOpExtInst && is_pure_extended_instruction(m, inst));
+}
 
 #endif

@@ -22,7 +22,7 @@ void grow_rows(Module *m) {
 static uint32_t take_words(Module *m, uint32_t count) {
     if (count > MAX_OPERANDS)
         fail(m, HONE_ERROR_LIMIT, "an instruction would exceed 65,535 words");
-    if (m->word_count + count > m->word_capacity) {
+    if (m->word_count + count + SPARE_WORDS > m->word_capacity) {
         uint32_t capacity = m->word_capacity + m->word_capacity / 2 + count;
         if (capacity > MAX_WORDS)
             fail(m, HONE_ERROR_LIMIT, "it needs too many words");
@@ -46,7 +46,7 @@ Id rewrite(Module *m, Id inst, uint32_t opcode, Operands operands) {
     uint32_t *words = raw_operands(m, inst);
     for (uint32_t i = 0; i < operands.count; i++)
         words[i] = operands.words ? operands.words[i] : 0;
-    m->rows[inst].opcode = (uint16_t)opcode;
+    set_opcode(m, inst, opcode);
     m->rows[inst].id_mask = opcode_info(opcode)->id_mask;
     truncate_operands(m, inst, operands.count);
     return inst;
@@ -67,7 +67,7 @@ Id make_copy(Module *m, Id inst) {
                           .operands_at = at,
                           .id_mask = original->id_mask,
                           .type = original->type,
-                          .flags = original->flags & FLAG_PINNED,
+                          .flags = original->flags & (FLAG_PINNED | ~0u << TRAITS_SHIFT),
                           .line = original->line};
     for (uint32_t i = 0; i < original->operand_count; i++)
         m->words[at + i] = m->words[original->operands_at + i];

@@ -52,6 +52,13 @@ Id rewrite(Module *m, Id inst, uint32_t opcode, Operands operands);
 Id rewrite_as_glsl(Module *m, Id inst, uint32_t function, Operands arguments);
 Id emit_glsl(Module *m, Id before, uint32_t function, Id type, Operands arguments);
 
+static inline void set_opcode(Module *m, Id inst, uint32_t opcode) {
+    Row *row = &m->rows[inst];
+    row->opcode = (uint16_t)opcode;
+    row->flags = (row->flags & ((1u << TRAITS_SHIFT) - 1)) | (uint32_t)opcode_info(opcode)->traits
+                                                                 << TRAITS_SHIFT;
+}
+
 static inline void set_operand(Module *m, Id inst, uint32_t index, uint32_t word) {
     raw_operands(m, inst)[index] = word;
 }

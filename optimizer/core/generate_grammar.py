@@ -44,6 +44,7 @@ TRAITS = {
     "TRAIT_REMOVABLE": REMOVABLE,
     "TRAIT_TERMINATOR": TERMINATOR,
     "TRAIT_COMMUTATIVE": r"IAdd|IMul|Bitwise(Or|Xor|And)|I(Not)?Equal|Logical(Or|And|(Not)?Equal)",
+    "TRAIT_ORDINARY": rf"{PURE}|Load|Store|ImageSample\w+",
     "TRAIT_TYPE": r"Type(?!ForwardPointer)\w+",
 }
 SECTIONS = {
@@ -62,6 +63,7 @@ SECTIONS = {
 # Everything after the first operand is literal and never decoded, so that a decoration or a
 # string costs nothing to read.
 LITERAL_TAIL = {"OpName", "OpMemberName", "OpDecorate", "OpMemberDecorate"}
+DECODED_BY_CONTEXT = {"OpSwitch", "OpSpecConstantOp"}
 
 REPLICATED_COMPOSITES_CAPABILITY = 6024
 REPLICATED_COMPOSITES = {
@@ -125,9 +127,12 @@ class Grammar:
         if name in LITERAL_TAIL:
             pattern = "ill*l" if name.startswith("OpMember") else "il*l"
         id_mask, fewest, most = plain_forms(pattern)
+        if name in DECODED_BY_CONTEXT:
+            fewest, most = 1, 0
+        head_words = 1 + kinds.count("IdResultType") + kinds.count("IdResult")
         return (
             f'{{"{name}", "{pattern}", {id_mask:#x}u, {fewest}, {most}, '
-            f"{' | '.join(traits) or 0}, {section}}}"
+            f"{' | '.join(traits) or 0}, {section}, {head_words}}}"
         )
 
     def enumerant_entries(self) -> list[str]:
@@ -167,7 +172,7 @@ def table(declaration: str, entries: list[str]) -> str:
 def main() -> None:
     grammar = Grammar(json.loads(Path(sys.argv[1]).read_text(encoding="utf-8")))
     opcodes = sorted(grammar.instructions)
-    unknown = '{0, "", 0, 1, 0, 0, SECTION_CODE}'
+    unknown = '{0, "", 0, 1, 0, 0, SECTION_CODE, 1}'
     infos = [unknown] + [grammar.opcode_entry(grammar.instructions[op]) for op in opcodes]
     slots = [f"[{opcode}] = {slot}" for slot, opcode in enumerate(opcodes, start=1)]
     enumerants = grammar.enumerant_entries()

@@ -44,6 +44,7 @@ enum {
     TRAIT_TOTAL = 1 << 6,       /* also: cheap, and harmless whatever the operands are */
     TRAIT_LANEWISE = 1 << 7,    /* each result lane depends on that lane of each operand */
     TRAIT_COMMUTATIVE = 1 << 8, /* bit for bit, which rules floats out: NaN payloads differ */
+    TRAIT_ORDINARY = 1 << 9,    /* belongs in a block, anywhere between its phis and its ending */
 };
 
 /* A pattern has a letter per operand: i an id, l a literal word, s a string, and a capital for an
@@ -57,6 +58,7 @@ typedef struct OpcodeInfo {
     uint16_t fewest_plain, most_plain;
     uint16_t traits;
     uint8_t section;
+    uint8_t head_words; /* before the operands */
 } OpcodeInfo;
 
 /* Sorted by letter, then value. */

@@ -23,6 +23,11 @@ enum {
     MAX_OPERANDS = 0xFFFF - 3
 };
 
+/* This many words past the last one in use can be read. */
+enum {
+    SPARE_WORDS = 8
+};
+
 enum {
     /* Summaries of decorations. */
     FLAG_RELAXED = 1 << 0,
@@ -47,6 +52,8 @@ enum {
     FLAG_EXACT = 1 << 16,    /* feeds an Invariant output */
     FLAG_FORWARD = 1 << 17,  /* a pointer type that is used before its definition */
     FLAG_VISITED = 1 << 18,  /* set only while a control-flow graph is built */
+
+    TRAITS_SHIFT = 22, /* the opcode's traits are kept in the bits from here up */
 
     FLAG_DECORATED = FLAG_RELAXED | FLAG_NO_CONTRACTION | FLAG_NON_UNIFORM | FLAG_OTHER_DECORATION,
 };
@@ -99,7 +106,8 @@ typedef struct Function {
     bool is_entry_point, is_root, has_effects;
 
     /* The inliner's and the pipeline's records. */
-    bool loads_arrays; /* as of the last simplifying walk */
+    uint32_t value_count; /* these two as of the last simplifying walk */
+    bool loads_arrays;
     bool is_simplified, has_checked_returns, has_trapped_return, may_end_abruptly;
     uint32_t size; /* in instructions, without the first label */
     uint64_t deciding_parameters;
@@ -164,7 +172,7 @@ static inline uint32_t opcode(const Module *m, Id inst) {
 }
 
 static inline bool has_trait(const Module *m, Id inst, uint32_t trait) {
-    return opcode_infos[opcode_slots[opcode(m, inst)]].traits & trait;
+    return m->rows[inst].flags & trait << TRAITS_SHIFT;
 }
 
 static inline bool has_flag(const Module *m, Id inst, uint32_t flags) {
@@ -196,10 +204,11 @@ static inline uint32_t literal(const Module *m, Id inst, uint32_t index) {
     return index < operand_count(m, inst) ? raw_operands(m, inst)[index] : 0;
 }
 
-Id follow_replacements(const Module *m, Id id);
+Id follow_replacements(const Module *m, Id id) __attribute__((cold));
 
 static inline Id resolve(const Module *m, Id id) {
-    return m->rows[id].replacement ? follow_replacements(m, id) : id;
+    Id next = m->rows[id].replacement;
+    return !next ? id : m->rows[next].replacement ? follow_replacements(m, id) : next;
 }
 
 /* An id operand, with replacements applied. */
@@ -207,13 +216,30 @@ static inline Id operand(const Module *m, Id inst, uint32_t index) {
     return resolve(m, literal(m, inst, index));
 }
 
-uint32_t next_far_id_operand(const Module *m, Id inst, uint32_t from);
+/* The same, for an index that for_each_id_operand gave. */
+static inline Id id_operand(const Module *m, Id inst, uint32_t index) {
+    return resolve(m, raw_operands(m, inst)[index]);
+}
+
+uint32_t next_far_id_operand(const Module *m, Id inst, uint32_t from) __attribute__((pure, cold));
 
 static inline uint32_t next_id_operand(const Module *m, Id inst, uint32_t from) {
     uint32_t rest = from < 32 ? m->rows[inst].id_mask >> from : 0;
     if (rest)
         return from + (uint32_t)__builtin_ctz(rest);
     return operand_count(m, inst) > 32 ? next_far_id_operand(m, inst, from) : NONE;
+}
+
+/* for_each_id_operand's step: takes the next index out of `mask`, and goes on past its end. */
+static inline uint32_t take_id_operand(const Module *m, Id inst, uint32_t *mask, uint32_t last) {
+    if (*mask) {
+        uint32_t index = (uint32_t)__builtin_ctz(*mask);
+        *mask &= *mask - 1;
+        return index;
+    }
+    return __builtin_expect(operand_count(m, inst) > 32, false)
+               ? next_far_id_operand(m, inst, last + 1)
+               : NONE;
 }
 
 /* The words that the string at `index` takes, or 0 if it does not end. */
@@ -248,8 +274,8 @@ static inline Id previous_of(const Module *m, Id inst) {
 #define for_each_phi(m, phi, label)                                                                \
     for (Id phi = next_of(m, label); opcode(m, phi) == SpvOpPhi; phi = next_of(m, phi))
 #define for_each_id_operand(m, index, inst)                                                        \
-    for (uint32_t index = next_id_operand(m, inst, 0); index != NONE;                              \
-         index = next_id_operand(m, inst, index + 1))
+    for (uint32_t index##_mask = (m)->rows[inst].id_mask, index = 0;                               \
+         (index = take_id_operand(m, inst, &index##_mask, index)) != NONE;)
 /* NOLINTEND(bugprone-macro-parentheses) */
 
 static inline Id terminator_of(const Module *m, Id label) {

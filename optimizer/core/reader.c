@@ -6,6 +6,7 @@
 typedef struct Reader {
     Module *m;
     uint32_t bound;
+    uint32_t usual_ids; /* how many ids from 1 up are used as they are */
     Section section;
     Function *function;
     Id block; /* open until its terminator */
@@ -13,7 +14,7 @@ typedef struct Reader {
     Id debug_info;                       /* the import whose instructions are left out */
     uint32_t code_start, function_start; /* in words */
     IdList forward_uses;                 /* pairs of an instruction and an id it names */
-    bool has_groups;
+    bool has_groups, takes_ordinary;
 
     /* Where ids are sparse they are renumbered, so that the table fits the module. */
     struct {
@@ -42,22 +43,33 @@ static Id renumber(Reader *r, uint32_t given) {
     return r->renumbering[slot].dense = r->renumbered;
 }
 
-static inline Id read_id(Reader *r, uint32_t given) {
-    if (given - 1 >= r->bound - 1)
-        malformed(r->m, "id %u is outside the bound of %u", given, r->bound);
-    return r->renumbering ? renumber(r, given) : given;
+static __attribute__((cold)) Id read_unusual_id(Reader *r, uint32_t *word) {
+    if (!*word || *word >= r->bound)
+        malformed(r->m, "id %u is outside the bound of %u", *word, r->bound);
+    return *word = renumber(r, *word);
+}
+
+static inline Id read_id(Reader *r, uint32_t *word) {
+    return *word - 1 < r->usual_ids ? *word : read_unusual_id(r, word);
+}
+
+static Id peek_id(Reader *r, uint32_t word) {
+    return read_id(r, &word);
 }
 
 static bool is_defined(const Module *m, Id id) {
     return m->rows[id].operands_at != 0;
 }
 
+/* Defined among the globals or in this function. A function itself counts as neither. */
 static bool is_in_scope(const Reader *r, Id id) {
     uint32_t at = r->m->rows[id].operands_at;
-    return at && (at <= r->code_start || at > r->function_start);
+    return (at - 1 < r->code_start) | (at > r->function_start);
 }
 
 static void defer_use(Reader *r, Id inst, Id id) {
+    if (id == inst && opcode(r->m, inst) != SpvOpPhi)
+        malformed(r->m, "%s uses its own result", name_of(r->m, inst));
     if (r->section == SECTION_GLOBALS) {
         if (opcode(r->m, inst) == SpvOpTypeForwardPointer)
             set_flag(r->m, id, FLAG_FORWARD);
@@ -66,14 +78,6 @@ static void defer_use(Reader *r, Id inst, Id id) {
     }
     push(r->m, &r->forward_uses, inst);
     push(r->m, &r->forward_uses, id);
-}
-
-static inline void read_use(Reader *r, Id inst, uint32_t *word) {
-    Id id = *word = read_id(r, *word);
-    if (id == inst && opcode(r->m, inst) != SpvOpPhi)
-        malformed(r->m, "%s uses its own result", name_of(r->m, inst));
-    if (!is_in_scope(r, id) || opcode(r->m, id) == SpvOpFunction)
-        defer_use(r, inst, id);
 }
 
 static Id function_holding(const Module *m, Id inst) {
@@ -101,7 +105,7 @@ static void check_forward_use(Module *m, Id inst, Id id) {
 static uint32_t case_words(Reader *r, Id inst) {
     if (opcode(r->m, inst) != SpvOpSwitch)
         return 0;
-    Id type = type_of(r->m, read_id(r, literal(r->m, inst, 0)));
+    Id type = type_of(r->m, peek_id(r, literal(r->m, inst, 0)));
     if (opcode(r->m, type) != SpvOpTypeInt)
         malformed(r->m, "OpSwitch's selector is not an integer");
     return literal(r->m, type, 0) > 32 ? 2 : 1;
@@ -110,26 +114,25 @@ static uint32_t case_words(Reader *r, Id inst) {
 /* Fills in the row of the instruction at word `at`. */
 static inline Id index_instruction(Reader *r, const OpcodeInfo *info, uint32_t at) {
     Module *m = r->m;
-    uint32_t length = m->words[at] >> 16, head = 1;
-    bool has_type = info->traits & TRAIT_HAS_TYPE, has_result = info->traits & TRAIT_HAS_RESULT;
-    if (length < 1u + has_type + has_result)
+    uint32_t *words = m->words + at, first = *words, traits = info->traits;
+    uint32_t head = info->head_words, count = (first >> 16) - head;
+    if (first >> 16 < head)
         malformed(m, "%s at word %u is too short", info->name, at);
-    Id type = has_type ? read_id(r, m->words[at + head++]) : 0;
-    if (has_type && !has_trait(m, type, TRAIT_TYPE))
+    Id type = 0;
+    if (traits & TRAIT_HAS_TYPE && !has_trait(m, type = read_id(r, words + 1), TRAIT_TYPE))
         malformed(m, "the type of %s at word %u is not a type", info->name, at);
-    Id inst = has_result ? read_id(r, m->words[at + head++]) : new_row(m);
+    Id inst = traits & TRAIT_HAS_RESULT ? read_id(r, words + head - 1) : new_row(m);
     if (is_defined(m, inst))
         malformed(m, "id %u is defined twice", inst);
 
     Row *row = &m->rows[inst];
-    uint32_t count = length - head;
-    row->opcode = (uint16_t)m->words[at];
+    row->opcode = (uint16_t)first;
     row->operand_count = (uint16_t)count;
     row->operands_at = at + head;
     row->type = type;
+    row->flags |= traits << TRAITS_SHIFT;
     row->line = r->line;
-    if (count >= info->fewest_plain && count <= info->most_plain && row->opcode != SpvOpSwitch &&
-        row->opcode != SpvOpSpecConstantOp)
+    if (count >= info->fewest_plain && count <= info->most_plain)
         row->id_mask = count < 32 ? info->id_mask & ((1u << count) - 1) : info->id_mask;
     else
         row->id_mask = decode_operands(m, inst, case_words(r, inst));
@@ -138,8 +141,11 @@ static inline Id index_instruction(Reader *r, const OpcodeInfo *info, uint32_t a
 
 static inline void read_uses(Reader *r, Id inst) {
     uint32_t *words = raw_operands(r->m, inst);
-    for_each_id_operand (r->m, i, inst)
-        read_use(r, inst, &words[i]);
+    for_each_id_operand (r->m, i, inst) {
+        Id id = read_id(r, &words[i]);
+        if (id == inst || !is_in_scope(r, id))
+            defer_use(r, inst, id);
+    }
 }
 
 static void enter_section(Reader *r, Id inst, Section section) {
@@ -157,13 +163,13 @@ static void read_annotation(Reader *r, Id inst) {
     }
     /* A target that is never defined needs no check: the annotation goes with it. */
     if (r->m->rows[inst].id_mask == 1)
-        set_operand(r->m, inst, 0, read_id(r, literal(r->m, inst, 0)));
+        read_id(r, raw_operands(r->m, inst));
     else
         read_uses(r, inst);
     attach_annotation(r->m, inst);
 }
 
-static void read_declaration(Reader *r, Id inst, Section section) {
+static inline void read_declaration(Reader *r, Id inst, Section section) {
     Module *m = r->m;
     /* Front ends mix up strings, names and process notes, and drivers do not mind. */
     bool is_debug = section >= SECTION_SOURCES && section <= SECTION_PROCESSES;
@@ -267,7 +273,7 @@ static bool read_aside(Reader *r, Id inst) {
     case SpvOpNop:
     case SpvOpExtInst:
     case OP_EXT_INST_WITH_FORWARD_REFS:
-        if (opcode(m, inst) == SpvOpNop || read_id(r, literal(m, inst, 0)) == r->debug_info) {
+        if (opcode(m, inst) == SpvOpNop || peek_id(r, literal(m, inst, 0)) == r->debug_info) {
             m->input_instructions += r->section == SECTION_CODE;
             return true;
         }
@@ -279,29 +285,41 @@ static bool read_aside(Reader *r, Id inst) {
     }
 }
 
-static inline void read_instruction(Reader *r, const OpcodeInfo *info, uint32_t at) {
+/* Returns false if the instruction is a global one. */
+static bool read_code(Reader *r, Id inst) {
     Module *m = r->m;
-    Id inst = index_instruction(r, info, at);
-    if (info->section != SECTION_CODE) {
-        read_declaration(r, inst, info->section);
-        return;
-    }
+    uint32_t op = opcode(m, inst);
     if (read_aside(r, inst))
-        return;
+        return true;
     if (r->block) {
         check_place_in_block(r, inst);
-        m->has_calls |= opcode(m, inst) == SpvOpFunctionCall;
+        m->has_calls |= op == SpvOpFunctionCall;
         append(m, r->block, inst);
         read_uses(r, inst);
-        if (info->traits & TRAIT_TERMINATOR)
+        if (has_trait(m, inst, TRAIT_TERMINATOR))
             r->block = r->line = 0;
-    } else if (r->section != SECTION_CODE && may_be_global(opcode(m, inst))) {
-        read_declaration(r, inst, SECTION_GLOBALS);
-        return;
+    } else if (r->section != SECTION_CODE && may_be_global(op)) {
+        return false;
     } else {
         read_between_blocks(r, inst);
     }
+    r->takes_ordinary = r->block && op != SpvOpSelectionMerge && op != SpvOpLoopMerge;
     m->input_instructions++;
+    return true;
+}
+
+static inline void read_instruction(Reader *r, const OpcodeInfo *info, uint32_t at) {
+    Module *m = r->m;
+    Id inst = index_instruction(r, info, at);
+    Section section = info->section;
+    /* The common case: no rule says where in a block it may stand, or what may follow it. */
+    if (info->traits & TRAIT_ORDINARY && r->takes_ordinary) {
+        append(m, r->block, inst);
+        read_uses(r, inst);
+        m->input_instructions++;
+    } else if (section != SECTION_CODE || !read_code(r, inst)) {
+        read_declaration(r, inst, section == SECTION_CODE ? SECTION_GLOBALS : section);
+    }
 }
 
 static void check_header(Module *m, const uint32_t *words, size_t count) {
@@ -375,12 +393,14 @@ static void finish_reading(Reader *r) {
 void read_module(Module *m, const uint32_t *words, size_t word_count, ReadExtent extent) {
     check_header(m, words, word_count);
     uint32_t count = (uint32_t)word_count;
-    Reader r = {.m = m, .bound = words[3], .code_start = NONE};
+    Reader r = {.m = m, .bound = words[3], .code_start = count, .function_start = NONE};
     m->version = words[1];
     m->generator = words[2];
     m->input_bound = r.bound;
     if (r.bound > count / 2 + 1024)
         prepare_renumbering(&r, words, count);
+    else
+        r.usual_ids = r.bound - 1;
     allocate_tables(m, words, count);
 
     for (uint32_t at = HEADER_WORDS, length; at < count; at += length) {

@@ -33,13 +33,14 @@ static inline bool has_contents(const Module *m, Id inst, Contents contents) {
     return true;
 }
 
-void grow_table(Module *m, Arena *arena, IdTable *table);
+/* Makes room for this many instructions in all. */
+void reserve_table(Module *m, Arena *arena, IdTable *table, uint32_t count);
 
 /* The slot that holds an instruction with these contents, or the empty one where it belongs. The
  * caller may fill that. The table grows in `arena`. */
 static inline Id *table_slot(Module *m, Arena *arena, IdTable *table, Contents contents) {
     if (table->count * 2 >= table->mask)
-        grow_table(m, arena, table);
+        reserve_table(m, arena, table, table->count * 3);
     uint64_t hash = (uint64_t)contents.type << 16 | contents.opcode;
     for (uint32_t i = 0; i < contents.operands.count; i++)
         hash = (hash << 27 | hash >> 37) * 0x9E3779B97F4A7C15u + contents.operands.words[i];

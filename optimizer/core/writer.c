@@ -33,6 +33,15 @@ static inline uint32_t mention(Writer *w, Id id, uint32_t role) {
     return state >> NUMBER_SHIFT;
 }
 
+/* Most instructions are short, and a copy of fixed size has no branch to mispredict. Both buffers
+ * have room to spare at their ends. */
+static inline void copy_words(uint32_t *to, const uint32_t *from, uint32_t count) {
+    if (count <= SPARE_WORDS)
+        memcpy(to, from, SPARE_WORDS * sizeof *to);
+    else
+        memcpy(to, from, count * sizeof *to);
+}
+
 static inline void write_instruction(Writer *w, Id inst) {
     Module *m = w->m;
     const Row *row = &m->rows[inst];
@@ -42,10 +51,9 @@ static inline void write_instruction(Writer *w, Id inst) {
     if (has_trait(m, inst, TRAIT_HAS_RESULT))
         *out++ = mention(w, inst, WRITTEN);
     const uint32_t *operands = raw_operands(m, inst);
-    for (uint32_t i = 0; i < count; i++)
-        out[i] = operands[i];
+    copy_words(out, operands, count);
     for_each_id_operand (m, i, inst)
-        out[i] = mention(w, resolve(m, out[i]), USED);
+        out[i] = mention(w, resolve(m, operands[i]), USED);
     w->next = out + count;
     *start = (uint32_t)(w->next - start) << 16 | row->opcode;
 }
@@ -122,7 +130,7 @@ static size_t most_words(const Module *m) {
     bool may_have_lines = false;
     for_each_inst (m, inst, sources)
         may_have_lines |= opcode(m, inst) == SpvOpString;
-    return m->word_count + (size_t)m->row_count * (may_have_lines ? 7 : 3);
+    return SPARE_WORDS + m->word_count + (size_t)m->row_count * (may_have_lines ? 7 : 3);
 }
 
 void write_module(Module *m, HoneOutput *output) {

@@ -13,7 +13,7 @@ static void demand(Module *m, Id value, uint32_t lanes) {
 
 static void demand_operands(Module *m, Id inst, uint32_t lanes) {
     for_each_id_operand (m, i, inst)
-        demand(m, operand(m, inst, i), lanes);
+        demand(m, id_operand(m, inst, i), lanes);
 }
 
 static uint32_t lane_bit(uint32_t lane) {

@@ -54,7 +54,7 @@ static void mark_construct(Marking *k, uint32_t position) {
 static void follow(Marking *k, Id inst) {
     Module *m = k->m;
     for_each_id_operand (m, i, inst)
-        mark(k, operand(m, inst, i));
+        mark(k, id_operand(m, inst, i));
     if (opcode(m, inst) == SpvOpVariable)
         for (Id store = note(m, inst) >> LINK_SHIFT; store; store = note(m, store) >> LINK_SHIFT)
             mark(k, store);

@@ -5,7 +5,7 @@
 static inline void mark_uses(Module *m, Id inst) {
     set_note(m, resolve(m, type_of(m, inst)), true);
     for_each_id_operand (m, i, inst)
-        set_note(m, operand(m, inst, i), true);
+        set_note(m, id_operand(m, inst, i), true);
 }
 
 static bool is_internal(const Module *m, Id variable) {

@@ -180,6 +180,7 @@ bool simplify(Module *m, Function *function) {
               .is_live = scratch_array(m, bool, function->block_count),
               .only_target = scratch_array(m, Id, function->block_count),
               .memory = {.m = m, .function = function}};
+    reserve_table(m, &m->memory.scratch, &w.values, function->value_count);
     clear_notes(m);
     w.is_live[0] = true;
     function->loads_arrays = false;
@@ -193,6 +194,7 @@ bool simplify(Module *m, Function *function) {
     }
     if (function->has_loops && is_enabled(m, PASS_IDENTITIES))
         revisit_loop_phis(&w);
+    function->value_count = w.values.count;
     /* Cutting edges only adds to dominance, which lets more values be reused. */
     return w.made_work || !function->graph_is_current;
 }

@@ -120,9 +120,9 @@ bool bake_spec_constant(Module *m, Id inst) {
     case OP_SPEC_CONSTANT_REPLICATE:
         if (!has_constant_operands(m, inst))
             return false;
-        m->rows[inst].opcode = opcode(m, inst) == SpvOpSpecConstantComposite
-                                   ? SpvOpConstantComposite
-                                   : OP_CONSTANT_REPLICATE;
+        set_opcode(m, inst,
+                   opcode(m, inst) == SpvOpSpecConstantComposite ? SpvOpConstantComposite
+                                                                 : OP_CONSTANT_REPLICATE);
         return true;
     case SpvOpSpecConstantOp:
         return bake_operation(m, inst);
