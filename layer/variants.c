@@ -67,7 +67,8 @@ static const char *read_values(const HoneInterface *interface, const VkSpecializ
     VkSpecializationMapEntry *entries =
         scratch_copy(scratch, given->pMapEntries, given->mapEntryCount, sizeof *entries);
     HoneSpecValue *values = scratch_array(scratch, interface->spec_constant_count, sizeof *values);
-    if (!entries || !values)
+    bool *is_listed = scratch_array(scratch, given->mapEntryCount, sizeof *is_listed);
+    if (!entries || !values || !is_listed)
         return "out of memory";
     qsort(entries, given->mapEntryCount, sizeof *entries, compare_entries);
     VkSpecializationInfo info = *given;
@@ -86,8 +87,11 @@ static const char *read_values(const HoneInterface *interface, const VkSpecializ
         uint64_t bits = read_bits((const char *)info.pData + entry->offset, entry->size);
         if (constant->kind == HONE_SCALAR_BOOL)
             bits = bits != 0;
-        if (bits != constant->default_bits)
+        /* Several constants may share an id. */
+        if (bits != constant->default_bits && !is_listed[entry - entries]) {
+            is_listed[entry - entries] = true;
             values[options->spec_value_count++] = (HoneSpecValue){constant->id, bits};
+        }
     }
     return NULL;
 }
