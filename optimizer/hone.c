@@ -56,8 +56,7 @@ static void optimize(Module *m, const Job *job) {
     read_module(m, job->words, job->word_count, READ_ALL);
     arena_rewind(&m->memory, &m->memory.scratch, (Arena){0});
     output->instructions_before = output->instructions_after = m->input_instructions;
-    m->inline_budget = 2 * (int64_t)m->input_instructions + 4096;
-    m->unroll_budget = (int64_t)m->input_instructions + 8192;
+
     optimize_module(m);
     if (m->options->find_decisive_push_words)
         output->decisive_push_words = find_decisive_push_words(m);

@@ -131,10 +131,18 @@ static void apply_fast_math(Module *m) {
     }
 }
 
+/* In instructions. Drivers unroll too, so a module that will be specialized is kept small until
+ * then. */
+static void set_budgets(Module *m) {
+    m->inline_budget = 2 * (int64_t)m->input_instructions + 4096;
+    m->unroll_budget = m->awaits_specialization ? 128 : (int64_t)m->input_instructions + 8192;
+}
+
 void optimize_module(Module *m) {
     if (m->options->entry_point)
         select_entry_point(m);
     run_on_module(m, process_declarations);
+    set_budgets(m);
     run_on_module(m, build_call_graph);
     if (m->has_per_sample_input)
         keep_sample_rate(m);

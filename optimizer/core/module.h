@@ -135,10 +135,11 @@ typedef struct Module {
 
     const HoneOptions *options;
     HonePassSet enabled, fired;
-    bool has_changed;        /* in a way that is no pass of its own */
-    bool has_baked_values;   /* code reads a constant that the caller supplied */
-    bool fast_math_is_open;  /* FLAG_EXACT is current, so the fast rules may run */
-    bool may_copy_functions; /* for the sake of their literal arguments */
+    bool has_changed;           /* in a way that is no pass of its own */
+    bool has_baked_values;      /* code reads a constant that the caller supplied */
+    bool awaits_specialization; /* a pipeline will have it optimized again */
+    bool fast_math_is_open;     /* FLAG_EXACT is current, so the fast rules may run */
+    bool may_copy_functions;    /* for the sake of their literal arguments */
     bool has_copied_functions;
     int64_t work_left, inline_budget, unroll_budget;
 

@@ -81,6 +81,8 @@ void process_declarations(Module *m) {
         } else {
             if (specializes && bake_spec_constant(m, inst))
                 m->has_baked_values = m->has_changed = true;
+            m->awaits_specialization |=
+                opcode(m, inst) >= SpvOpSpecConstantTrue && opcode(m, inst) <= SpvOpSpecConstant;
             if (is_known_constant(m, inst)) {
                 set_flag(m, inst, FLAG_CONSTANT);
                 process_constant(m, inst);
