@@ -7,7 +7,7 @@ layout(local_size_x = 64) in;
 
 // case: folding rounds in the type's own precision
 // fired: fold
-#define TEST(T, slot) { uint h = 1u; precise T a = T(0.1), b = T(3.7), c = T(-2049.0), r = a * b + c, s = (c - b) * a; MIX(r) MIX(s) MIX(abs(c)) MIX(floor(-b)) MIX(ceil(b)) MIX(min(a, c)) MIX(clamp(b, c, a)) MIX(int(-b)) MIX(float(a)) MIX(a < b) dst[ID * 16u + slot] = h; }
+#define TEST(T, slot) { uint h = 1u; precise T a = T(0.1), b = T(3.7), c = T(-2049.0), r = a * b + c, s = (c - b) * a; MIX(r) MIX(s) MIX(abs(c)) MIX(floor(-b)) MIX(ceil(b)) MIX(min(a, c)) MIX(clamp(b, c, a)) MIX(int(-b)) MIX(floatBitsToUint(float(a))) MIX(a < b) dst[ID * 16u + slot] = h; }
 EACH(TEST)
 
 // case: clamps
