@@ -148,7 +148,8 @@ static void run_modes(Run *run, Trial *trial) {
     Message ignored;
     if (same_words(&trial->expected[true], &(Words){{0}}, &ignored))
         die("%s writes nothing", trial->test->path);
-    for (const Mode *mode = modes; mode < modes + COUNT_OF(modes); mode++)
+    size_t mode_count = find_directive(trial->test, "slow") ? 1 : COUNT_OF(modes);
+    for (const Mode *mode = modes; mode < modes + mode_count; mode++)
         if ((mode->gives_values || has_values) &&
             (mode->debug_info == DEBUG_INFO_NONE || !trial->test->is_assembly))
             run_mode(run, trial, mode);

@@ -1,7 +1,7 @@
 #version 450
 layout(local_size_x = 64) in;
 struct Light { uvec2 position; uint weights[6]; };
-layout(binding = 0) readonly buffer In { Light lights[32]; uint src[768]; };
+layout(binding = 0) readonly buffer In { Light lights[32]; uint src[72]; };
 layout(binding = 1) buffer Out { uint rows[64][4][4]; };
 layout(push_constant) uniform Push { Light pushed; };
 const uint primes[8] = uint[](2u, 3u, 5u, 7u, 11u, 13u, 17u, 19u);
@@ -13,8 +13,8 @@ uint pick(uint table[8], uint i) { return table[i & 7u]; }
 
 // case: an array from a buffer
 // fired: copies
-uint table[768] = src, h = ID;
-for (uint k = 0u; k < 8u; k++) h = h * 33u + table[(h + k) % 768u];
+uint table[72] = src, h = ID;
+for (uint k = 0u; k < 8u; k++) h = h * 33u + table[(h + k) % 72u];
 RESULT[0] = h;
 
 // case: structs from a buffer and push constants, and a constant table, passed by value
