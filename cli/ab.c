@@ -46,10 +46,11 @@ static void record_comparison(const Trial *trial) {
     end_record(trial, record);
 }
 
-static const char *hash_of_file(const char *path) {
+static const char *hash_of_file(const char *path, Side side) {
     OsBytes bytes;
     if (!os_read_file(path, SIZE_MAX, &bytes)) {
-        warn("cannot read %s: %s", path, os_error_text(errno));
+        if (side == SIDE_A)
+            fail(STATUS_FAILED, "cannot compare %s: %s", path, os_error_text(errno));
         return "unreadable";
     }
     unsigned long long hash = hash_bytes(bytes.data, bytes.size);
@@ -57,12 +58,12 @@ static const char *hash_of_file(const char *path) {
     return text("%016llx", hash);
 }
 
-static const char *hash_of_output(const Arguments *arguments) {
+static const char *hash_of_output(const Arguments *arguments, Side side) {
     const char *hashes = NULL;
     for (size_t i = 0; i < arguments->option_count; i++)
         if (same_text(arguments->options[i].name, "compare"))
-            hashes = joined(hashes, ",", hash_of_file(arguments->options[i].value));
-    return hashes ? hashes : hash_of_file(scratch_path(OUTPUT_FILE));
+            hashes = joined(hashes, ",", hash_of_file(arguments->options[i].value, side));
+    return hashes ? hashes : hash_of_file(scratch_path(OUTPUT_FILE), side);
 }
 
 static void record_run(const Trial *trial, Side side, const OsOutcome *outcome) {
@@ -73,7 +74,7 @@ static void record_run(const Trial *trial, Side side, const OsOutcome *outcome) 
     /* A stopped run counts as a success, so that a crash on the other side stands out. */
     cJSON_AddNumberToObject(record, "status", outcome->timed_out ? 0 : outcome->status);
     if (!outcome->timed_out)
-        cJSON_AddStringToObject(record, "output", hash_of_output(trial->arguments));
+        cJSON_AddStringToObject(record, "output", hash_of_output(trial->arguments, side));
     end_record(trial, record);
 
     OsBytes profile;

@@ -177,13 +177,15 @@ static int by_index(const void *a, const void *b) {
 static size_t row_of_group(Profile *profile, size_t *members, size_t count) {
     qsort(members, count, sizeof *members, by_index);
     size_t distinct = 0;
-    char *key = NULL;
+    unsigned long long sum = 0;
     for (size_t i = 0; i < count; i++) {
         if (distinct && members[i] == members[distinct - 1])
             continue;
         members[distinct++] = members[i];
-        key = extended_key(key, profile->rows[members[i]].key);
+        sum += hash_bytes(profile->rows[members[i]].key, strlen(profile->rows[members[i]].key));
     }
+    char *key = allocated(distinct == 1 ? os_format("%s", profile->rows[members[0]].key)
+                                        : os_format("group-%016llx", sum));
     size_t known_rows = profile->row_count, index = row_of_key(profile, key);
     if (index < known_rows) {
         free(members);

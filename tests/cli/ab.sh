@@ -60,6 +60,8 @@ test_differences_are_reported() {
   has out 'The output differs'
   exits 1 "$HONE" ab --runs 2 --compare picture -- "$program" 'echo $level >picture'
   has out 'The output differs'
+  exits 1 "$HONE" ab --runs 2 --compare absent -- "$program"
+  has err 'cannot compare absent: No such file'
   exits 0 "$HONE" ab --runs 2 -- "$program" 'echo $$'
   has out 'The output varies even without Hone'
   exits 1 "$HONE" ab --runs 2 -- "$program" '[[ $level == off ]] || kill -KILL $$'
