@@ -38,6 +38,7 @@ add_library(hone_objects OBJECT
   passes/dead_code.c
   passes/dead_declarations.c
   passes/declarations.c
+  passes/early_exits.c
   passes/exact.c
   passes/inline.c
   passes/inline_policy.c

@@ -29,7 +29,7 @@ static bool simplify_control_flow(Module *m, Function *function) {
     if (function->block_count == 1 && function->graph_is_current)
         return false;
     bool made_work = false;
-    while (run(m, dissolve_constructs, function))
+    while (run(m, dissolve_constructs, function) || run(m, nest_early_exits, function))
         made_work = true;
     made_work |= run(m, convert_to_selects, function);
     run(m, merge_blocks, function);

@@ -153,12 +153,15 @@ static void find_nesting(Module *m, Function *function) {
     Block *blocks = function->blocks;
     uint32_t open = NONE, depth = 0;
     function->has_loops = false;
+    function->depth = 0;
     for (Block *block = blocks; block != blocks + function->block_count; block++) {
         if (open != NONE && blocks[open].merge == block->position) {
             open = blocks[open].header;
             depth--;
         }
         block->header = open;
+        block->depth = depth;
+        function->depth = depth > function->depth ? depth : function->depth;
         block->loop = open == NONE ? NONE : blocks[open].loop;
         if (open != NONE)
             block->in_continue_construct = blocks[open].in_continue_construct ||
@@ -260,6 +263,7 @@ static void build_graph_of_one_block(Module *m, Function *function) {
                                   .dominated_count = 1,
                                   .is_reachable = true};
     function->block_count = 1;
+    function->depth = 0;
     function->has_loops = false;
     m->rows[function->entry].position = 0;
 }

@@ -20,6 +20,7 @@ struct Block {
 
     uint32_t header;                 /* of the innermost construct around it, not its own */
     uint32_t loop;                   /* the innermost loop's header, which may be itself */
+    uint32_t depth;                  /* how many constructs are around it */
     uint32_t merge, continue_target; /* if it is a header */
 
     uint32_t dominator;

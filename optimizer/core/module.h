@@ -98,6 +98,7 @@ typedef struct Function {
     /* analysis/cfg.h */
     Block *blocks;
     uint32_t block_count, graph_capacity;
+    uint32_t depth; /* of its deepest block */
     bool graph_is_current, has_loops;
 
     /* analysis/calls.h */

@@ -7,14 +7,16 @@
 #include "passes/passes.h"
 
 enum {
-    SMALL_LEAF = 32
+    SMALL_LEAF = 32,
+    NESTING_TO_SPARE = 32
 };
 
 /* What a call's block rules out. */
 enum {
     IN_CONTINUE_CONSTRUCT = 1, /* which must always reach its back edge */
     CANNOT_SPLIT = 2,
-    IS_NESTED = 4, /* it was cloned in this run */
+    IS_NESTED = 4,   /* it was cloned in this run */
+    DEPTH_SHIFT = 3, /* above the flags: how many constructs are around the block */
 };
 
 typedef struct Inliner {
@@ -36,7 +38,8 @@ static void add_block(Inliner *in, Id label, uint32_t context) {
 static uint32_t context_of(const Function *function, const Block *block) {
     bool is_stuck = is_loop_header(block) && (block->continue_target == block->position ||
                                               !can_move_branch_out_of_header(function, block));
-    return (block->in_continue_construct ? IN_CONTINUE_CONSTRUCT : 0) |
+    return (block->depth + is_loop_header(block)) << DEPTH_SHIFT |
+           (block->in_continue_construct ? IN_CONTINUE_CONSTRUCT : 0) |
            (is_stuck ? CANNOT_SPLIT : 0);
 }
 
@@ -68,6 +71,7 @@ static bool can_inline(Inliner *in, Id call, uint32_t context) {
     bool is_void = opcode(m, type_of(m, call)) == SpvOpTypeVoid;
     if (in->depth == INLINE_SMALL_LEAVES || context & CANNOT_SPLIT ||
         (context & IN_CONTINUE_CONSTRUCT && callee->may_end_abruptly) ||
+        (context >> DEPTH_SHIFT) + callee->depth + NESTING_TO_SPARE > HONE_MAX_NESTING ||
         !(is_void || type_has_flag(m, call, FLAG_STORABLE)))
         return false;
     return should_inline(m, call, callee) && prepare_returns(m, callee);
@@ -129,8 +133,10 @@ static Returns redirect_returns(Inliner *in, const Clone *clone, Id tail, uint32
         if (!clone->is_copied[i])
             continue;
         Id label = clone->labels[i], ending = terminator_of(m, label);
+        uint32_t outer_depth = ((context >> DEPTH_SHIFT) + (callee->depth > 0)) << DEPTH_SHIFT;
         add_block(in, label,
-                  (context & IN_CONTINUE_CONSTRUCT) | IS_NESTED | context_of(callee, block));
+                  outer_depth +
+                      ((context & IN_CONTINUE_CONSTRUCT) | IS_NESTED | context_of(callee, block)));
         is_in_switch[i] = opcode(m, ending) == SpvOpSwitch ||
                           (block->header != NONE && is_in_switch[block->header]);
         if (!is_return(m, ending))

@@ -197,7 +197,8 @@ static bool has_candidate(Module *m, Function *function) {
 }
 
 bool unroll_loops(Module *m, Function *function) {
-    if (!is_enabled(m, PASS_UNROLL) || !has_candidate(m, function))
+    if (!is_enabled(m, PASS_UNROLL) || !has_candidate(m, function) ||
+        function->depth == HONE_MAX_NESTING)
         return false;
     uint32_t count = function->block_count;
     Unroller u = {m, function, scratch_array(m, uint32_t, count + 1),

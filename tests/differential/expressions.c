@@ -68,8 +68,9 @@ static const char *const float_forms[] = {TAME("$e + $e"),
 
 static const char *const selections[] = {"($b ? $e : $e)", "($b ? $x : $x)", "($b ? $k : $k)"};
 
-/* Never a constant: Mesa crashes on an OpSpecConstantOp that selects an aggregate. */
-static const char aggregate_selection[] = "(($b ^^ (id & 1u) == 0u) ? $e : $e)";
+/* Never a constant: in an OpSpecConstantOp, Mesa crashes on selecting an aggregate, and applies a
+ * scalar condition to the first lane of a vector only. */
+static const char composite_selection[] = "(($b ^^ (id & 1u) == 0u) ? $e : $e)";
 
 /* The chains that become min, max and clamp, with bounds that are often crossed. */
 static const char *const scalar_forms[] = {"($x < $y ? $x : $y)",
@@ -226,7 +227,7 @@ static void print_condition(Generator *g, int depth) {
 
 static const char *numeric_form(Generator *g, Type type) {
     if (one_in(g, 10))
-        return PICK(g, selections);
+        return type.lanes > 1 ? composite_selection : PICK(g, selections);
     if (one_in(g, 6))
         return type.lanes > 1 ? PICK(g, vector_forms) : PICK(g, scalar_forms);
     return type.kind == FLOAT ? PICK(g, float_forms) : PICK(g, integer_forms);
@@ -240,7 +241,7 @@ void print_expression(Generator *g, Type type, int depth) {
     else if (same_type(type, ROW_TYPE) && one_in(g, 2))
         print_form(g, type, 1, PICK(g, row_sources));
     else if (!type.lanes && one_in(g, 3))
-        print_form(g, type, depth, one_in(g, 3) ? aggregate_selection : "$e");
+        print_form(g, type, depth, one_in(g, 3) ? composite_selection : "$e");
     else if (!type.lanes || (type.lanes > 1 && one_in(g, 4)))
         print_construction(g, type, type.lanes ? depth : 1);
     else if (type.kind == BOOL)
