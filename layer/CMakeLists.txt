@@ -31,6 +31,8 @@ add_library(hone_layer STATIC
   summary.c
   variants.c
   struct_sizes.inc)
+add_subdirectory(adaptive)
+add_subdirectory(profile)
 target_include_directories(hone_layer PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_include_directories(hone_layer SYSTEM PUBLIC ${HONE_VULKAN_INCLUDE_DIR}
                                                     ${HONE_XXHASH_INCLUDE_DIR})

@@ -33,13 +33,12 @@ static void prepare_module(Batch *batch, PipelineRecord *record, StageRecord *st
         return;
     }
     stage->module_name = use.name;
-    stage->shader =
-        choose_shader(batch, record, use.source,
-                      (StageChoice){info->stage, info->pName, info->pSpecializationInfo});
+    stage->choice = (StageChoice){info->stage, info->pName, info->pSpecializationInfo};
+    stage->shader = choose_shader(batch, record, use.source, stage->choice);
     uint64_t start_ns = os_now_ns();
     if (stage->shader != use.source->shared)
         stage->private_module = module_create_private(batch->device, stage->shader, use.name);
-    record->driver_ns += use.driver_ns + os_now_ns() - start_ns;
+    record->driver_ns += os_now_ns() - start_ns;
 
     if (stage->private_module) {
         info->module = stage->private_module;
@@ -61,6 +60,7 @@ static bool prepare_loose_code(Batch *batch, PipelineRecord *record, StageRecord
         record->forwarding = FORWARDED_OUT_OF_MEMORY;
         return false;
     }
+    stage->choice = *choice;
     stage->shader = choose_shader(batch, record, source, *choice);
     if (is_variant(source, stage->shader))
         choice->specialization = NULL;

@@ -4,6 +4,7 @@
 
 #include "layer/device.h"
 #include "layer/scratch.h"
+#include "layer/variants.h"
 
 typedef enum PipelineKind {
     PIPELINE_COMPUTE,        /* VkComputePipelineCreateInfo */
@@ -15,6 +16,7 @@ typedef enum PipelineKind {
 
 typedef struct StageRecord {
     VkShaderStageFlagBits stage;
+    StageChoice choice; /* the application's, if there is a shader */
     /* What the driver got; NULL if the layer has not seen the code. Use shader_retain to keep it.
      * With `adaptive` on, its words are always there. */
     Shader *shader;
@@ -32,8 +34,8 @@ struct PipelineRecord {
     StageRecord *stages;
     uint32_t stage_count;
 
-    /* A module's own times go to the first pipeline that uses it. The driver's time for a call
-     * is split evenly among its `batch_size` pipelines. */
+    /* A module's own times are not in these. The driver's time for a call is split evenly among its
+     * `batch_size` pipelines. */
     uint64_t hone_ns;
     uint64_t driver_ns;
     uint32_t batch_size;

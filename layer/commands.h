@@ -3,13 +3,17 @@
 #ifndef HONE_LAYER_COMMANDS_H
 #define HONE_LAYER_COMMANDS_H
 
+#include "layer/profile/commands.h"
 #include "layer/vulkan.h"
 
 #define INSTANCE_COMMANDS(X)                                                                       \
     X(DestroyInstance)                                                                             \
     X(EnumerateDeviceExtensionProperties)                                                          \
+    X(GetPhysicalDeviceMemoryProperties)                                                           \
+    X(GetPhysicalDeviceProperties)                                                                 \
     X(GetPhysicalDeviceProperties2)                                                                \
-    X(GetPhysicalDeviceProperties2KHR)
+    X(GetPhysicalDeviceProperties2KHR)                                                             \
+    X(GetPhysicalDeviceQueueFamilyProperties)
 
 #define DEVICE_COMMANDS(X)                                                                         \
     X(CreateComputePipelines)                                                                      \
@@ -42,6 +46,7 @@ typedef struct InstanceCommands {
 typedef struct DeviceCommands {
     PFN_vkGetDeviceProcAddr GetDeviceProcAddr;
     DEVICE_COMMANDS(COMMAND_MEMBER)
+    TRACKER_COMMANDS(COMMAND_MEMBER)
 } DeviceCommands;
 #undef COMMAND_MEMBER
 

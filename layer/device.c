@@ -1,10 +1,12 @@
 /* The life of a device, and the features that act on it. */
 #include "layer/device.h"
 
+#include "layer/adaptive/adaptive.h"
 #include "layer/chain.h"
 #include "layer/identity.h"
 #include "layer/modules.h"
 #include "layer/pipelines.h"
+#include "layer/profile/tracker.h"
 #include "layer/replicate.h"
 
 static const Feature *const features[] = {
@@ -12,6 +14,15 @@ static const Feature *const features[] = {
     &modules_feature,
     &pipelines_feature,
     &identity_feature,
+    /* These need those before them. */
+    &profile_feature,
+    &adaptive_feature,
+    &tracker_feature,
+    &command_buffer_feature,
+    &dispatch_feature,
+    &drawing_feature,
+    &layout_feature,
+    &binding_feature,
 };
 
 enum {
@@ -185,5 +196,8 @@ VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL device_proc_address(VkDevice handle, co
     PFN_vkVoidFunction hook = hook_named(hooks, name);
     for (size_t i = 0; !hook && i < FEATURE_COUNT; i++)
         hook = hook_named(feature_at(device, i)->hooks, name);
+    for (size_t i = 0; !hook && i < FEATURE_COUNT; i++)
+        if (feature_at(device, i)->command_passed_by)
+            feature_at(device, i)->command_passed_by(device, name);
     return hook ? hook : next;
 }

@@ -9,7 +9,10 @@
 #include "layer/summary.h"
 #include "os/threads.h"
 
+typedef struct Adaptive Adaptive;
 typedef struct PipelineRecord PipelineRecord;
+typedef struct Profile Profile;
+typedef struct Tracker Tracker;
 
 typedef struct Device {
     VkDevice handle;
@@ -23,6 +26,11 @@ typedef struct Device {
     HoneOptions options;
     bool specializes;
     Totals totals;
+
+    /* Each is NULL unless a setting needs it. */
+    Profile *profile;
+    Adaptive *adaptive;
+    Tracker *tracker;
 
     OsMutex lock; /* guards the next three; never held while optimizing or calling down */
     SourceCache sources;
@@ -43,6 +51,8 @@ typedef struct Feature {
 
     /* Each is offered only if the next link has the command. A command has one hook. */
     const Hook *hooks;
+    /* The next link has a command that was asked for, and that no feature hooks. */
+    void (*command_passed_by)(Device *device, const char *name);
 
     /* On the creating thread, before the application gets the handle. */
     void (*pipeline_created)(Device *device, const PipelineRecord *record);

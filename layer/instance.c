@@ -4,6 +4,7 @@
 #include "layer/chain.h"
 #include "layer/device.h"
 #include "layer/identity.h"
+#include "layer/profile/profile.h"
 #include "layer/registry.h"
 #include "layer/replicate.h"
 
@@ -57,6 +58,7 @@ static VKAPI_ATTR VkResult VKAPI_CALL create_instance(const VkInstanceCreateInfo
     }
     instance->handle = *handle;
     load_commands(instance);
+    profile_process(instance);
     registry_publish(&instances, instance, *handle);
     return VK_SUCCESS;
 }

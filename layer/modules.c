@@ -1,5 +1,7 @@
 #include "layer/modules.h"
 
+#include "layer/profile/profile.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -7,7 +9,6 @@ typedef struct Module {
     unsigned creations; /* a driver may answer equal create infos with one handle */
     Source *source;     /* NULL if those create infos were not all alike */
     char *name;
-    uint64_t driver_ns;
 } Module;
 
 bool may_be_refusal(VkResult result) {
@@ -31,7 +32,7 @@ static void free_module(Device *device, Module *module) {
 }
 
 /* Takes over the reference to `source`, which may be NULL. */
-static void remember(Device *device, VkShaderModule handle, Source *source, uint64_t driver_ns) {
+static void remember(Device *device, VkShaderModule handle, Source *source) {
     Module *fresh = source ? calloc(1, sizeof *fresh) : NULL;
     Source *contradicted = NULL;
     os_lock(&device->lock);
@@ -44,7 +45,7 @@ static void remember(Device *device, VkShaderModule handle, Source *source, uint
         }
     } else if (fresh && source->is_kept &&
                handle_map_put(&device->modules, HANDLE_BITS(handle), fresh)) {
-        *fresh = (Module){.creations = 1, .source = source, .driver_ns = driver_ns};
+        *fresh = (Module){.creations = 1, .source = source};
         fresh = NULL;
         source = NULL;
     }
@@ -73,8 +74,9 @@ static VKAPI_ATTR VkResult VKAPI_CALL create_module(VkDevice handle,
         source_release(device, source);
         source = NULL;
     }
+    profile_module(device, source, os_now_ns() - start_ns);
     if (result == VK_SUCCESS)
-        remember(device, *module, source, os_now_ns() - start_ns);
+        remember(device, *module, source);
     else
         source_release(device, source);
     return result;
@@ -115,8 +117,6 @@ ModuleUse module_use(Device *device, VkShaderModule handle, Scratch *scratch) {
         use.source->references++;
         if (module->name)
             use.name = scratch_copy(scratch, module->name, strlen(module->name) + 1, 1);
-        use.driver_ns = module->driver_ns;
-        module->driver_ns = 0;
     }
     os_unlock(&device->lock);
     return use;

@@ -7,9 +7,8 @@
 #include "layer/scratch.h"
 
 typedef struct ModuleUse {
-    Source *source;     /* a reference; NULL if the layer does not know the module */
-    const char *name;   /* its debug name, or NULL */
-    uint64_t driver_ns; /* the driver's time to create it, for its first use only */
+    Source *source;   /* a reference; NULL if the layer does not know the module */
+    const char *name; /* its debug name, or NULL */
 } ModuleUse;
 
 ModuleUse module_use(Device *device, VkShaderModule handle, Scratch *scratch);

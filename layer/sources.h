@@ -26,7 +26,7 @@ typedef struct Source {
     Shader *shared; /* what a module holds; may be `original` */
     HoneInterface interface;
     bool has_variants; /* a pipeline has something to choose, and the device specializes */
-    _Atomic uint64_t unbilled_ns; /* Hone's time, until a pipeline's record takes it */
+    _Atomic uint64_t unbilled_ns; /* Hone's time, until a record in the profile takes it */
 
     /* Guarded by the device's lock. */
     unsigned references;

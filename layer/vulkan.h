@@ -91,6 +91,9 @@ typedef struct VkShaderCreateInfoEXT {
 typedef VkResult(VKAPI_PTR *PFN_vkCreateShadersEXT)(VkDevice, uint32_t,
                                                     const VkShaderCreateInfoEXT *,
                                                     const VkAllocationCallbacks *, VkShaderEXT *);
+typedef void(VKAPI_PTR *PFN_vkCmdBindShadersEXT)(VkCommandBuffer, uint32_t,
+                                                 const VkShaderStageFlagBits *,
+                                                 const VkShaderEXT *);
 typedef void(VKAPI_PTR *PFN_vkDestroyShaderEXT)(VkDevice, VkShaderEXT,
                                                 const VkAllocationCallbacks *);
 #endif
@@ -140,6 +143,47 @@ typedef VkResult(VKAPI_PTR *PFN_vkGetPipelineKeyKHR)(VkDevice, const VkPipelineC
 #ifndef VK_NV_device_generated_commands_compute
 typedef void(VKAPI_PTR *PFN_vkGetPipelineIndirectMemoryRequirementsNV)(
     VkDevice, const VkComputePipelineCreateInfo *, VkMemoryRequirements2 *);
+#endif
+
+#ifndef VK_KHR_maintenance6
+typedef struct VkPushConstantsInfoKHR {
+    VkStructureType sType;
+    const void *pNext;
+    VkPipelineLayout layout;
+    VkShaderStageFlags stageFlags;
+    uint32_t offset;
+    uint32_t size;
+    const void *pValues;
+} VkPushConstantsInfoKHR;
+typedef void(VKAPI_PTR *PFN_vkCmdPushConstants2KHR)(VkCommandBuffer,
+                                                    const VkPushConstantsInfoKHR *);
+#endif
+#ifndef VK_VERSION_1_4
+typedef PFN_vkCmdPushConstants2KHR PFN_vkCmdPushConstants2;
+#endif
+
+#ifndef VK_KHR_maintenance10
+#ifdef VK_EXT_fragment_density_map_offset
+typedef VkRenderingEndInfoEXT VkRenderingEndInfoKHR;
+#else
+typedef struct VkRenderingEndInfoKHR VkRenderingEndInfoKHR;
+typedef void(VKAPI_PTR *PFN_vkCmdEndRendering2EXT)(VkCommandBuffer, const VkRenderingEndInfoKHR *);
+#endif
+typedef PFN_vkCmdEndRendering2EXT PFN_vkCmdEndRendering2KHR;
+#endif
+
+#ifndef VK_EXT_descriptor_heap
+typedef struct VkPushDataInfoEXT VkPushDataInfoEXT;
+typedef void(VKAPI_PTR *PFN_vkCmdPushDataEXT)(VkCommandBuffer, const VkPushDataInfoEXT *);
+#endif
+
+#ifndef VK_EXT_device_generated_commands
+typedef struct VkGeneratedCommandsInfoEXT VkGeneratedCommandsInfoEXT;
+typedef void(VKAPI_PTR *PFN_vkCmdExecuteGeneratedCommandsEXT)(VkCommandBuffer, VkBool32,
+                                                              const VkGeneratedCommandsInfoEXT *);
+typedef void(VKAPI_PTR *PFN_vkCmdPreprocessGeneratedCommandsEXT)(VkCommandBuffer,
+                                                                 const VkGeneratedCommandsInfoEXT *,
+                                                                 VkCommandBuffer);
 #endif
 
 /* The layer never looks inside these two kinds of create info. */

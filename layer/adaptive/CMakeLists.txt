@@ -1,0 +1,1 @@
+target_sources(hone_layer PRIVATE adaptive.c binding.c recipe.c steady.c trial.c worker.c)

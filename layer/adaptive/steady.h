@@ -1,0 +1,43 @@
+/* Which push-constant words hold still enough to be baked. */
+#ifndef HONE_LAYER_ADAPTIVE_STEADY_H
+#define HONE_LAYER_ADAPTIVE_STEADY_H
+
+#include <hone.h>
+
+typedef struct PushWords {
+    uint64_t known; /* bit i: words[i] means something */
+    uint32_t words[HONE_MAX_PUSH_WORDS];
+} PushWords;
+
+/* Visits the number of each bit that is set. */
+#define for_each_word(index, set)                                                                  \
+    for (uint64_t index##_left = (set); index##_left; index##_left &= index##_left - 1)            \
+        for (unsigned index = __builtin_ctzll(index##_left), index##_once = 1; index##_once;       \
+             index##_once = 0)
+
+/* Whether `pushed` has the value of `wanted` in each of `words`. */
+static inline bool push_words_agree(const PushWords *pushed, const PushWords *wanted,
+                                    uint64_t words) {
+    if (words & ~pushed->known)
+        return false;
+    for_each_word (i, words)
+        if (pushed->words[i] != wanted->words[i])
+            return false;
+    return true;
+}
+
+enum {
+    WINDOW_SIZE = 32, /* so a pipeline is hot after this many dispatches */
+    MAX_STEADY_VALUES = 4
+};
+
+typedef struct Window {
+    unsigned count;
+    PushWords samples[WINDOW_SIZE];
+} Window;
+
+/* The values to bake, among `candidates`, for a full window; the other words are 0. A program may
+ * take turns with up to MAX_STEADY_VALUES sets of values, and the most common one is chosen. */
+PushWords steady_words(const Window *window, uint64_t candidates);
+
+#endif

@@ -1,0 +1,46 @@
+/* A new variant takes turns with the original, and is kept only if it is clearly faster. */
+#ifndef HONE_LAYER_ADAPTIVE_TRIAL_H
+#define HONE_LAYER_ADAPTIVE_TRIAL_H
+
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+typedef struct AdaptivePipeline AdaptivePipeline;
+typedef struct AdaptiveVariant AdaptiveVariant;
+
+enum {
+    TRIAL_SAMPLES = 12, /* of one shape on each side, for a verdict */
+    TRIAL_SHAPES = 8,
+    MAX_TRIAL_RUNS = 1024
+};
+
+typedef struct ShapeTimes {
+    uint64_t shape;
+    unsigned counts[2]; /* the original's, then the variant's */
+    uint64_t ns[2][TRIAL_SAMPLES];
+} ShapeTimes;
+
+/* All but `runs` is guarded by the timer's lock. */
+typedef struct Trial {
+    atomic_uint runs;
+    unsigned reports;
+    ShapeTimes shapes[TRIAL_SHAPES];
+    uint64_t original_ns, variant_ns; /* the medians behind the verdict */
+} Trial;
+
+/* One recorded dispatch of a trial. It keeps its variant's memory alive. */
+typedef struct TrialRun {
+    AdaptiveVariant *variant; /* NULL in an empty run */
+    uint64_t shape;
+    bool uses_variant;
+} TrialRun;
+
+/* Empty once the trial has had all its runs. */
+TrialRun trial_next_run(AdaptiveVariant *variant, uint64_t shape);
+
+/* An empty run is fine for these. A run is reported each time that it is executed. */
+void trial_report(TrialRun run, uint64_t gpu_ns);
+void trial_release(TrialRun run);
+
+#endif

@@ -1,0 +1,36 @@
+/* A thread that runs jobs one at a time. It starts with the first job.
+ *
+ * When the process exits, a running job is waited for before the driver's own exit handlers run,
+ * and no other starts. */
+#ifndef HONE_LAYER_ADAPTIVE_WORKER_H
+#define HONE_LAYER_ADAPTIVE_WORKER_H
+
+#include "os/threads.h"
+
+typedef struct Job {
+    void (*run)(void *context);
+    void *context;
+    struct Job *next;
+} Job;
+
+typedef struct Worker {
+    OsMutex lock;
+    OsCondition changed;
+    OsThread thread;
+    bool has_thread, is_stopping;
+    Job *waiting; /* the oldest first */
+    const Job *running;
+} Worker;
+
+void worker_init(Worker *worker);
+
+/* The job is not already waiting. Without a thread to be had, it waits until there is one. */
+void worker_add(Worker *worker, Job *job);
+
+/* On return, the job is neither waiting nor running. */
+void worker_withdraw(Worker *worker, const Job *job);
+
+/* Ends the thread. */
+void worker_stop(Worker *worker);
+
+#endif

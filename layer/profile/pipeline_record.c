@@ -1,0 +1,141 @@
+#include "layer/profile/pipeline_record.h"
+
+#include "layer/batch.h"
+#include "layer/chain.h"
+#include "layer/hash.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const char *stage_name(VkShaderStageFlagBits stage) {
+    static const char *const names_by_bit[] = {"vertex",
+                                               "tessellation_control",
+                                               "tessellation_evaluation",
+                                               "geometry",
+                                               "fragment",
+                                               "compute",
+                                               "task",
+                                               "mesh",
+                                               "ray_generation",
+                                               "any_hit",
+                                               "closest_hit",
+                                               "miss",
+                                               "intersection",
+                                               "callable"};
+    for (size_t bit = 0; bit < sizeof names_by_bit / sizeof *names_by_bit; bit++)
+        if (stage == 1u << bit)
+            return names_by_bit[bit];
+    return "other";
+}
+
+static const char *kind_name(const PipelineRecord *record) {
+    static const char *const names[] = {
+        [PIPELINE_COMPUTE] = "compute",
+        [PIPELINE_GRAPHICS] = "graphics",
+        [PIPELINE_RAY_TRACING] = "ray_tracing",
+        [PIPELINE_RAY_TRACING_NV] = "ray_tracing",
+        [PIPELINE_SHADER_OBJECT] = "shader_object",
+    };
+    return record->flags & VK_PIPELINE_CREATE_LIBRARY_BIT_KHR ? "library" : names[record->kind];
+}
+
+static void add_code(Json *json, const Shader *shader) {
+    json_add(json, ",\"hash\":\"%016" PRIx64 "\"", shader->hash);
+    if (strchr(shader->name, '-'))
+        json_add_text(json, "variant", shader->name);
+    if (shader->instructions_before)
+        json_add(json, ",\"instructions_before\":%" PRIu32 ",\"instructions_after\":%" PRIu32,
+                 shader->instructions_before, shader->instructions_after);
+    json_add(json, ",\"passes\":[");
+    for (size_t i = 0; hone_pass(i); i++) {
+        if (shader->fired_passes >> i & 1) {
+            json_next_item(json);
+            json_add(json, "\"%s\"", hone_pass(i)->name);
+        }
+    }
+    json_add(json, "]");
+}
+
+static void add_stage(Json *json, const StageRecord *stage) {
+    json_next_item(json);
+    json_add(json, "{\"stage\":\"%s\"", stage_name(stage->stage));
+    if (stage->module_name)
+        json_add_text(json, "name", stage->module_name);
+    if (stage->shader)
+        add_code(json, stage->shader);
+    json_add(json, "}");
+}
+
+/* Keys are sums, so that neither the order of stages and values nor their padding matters. */
+static uint64_t key_of_stage(const StageRecord *stage) {
+    if (!stage->shader)
+        return stage->stage;
+    const VkSpecializationInfo *values = stage->choice.specialization;
+    uint64_t sum = stage->shader->hash + stage->stage;
+    for (uint32_t i = 0; values && values->pData && i < values->mapEntryCount; i++) {
+        const VkSpecializationMapEntry *entry = &values->pMapEntries[i];
+        if (entry->offset <= values->dataSize && entry->size <= values->dataSize - entry->offset)
+            sum += hash_bytes((const char *)values->pData + entry->offset, entry->size,
+                              entry->constantID);
+    }
+    return hash_string(stage->choice.entry_point ? stage->choice.entry_point : "", sum);
+}
+
+static const VkPipelineLibraryCreateInfoKHR *libraries_of(const PipelineRecord *record) {
+    if (record->kind == PIPELINE_RAY_TRACING)
+        return ((const VkRayTracingPipelineCreateInfoKHR *)record->info)->pLibraryInfo;
+    return chain_find(((const VkBaseInStructure *)record->info)->pNext,
+                      VK_STRUCTURE_TYPE_PIPELINE_LIBRARY_CREATE_INFO_KHR);
+}
+
+static Json list_stages(Device *device, const PipelineRecord *record, uint64_t *key) {
+    Json stages = {0};
+    for (uint32_t i = 0; i < record->stage_count; i++) {
+        add_stage(&stages, &record->stages[i]);
+        *key += key_of_stage(&record->stages[i]);
+    }
+    const VkPipelineLibraryCreateInfoKHR *link = libraries_of(record);
+    for (uint32_t i = 0; link && i < link->libraryCount; i++) {
+        const TrackedPipeline *library =
+            lookup_find(&device->tracker->pipelines, HANDLE_BITS(link->pLibraries[i]));
+        if (library && library->stages) {
+            json_next_item(&stages);
+            json_add(&stages, "%s", library->stages);
+            *key += library->key;
+        }
+    }
+    return stages;
+}
+
+void profile_pipeline(Device *device, const PipelineRecord *record, TrackedPipeline *pipeline) {
+    Json stages = list_stages(device, record, &pipeline->key);
+    bool has_stages = stages.length > 0 && !stages.is_incomplete;
+    bool is_library = record->flags & VK_PIPELINE_CREATE_LIBRARY_BIT_KHR;
+    Json json = {0};
+    profile_begin(&json, "pipeline");
+    json_add(&json,
+             ",\"id\":%" PRIu64 ",\"key\":\"%016" PRIx64 "\",\"kind\":\"%s\",\"hone_ns\":%" PRIu64
+             ",\"driver_ns\":%" PRIu64 ",\"stages\":[%s]",
+             pipeline->id, hash_string(kind_name(record), pipeline->key), kind_name(record),
+             record->hone_ns, record->driver_ns, has_stages ? stages.text : "");
+    profile_write(device->instance, &json);
+    if (is_library && has_stages)
+        pipeline->stages = stages.text;
+    else
+        free(stages.text);
+}
+
+void profile_name(Device *device, const VkDebugUtilsObjectNameInfoEXT *info) {
+    Lookup *objects = info->objectType == VK_OBJECT_TYPE_PIPELINE     ? &device->tracker->pipelines
+                      : info->objectType == VK_OBJECT_TYPE_SHADER_EXT ? &device->tracker->shaders
+                                                                      : NULL;
+    const TrackedPipeline *pipeline = objects ? lookup_find(objects, info->objectHandle) : NULL;
+    if (!pipeline || !device->profile)
+        return;
+    Json json = {0};
+    profile_begin(&json, "name");
+    json_add(&json, ",\"pipeline\":%" PRIu64, pipeline->id);
+    json_add_text(&json, "name", info->pObjectName ? info->pObjectName : "");
+    profile_write(device->instance, &json);
+}
