@@ -13,7 +13,8 @@
     X(GetPhysicalDeviceProperties)                                                                 \
     X(GetPhysicalDeviceProperties2)                                                                \
     X(GetPhysicalDeviceProperties2KHR)                                                             \
-    X(GetPhysicalDeviceQueueFamilyProperties)
+    X(GetPhysicalDeviceQueueFamilyProperties)                                                      \
+    X(SetDebugUtilsObjectNameEXT)
 
 #define DEVICE_COMMANDS(X)                                                                         \
     X(CreateComputePipelines)                                                                      \

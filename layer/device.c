@@ -59,8 +59,8 @@ void device_announce_pipeline(Device *device, const PipelineRecord *record) {
             feature_at(device, i)->pipeline_created(device, record);
 }
 
-static VKAPI_ATTR VkResult VKAPI_CALL set_object_name(VkDevice handle,
-                                                      const VkDebugUtilsObjectNameInfoEXT *info) {
+VKAPI_ATTR VkResult VKAPI_CALL device_name_object(VkDevice handle,
+                                                  const VkDebugUtilsObjectNameInfoEXT *info) {
     Device *device = device_of(handle);
     for (size_t i = 0; i < FEATURE_COUNT; i++)
         if (feature_at(device, i)->object_named)
@@ -73,6 +73,8 @@ static void load_commands(Device *device) {
     device->next.name = (PFN_vk##name)device->next.GetDeviceProcAddr(device->handle, "vk" #name);
     DEVICE_COMMANDS(LOAD)
 #undef LOAD
+    if (device->instance->next.SetDebugUtilsObjectNameEXT)
+        device->next.SetDebugUtilsObjectNameEXT = device->instance->next.SetDebugUtilsObjectNameEXT;
 }
 
 static void start_features(Device *device, const VkDeviceCreateInfo *info) {
@@ -186,7 +188,7 @@ VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL device_proc_address(VkDevice handle, co
     static const Hook hooks[] = {
         HOOK(GetDeviceProcAddr, device_proc_address),
         HOOK(DestroyDevice, destroy_device),
-        HOOK(SetDebugUtilsObjectNameEXT, set_object_name),
+        HOOK(SetDebugUtilsObjectNameEXT, device_name_object),
         {0},
     };
     Device *device = handle ? registry_find(&device_registry, handle) : NULL;

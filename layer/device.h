@@ -78,6 +78,9 @@ VKAPI_ATTR VkResult VKAPI_CALL device_create(VkPhysicalDevice physical_device,
                                              const VkDeviceCreateInfo *info,
                                              const VkAllocationCallbacks *allocator,
                                              VkDevice *handle);
+/* It belongs to an instance extension, so the loader asks the instance for it. */
+VKAPI_ATTR VkResult VKAPI_CALL device_name_object(VkDevice handle,
+                                                  const VkDebugUtilsObjectNameInfoEXT *info);
 VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL device_proc_address(VkDevice handle, const char *name);
 
 #endif

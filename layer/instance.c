@@ -95,6 +95,8 @@ VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL instance_proc_address(VkInstance handle
     if (hook || !instance)
         return hook;
     PFN_vkVoidFunction next = instance->next.GetInstanceProcAddr(handle, name);
+    if (next && strcmp(name, "vkSetDebugUtilsObjectNameEXT") == 0)
+        return (PFN_vkVoidFunction)device_name_object;
     hook = next && instance->fingerprint ? hook_named(identity_instance_hooks, name) : NULL;
     return hook ? hook : next;
 }
