@@ -9,6 +9,7 @@ add_library(hone_objects OBJECT
   pipeline.c
   analysis/calls.c
   analysis/cfg.c
+  analysis/effects.c
   analysis/locals.c
   analysis/origins.c
   analysis/pointers.c
@@ -37,6 +38,7 @@ add_library(hone_objects OBJECT
   passes/copies.c
   passes/dead_code.c
   passes/dead_declarations.c
+  passes/dead_ends.c
   passes/declarations.c
   passes/early_exits.c
   passes/exact.c

@@ -153,8 +153,10 @@ void optimize_module(Module *m) {
         inline_functions(m);
     if (is_enabled(m, PASS_FAST_MATH) && !m->has_float_controls)
         run_on_module(m, apply_fast_math);
-    for_each_function (m, function, CALLEES_FIRST)
+    for_each_function (m, function, CALLEES_FIRST) {
         run(m, lower_math, function);
+        run(m, connect_dead_ends, function);
+    }
     remove_dead_declarations(m);
     if (m->has_baked_values)
         check_array_lengths(m);

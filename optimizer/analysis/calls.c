@@ -1,6 +1,6 @@
 #include "analysis/calls.h"
 
-#include "analysis/pointers.h"
+#include "analysis/effects.h"
 
 Function *callee_of(Module *m, Id call) {
     if (opcode(m, operand(m, call, 0)) != SpvOpFunction)

@@ -229,9 +229,7 @@ static void repair_phi(Module *m, Function *function, const Block *block, Id phi
     if (kept == block->predecessor_count * 2)
         return;
 
-    IdList operands = {0};
-    for (uint32_t i = 0; i < kept; i++)
-        push(m, &operands, literal(m, phi, i));
+    IdList operands = copy_operands(m, phi, 0);
     for_each_predecessor (function, source, block) {
         if (expected[source->position] != phi)
             continue;

@@ -1,4 +1,4 @@
-/* Where pointers point, and what instructions may do to memory. */
+/* Where pointers point. */
 #ifndef HONE_POINTERS_H
 #define HONE_POINTERS_H
 
@@ -50,27 +50,5 @@ bool is_immutable(const Module *m, Id pointer);
 bool is_read_only_and_restricted(Module *m, Id pointer);
 
 bool may_alias(Module *m, Id a, Id b);
-
-/* Whether an instruction for which may_write holds could change what is at `pointer`. */
-bool may_overwrite(Module *m, Id write, Id pointer);
-
-/* For the opcodes that have effects in some forms only. */
-bool has_harmless_operands(const Module *m, Id inst);
-bool is_pure_extended_instruction(const Module *m, Id inst);
-
-/* Whether the instruction may go if nothing uses its result. */
-static inline bool is_removable(const Module *m, Id inst) {
-    return has_trait(m, inst, TRAIT_REMOVABLE) ||
-           (type_of(m, inst) && has_harmless_operands(m, inst));
-}
-
-/* Whether it may write memory, or let other invocations' writes be seen. */
-bool may_write(const Module *m, Id inst);
-
-/* Whether its result depends on its operands alone. */
-static inline bool is_pure(const Module *m, Id inst) {
-    return has_trait(m, inst, TRAIT_PURE) ||
-           (opcode(m, inst) == SpvOpExtInst && is_pure_extended_instruction(m, inst));
-}
 
 #endif

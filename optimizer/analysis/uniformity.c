@@ -1,6 +1,6 @@
 #include "analysis/uniformity.h"
 
-#include "analysis/pointers.h"
+#include "analysis/effects.h"
 
 enum {
     MAX_DEPTH = 8

@@ -103,6 +103,14 @@ Id make_local(Module *m, Function *function, Id pointee) {
                 OPERANDS(SpvStorageClassFunction));
 }
 
+IdList copy_operands(Module *m, Id inst, uint32_t first) {
+    IdList words = {0};
+    spend(m, operand_count(m, inst) / 4);
+    for (uint32_t i = first; i < operand_count(m, inst); i++)
+        push(m, &words, literal(m, inst, i));
+    return words;
+}
+
 void push_string(Module *m, IdList *list, const char *text) {
     size_t length = strlen(text);
     for (size_t start = 0; start <= length; start += 4) {

@@ -103,6 +103,9 @@ static inline void replace(Module *m, Id inst, Id value) {
     remove_inst(m, inst);
 }
 
+/* The operands from `first` on, in scratch memory. */
+IdList copy_operands(Module *m, Id inst, uint32_t first);
+
 /* Appends a string's words to `list`. */
 void push_string(Module *m, IdList *list, const char *text);
 

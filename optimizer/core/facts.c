@@ -14,6 +14,9 @@ static void read_capability(Module *m, uint32_t capability) {
     case SpvCapabilityKernel:
     case SpvCapabilityAddresses:
         unsupported(m, "it is an OpenCL kernel, not a shader");
+    case SpvCapabilityLinkage:
+        m->is_library = true;
+        break;
     case SpvCapabilityInt8:
         m->has_int8 = true;
         break;

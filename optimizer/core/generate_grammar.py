@@ -27,11 +27,10 @@ PURE = (
     r"|Vector(Extract|Insert)Dynamic|CompositeConstructReplicateEXT|Convert(PtrToU|UToPtr)"
     r"|(InBounds)?PtrAccessChain|ArrayLength|SampledImage|Image|ImageSparseTexelsResident"
     r"|ImageQuery(Size|SizeLod|Levels|Samples)"
-    r"|Image(Sparse)?(Sample\w*ExplicitLod|Fetch)"
 )
 REMOVABLE = (
     rf"{PURE}|Undef|Phi|Variable|ImageTexelPointer|ImageQueryLod|DPd[xy]\w*|Fwidth\w*"
-    r"|Image(Sparse)?(Sample\w*ImplicitLod|(Dref)?Gather)|GroupNonUniform\w+"
+    r"|GroupNonUniform\w+"
 )
 TERMINATOR = (
     r"Branch|BranchConditional|Switch|Return|ReturnValue|Unreachable|Kill|TerminateInvocation"

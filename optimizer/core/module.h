@@ -130,7 +130,7 @@ typedef struct Module {
     Id declare_before; /* where a new type or constant goes */
     Id glsl;           /* the GLSL.std.450 import, if any */
 
-    bool has_int8, has_int16, has_float16, has_calls;
+    bool has_int8, has_int16, has_float16, has_calls, is_library;
     bool has_restrict, has_float_controls, has_volatile, has_invariant, has_per_sample_input;
     bool has_private_variables, has_aliased_workgroups, has_variable_pointers;
 

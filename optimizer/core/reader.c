@@ -384,7 +384,7 @@ static void finish_reading(Reader *r) {
     Id models = m->sections[SECTION_MEMORY_MODEL];
     if (next_of(m, models) == models)
         malformed(m, "it is truncated or incomplete: there is no OpMemoryModel");
-    if (!m->function_count && r->forward_uses.count)
+    if (!m->function_count && (r->forward_uses.count || !m->is_library))
         malformed(m, "it is truncated or incomplete: there is no function");
     for (uint32_t i = 0; i < r->forward_uses.count; i += 2)
         check_forward_use(m, r->forward_uses.items[i], r->forward_uses.items[i + 1]);

@@ -1,6 +1,6 @@
 /* Finds which lanes of each vector are read, walking backwards, and bypasses inserts, shuffles and
  * parts of constructs that only supply the others. A note is the mask of lanes read. */
-#include "analysis/pointers.h"
+#include "analysis/effects.h"
 #include "passes/passes.h"
 
 enum {

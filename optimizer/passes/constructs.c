@@ -36,11 +36,19 @@ static void dissolve(Module *m, Function *function, const Block *header) {
     record_fired(m, PASS_BRANCHES);
 }
 
-/* A decided `if` that is still left early needs its conditional branch back. */
+/* A decided `if` that is still left early needs a branch that may follow its merge instruction. A
+ * switch will do unless it would capture breaks out of another. */
 static void restore_condition(Module *m, Function *function, const Block *header) {
-    Id branch = terminator_of(m, header->label), dead_end = make_dead_end(m, function);
-    rewrite(m, branch, SpvOpBranchConditional,
-            OPERANDS(make_bool(m, true), operand(m, branch, 0), dead_end));
+    Id branch = terminator_of(m, header->label), target = operand(m, branch, 0);
+    uint32_t outer = header->header;
+    while (outer != header->loop &&
+           opcode(m, terminator_of(m, function->blocks[outer].label)) != SpvOpSwitch)
+        outer = function->blocks[outer].header;
+    if (outer == header->loop)
+        rewrite(m, branch, SpvOpSwitch, OPERANDS(make_uint(m, 0), target));
+    else
+        rewrite(m, branch, SpvOpBranchConditional,
+                OPERANDS(make_bool(m, true), target, make_dead_end(m, function)));
 }
 
 /* do { ... } while (false): the continue construct becomes the end of the body. */

@@ -4,6 +4,7 @@
  * are left for dead-code removal.
  *
  * An instruction's note is its time: its place in the function's order. */
+#include "analysis/effects.h"
 #include "analysis/locals.h"
 #include "analysis/origins.h"
 #include "analysis/uniformity.h"
@@ -24,10 +25,27 @@ typedef struct Copies {
 typedef struct Copy {
     const Local *local;
     Origin source;
+    Id offset;            /* if element i is the source's element offset + i */
     const Block *block;   /* if one run of one block does all the copying */
     uint32_t last_store;  /* a time */
     uint32_t from, until; /* the times between which the source must not change */
 } Copy;
+
+/* In copy[i] = source[offset + i], makes the source's index i and returns the offset; or 0. */
+static Id take_offset(const Module *m, Path *source, const Path *target) {
+    if (!target->count || source->count < target->count || is_constant(m, target->indices[0]))
+        return 0;
+    Id *index = &source->indices[source->count - target->count], sum = *index;
+    if (sum & LITERAL_INDEX || opcode(m, sum) != SpvOpIAdd || shape_of(m, sum).width != 32)
+        return 0;
+    for (uint32_t side = 0; side < 2; side++) {
+        if (operand(m, sum, side) == target->indices[0]) {
+            *index = target->indices[0];
+            return operand(m, sum, 1 - side);
+        }
+    }
+    return 0;
+}
 
 static bool find_source(Copies *c, Copy *copy) {
     Module *m = c->m;
@@ -38,9 +56,13 @@ static bool find_source(Copies *c, Copy *copy) {
         Path target;
         Origin part;
         if (!trace_path(m, operand(m, store, 0), &target) ||
-            !find_origin(m, operand(m, store, 1), &part) ||
+            !find_origin(m, operand(m, store, 1), &part))
+            return false;
+        Id offset = take_offset(m, &part.path, &target);
+        if ((copy->source.load && offset != copy->offset) ||
             !add_part(m, &copy->source, part, target.indices, target.count))
             return false;
+        copy->offset = offset;
         const Block *block = block_holding(m, c->function, store);
         is_at_once &= !copy->block || copy->block == block;
         for (uint32_t i = 0; i < target.count; i++)
@@ -104,16 +126,19 @@ static bool find_place_of(Module *m, const Copy *copy, Id read, Origin *place) {
     Path own;
     *place = copy->source;
     return trace_path(m, operand(m, read, 0), &own) &&
+           (!copy->offset || (own.count && shape_of(m, own.indices[0]).width == 32)) &&
            extend_path(&place->path, own.indices, own.count);
 }
 
 /* Vulkan allows push constants only dynamically uniform indices, and drivers rely on it. */
 static bool may_index(Copies *c, const Copy *copy, const Path *path, const Block *block) {
-    if (storage_class(c->m, path->base) == SpvStorageClassPushConstant)
-        for (uint32_t i = copy->source.path.count; i < path->count; i++)
-            if (!is_dynamically_uniform(c->m, c->function, path->indices[i], block))
-                return false;
-    return true;
+    if (storage_class(c->m, path->base) != SpvStorageClassPushConstant)
+        return true;
+    for (uint32_t i = 0; i < path->count; i++)
+        if (!(path->indices[i] & LITERAL_INDEX) &&
+            !is_dynamically_uniform(c->m, c->function, path->indices[i], block))
+            return false;
+    return is_dynamically_uniform(c->m, c->function, copy->offset, block);
 }
 
 static bool can_move_read(Copies *c, Copy *copy, Id read) {
@@ -137,11 +162,22 @@ static bool can_move_read(Copies *c, Copy *copy, Id read) {
         cover_loops(c, copy, block, loaded_in);
         return true;
     }
+    /* A guarded copy may be all that keeps a null address or an unbound descriptor from being read.
+     */
+    const Block *guard = loaded_in;
+    for (uint32_t loop = guard->loop;
+         loop != NONE && !construct_contains(&c->function->blocks[loop], block);
+         loop = outer_loop(c->function, guard))
+        guard = &c->function->blocks[loop];
+    if (!dominates(guard, block) ||
+        storage_class(m, place.path.base) == SpvStorageClassPhysicalStorageBuffer)
+        return false;
     /* What is read may have been copied in any earlier iteration, so the address must not vary. */
     cover_loops(c, copy, block, NULL);
     cover_loops(c, copy, loaded_in, NULL);
     const Path *path = &copy->source.path;
-    bool is_fixed = is_fixed_before(c, path->base, block, read);
+    bool is_fixed = is_fixed_before(c, path->base, block, read) &&
+                    is_fixed_before(c, copy->offset, block, read);
     for (uint32_t i = 0; i < path->count; i++)
         is_fixed &= is_fixed_before(c, path->indices[i], block, read);
     return is_fixed;
@@ -189,6 +225,10 @@ static bool is_good_source(uint32_t storage) {
 static void move_read(Module *m, const Copy *copy, Id read) {
     Origin place;
     find_place_of(m, copy, read, &place);
+    if (copy->offset) {
+        Id *index = &place.path.indices[copy->source.path.count];
+        *index = emit(m, read, SpvOpIAdd, type_of(m, *index), OPERANDS(copy->offset, *index));
+    }
     Id value = emit_load(m, read, &place);
     set_note(m, value, note(m, read));
     if (type_of(m, value) == type_of(m, read))

@@ -1,7 +1,7 @@
 /* Everything is dead until an effect needs it. A live instruction needs its operands and the
  * construct around it; a live construct needs every branch to its ends; a store to a local variable
  * is needed only if the variable is read. A construct that nothing needs is skipped whole. */
-#include "analysis/pointers.h"
+#include "analysis/effects.h"
 #include "passes/passes.h"
 
 /* Above this bit, a local variable's note and each of its stores' lead to its next store. */
@@ -88,7 +88,10 @@ static void mark_effects(Marking *k, const Block *block) {
     bool leaves = first_target(m, terminator) == NONE && opcode(m, terminator) != SpvOpUnreachable;
     /* Skipping a construct that is never left would lead nowhere. */
     bool never_ends = block->merge != NONE && !k->function->blocks[block->merge].is_reachable;
-    if (leaves || never_ends)
+    /* No construct answers for a conditional branch that is neither a break nor a header's. */
+    bool is_stray = block->merge == NONE && first_target(m, terminator) == 1 &&
+                    (block->header == NONE || block->successor_count == 1);
+    if (leaves || never_ends || is_stray)
         mark(k, terminator);
 }
 

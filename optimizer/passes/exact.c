@@ -1,6 +1,6 @@
 /* Marks the values that the fast rules must leave alone: whatever a NoContraction result or an
  * Invariant output is computed from. The latter must come out alike in every module. */
-#include "analysis/pointers.h"
+#include "analysis/effects.h"
 #include "analysis/slice.h"
 #include "passes/passes.h"
 

@@ -3,7 +3,7 @@
  * has been logged since, except round a loop, whose header logs a write to anything. */
 #include "passes/memory.h"
 
-#include "analysis/pointers.h"
+#include "analysis/effects.h"
 
 enum {
     MAX_WRITES_SKIPPED = 24,

@@ -1,6 +1,6 @@
 /* An if/else that only picks values, for phis or for a store to one place, becomes OpSelect. What
  * its arms compute is then computed always, so they must be short and harmless. */
-#include "analysis/pointers.h"
+#include "analysis/effects.h"
 #include "core/annotations.h"
 #include "passes/passes.h"
 
@@ -70,18 +70,24 @@ static bool can_select(const Module *m, Id value) {
             (m->version >= SPIRV_1_4 && !type_has_flag(m, value, FLAG_HAS_ARRAY)));
 }
 
-/* Each arm computes its own pointer, so equal ones have different ids. */
-static bool are_same_value(const Module *m, Id a, Id b, uint32_t depth) {
+static bool is_in_arm(const Module *m, Id inst, const Arm arms[2]) {
+    return parent_of(m, inst) == arms[0].label || parent_of(m, inst) == arms[1].label;
+}
+
+/* Each arm computes its own pointer, so equal ones have different ids. An arm writes nothing before
+ * its store, so its loads are equal too. */
+static bool are_same_value(const Module *m, const Arm arms[2], Id a, Id b, uint32_t depth) {
     if (a == b)
         return true;
     if (!depth || opcode(m, a) != opcode(m, b) || type_of(m, a) != type_of(m, b) ||
         operand_count(m, a) != operand_count(m, b) || operand_count(m, a) > MAX_PATH ||
         (m->rows[a].flags ^ m->rows[b].flags) & FLAG_DECORATED || !is_in_block(m, a) ||
-        !is_pure(m, a))
+        !(is_pure(m, a) ||
+          (opcode(m, a) == SpvOpLoad && is_in_arm(m, a, arms) && is_in_arm(m, b, arms))))
         return false;
     for (uint32_t i = 0; i < operand_count(m, a); i++) {
         bool is_id = next_id_operand(m, a, i) == i;
-        if (is_id ? !are_same_value(m, operand(m, a, i), operand(m, b, i), depth - 1)
+        if (is_id ? !are_same_value(m, arms, operand(m, a, i), operand(m, b, i), depth - 1)
                   : literal(m, a, i) != literal(m, b, i))
             return false;
     }
@@ -92,7 +98,7 @@ static bool stores_match(const Module *m, const Arm arms[2]) {
     Id a = arms[0].store, b = arms[1].store;
     if (!a || !b)
         return !a && !b;
-    return are_same_value(m, operand(m, a, 0), operand(m, b, 0), 3) &&
+    return are_same_value(m, arms, operand(m, a, 0), operand(m, b, 0), 4) &&
            literal(m, a, 2) == literal(m, b, 2) && literal(m, a, 3) == literal(m, b, 3) &&
            can_select(m, operand(m, a, 1));
 }

@@ -1,7 +1,7 @@
 /* The one forward walk. Each instruction in turn meets the rules, then load and store elimination,
  * then value numbering. A branch on a constant is cut as it is met, so that the blocks behind it
  * are skipped and later phis see only the edges that remain. */
-#include "analysis/pointers.h"
+#include "analysis/effects.h"
 #include "core/table.h"
 #include "passes/memory.h"
 #include "passes/passes.h"

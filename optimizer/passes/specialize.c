@@ -71,13 +71,6 @@ static bool has_constant_operands(const Module *m, Id inst) {
     return true;
 }
 
-static IdList copy_operands(Module *m, Id inst, uint32_t first) {
-    IdList words = {0};
-    for (uint32_t i = first; i < operand_count(m, inst); i++)
-        push(m, &words, literal(m, inst, i));
-    return words;
-}
-
 /* The value of an OpSpecConstantOp, by the rules for the instruction that it stands for. */
 static Id evaluate_operation(Module *m, Id inst) {
     if (!has_constant_operands(m, inst) || !type_has_flag(m, inst, FLAG_PLAIN))

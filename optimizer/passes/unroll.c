@@ -121,6 +121,12 @@ static bool asks_for_unrolling(const Module *m, const Block *block) {
     return is_loop_header(block) && loop_control(m, block) & SpvLoopControlUnrollMask;
 }
 
+/* Baked bounds make such loops, and one copy of the body is no growth. */
+static bool runs_at_most_once(Unroller *u, const Block *block) {
+    return u->m->has_baked_values && is_loop_header(block) &&
+           count_trips(u->m, u->function, block, 2);
+}
+
 /* Leaves only outermost loops chosen, within the budget. Returns whether there are any. */
 static bool choose_loops(Unroller *u) {
     Module *m = u->m;
@@ -132,7 +138,8 @@ static bool choose_loops(Unroller *u) {
     for_each_block (m, block, u->function) {
         bool *is_chosen = &u->is_chosen[block->position];
         *is_chosen = block->position >= taken_until &&
-                     (*is_chosen || asks_for_unrolling(m, block)) && trips_of(u, block) != NONE;
+                     (*is_chosen || asks_for_unrolling(m, block) || runs_at_most_once(u, block)) &&
+                     trips_of(u, block) != NONE;
         if (!*is_chosen)
             continue;
         int64_t size = (int64_t)(trips_of(u, block) - 1) * loop_size(u, block);
@@ -193,7 +200,8 @@ static bool has_candidate(Module *m, Function *function) {
     for_each_block (m, block, function)
         if (asks_for_unrolling(m, block))
             return true;
-    return function->has_loops && opcode(m, next_of(m, function->entry)) == SpvOpVariable;
+    return function->has_loops &&
+           (m->has_baked_values || opcode(m, next_of(m, function->entry)) == SpvOpVariable);
 }
 
 bool unroll_loops(Module *m, Function *function) {

@@ -83,7 +83,8 @@ static Id recognize_integer_clamp(Module *m, Id inst) {
     uint32_t opposite = is_min ? code - GLSL(UMin) + GLSL(UMax) : code - GLSL(UMax) + GLSL(UMin);
     for (uint32_t choice = 0; choice < 4; choice++) {
         Id inner = operand(m, inst, 2 + choice / 2), outer_bound = operand(m, inst, 3 - choice / 2);
-        if (code_of(m, inner) != opposite || has_flag(m, inner, FLAG_OTHER_DECORATION))
+        if (code_of(m, inner) != opposite || has_flag(m, inner, FLAG_OTHER_DECORATION) ||
+            !may_absorb(m, inst, inner))
             continue;
         Id x = operand(m, inner, 2 + choice % 2), inner_bound = operand(m, inner, 3 - choice % 2);
         Id low = is_min ? inner_bound : outer_bound, high = is_min ? outer_bound : inner_bound;
@@ -119,7 +120,8 @@ static bool treats_zeros_alike(const Module *m, Bound bound, bool is_lower) {
 static Id recognize_float_clamp(Module *m, Id inst, Extreme outer) {
     Bound second = bound_of(m, outer);
     Extreme inner = extreme_of(m, second.value);
-    if (inner.order != ORDER_FLOAT || inner.is_max == outer.is_max)
+    if (inner.order != ORDER_FLOAT || inner.is_max == outer.is_max ||
+        !may_absorb(m, inst, second.value))
         return 0;
     Bound first = bound_of(m, inner);
     Bound lower = inner.is_max ? first : second, upper = inner.is_max ? second : first;

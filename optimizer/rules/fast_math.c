@@ -21,7 +21,7 @@ static bool is_zero(Module *m, Id value) {
 /* (x + a) + b = x + (a + b), and likewise for products. Gives up one rounding. */
 static Id gather_constants(Module *m, Id inst, Id x, Id y) {
     uint32_t op = opcode(m, inst);
-    if (opcode(m, x) != op || !may_approximate(m, x))
+    if (opcode(m, x) != op || !may_approximate(m, x) || !may_absorb(m, inst, x))
         return 0;
     bool swaps = op != SpvOpVectorTimesScalar && is_constant(m, operand(m, x, 0));
     Id both = compute(m, op == SpvOpFAdd ? SpvOpFAdd : SpvOpFMul, operand(m, x, !swaps), y);
@@ -57,7 +57,8 @@ static Id simplify_divide(Module *m, Id inst, Id x, Id y) {
         return reciprocal ? rewrite(m, inst, SpvOpFMul, OPERANDS(x, reciprocal)) : 0;
     }
     /* 1 / sqrt(a) = inversesqrt(a). Gives up the last bits. */
-    if (code_of(m, y) == GLSL(Sqrt) && may_approximate(m, y) && is_float_splat_of(m, x, 1))
+    if (code_of(m, y) == GLSL(Sqrt) && may_approximate(m, y) && may_absorb(m, inst, y) &&
+        is_float_splat_of(m, x, 1))
         return rewrite_as_glsl(m, inst, GLSLstd450InverseSqrt, OPERANDS(operand(m, y, 2)));
     return 0;
 }

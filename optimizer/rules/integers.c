@@ -90,6 +90,10 @@ static Id simplify_and_or(Module *m, Id inst, Binary b, uint64_t neutral) {
     if (is_splat_of(m, b.y, ~neutral) || partner_in(m, b.y, SpvOpNot, 0) == b.x ||
         partner_in(m, b.x, SpvOpNot, 0) == b.y)
         return splat_result(m, inst, ~neutral);
+    /* A zero-extended value has no bits to mask off. */
+    if (neutral && is_op(m, b.x, SpvOpUConvert) && shape_of(m, operand(m, b.x, 0)).width &&
+        is_splat_of(m, b.y, low_bits(shape_of(m, operand(m, b.x, 0)).width)))
+        return same_bits_as(m, inst, b.x);
     return gather_constants(m, inst, b);
 }
 
@@ -101,6 +105,32 @@ static Id simplify_xor(Module *m, Id inst, Binary b) {
         return splat_result(m, inst, 0);
     Id rest = partner_in(m, b.x, SpvOpBitwiseXor, b.y);
     return rest ? same_bits_as(m, inst, rest) : gather_constants(m, inst, b);
+}
+
+static Id simplify_remainder(Module *m, Id inst, Binary b) {
+    /* x % 1 = 0 */
+    if (is_splat_of(m, b.y, 1))
+        return splat_result(m, inst, 0);
+    /* Unsigned, (x % a) % y = x % y if y divides a */
+    if (opcode(m, inst) != SpvOpUMod || !is_op(m, b.x, SpvOpUMod) || !may_absorb(m, inst, b.x) ||
+        !is_splat_of(m, combine(m, SpvOpUMod, inst, operand(m, b.x, 1), b.y), 0))
+        return 0;
+    return rewrite(m, inst, SpvOpUMod, OPERANDS(operand(m, b.x, 0), b.y));
+}
+
+/* Member 0 is the result, and member 1 the carry or the high half. */
+Id simplify_extended(Module *m, Id inst) {
+    uint32_t op = opcode(m, inst);
+    bool swaps = op != SpvOpISubBorrow && is_constant(m, operand(m, inst, 0));
+    Id x = operand(m, inst, swaps), y = operand(m, inst, !swaps);
+    bool multiplies = op == SpvOpUMulExtended || op == SpvOpSMulExtended;
+    /* x + 0 = x - 0 = (x, 0);  x * 0 = (0, 0);  unsigned, x * 1 = (x, 0) */
+    bool is_zero = is_splat_of(m, y, 0);
+    if (!is_zero && !(op == SpvOpUMulExtended && is_splat_of(m, y, 1)))
+        return 0;
+    Id zero = make_splat(m, type_of(m, x), 0);
+    return rewrite(m, inst, SpvOpCompositeConstruct,
+                   OPERANDS(multiplies && is_zero ? zero : x, zero));
 }
 
 Id simplify_integer(Module *m, Id inst) {
@@ -129,8 +159,8 @@ Id simplify_integer(Module *m, Id inst) {
         return is_splat_of(m, b.y, 1) ? same_bits_as(m, inst, b.x) : 0;
     case SpvOpUMod:
     case SpvOpSMod:
-    case SpvOpSRem: /* x % 1 = 0 */
-        return is_splat_of(m, b.y, 1) ? splat_result(m, inst, 0) : 0;
+    case SpvOpSRem:
+        return simplify_remainder(m, inst, b);
     case SpvOpBitwiseAnd:
         return simplify_and_or(m, inst, b, ALL_ONES);
     case SpvOpBitwiseOr:

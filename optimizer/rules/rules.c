@@ -55,6 +55,11 @@ static Id match_arithmetic(Module *m, Id inst) {
     case SpvOpFNegate:
     case SpvOpTranspose:
         return try(m, PASS_IDENTITIES, simplify_conversion, inst);
+    case SpvOpIAddCarry:
+    case SpvOpISubBorrow:
+    case SpvOpUMulExtended:
+    case SpvOpSMulExtended:
+        return try(m, PASS_IDENTITIES, simplify_extended, inst);
     default:
         break;
     }

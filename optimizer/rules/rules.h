@@ -16,6 +16,7 @@ Id apply_rules(Module *m, Id inst);
 Id fold_constants(Module *m, Id inst);
 Id simplify_shift(Module *m, Id inst);
 Id simplify_integer(Module *m, Id inst);
+Id simplify_extended(Module *m, Id inst);
 Id simplify_logic(Module *m, Id inst);
 Id simplify_conversion(Module *m, Id inst);
 Id simplify_select(Module *m, Id inst);
@@ -47,6 +48,11 @@ static inline Id splat_result(Module *m, Id inst, uint64_t bits) {
 /* Whether a rule may look through `value` as an instruction of this opcode. */
 static inline bool is_op(const Module *m, Id value, uint32_t op) {
     return opcode(m, value) == op && !has_flag(m, value, FLAG_OTHER_DECORATION);
+}
+
+/* Whether `inst` may take over what `inner` computes: RelaxedPrecision must not spread. */
+static inline bool may_absorb(const Module *m, Id inst, Id inner) {
+    return !has_flag(m, inst, FLAG_RELAXED) || has_flag(m, inner, FLAG_RELAXED);
 }
 
 /* Whether the level lets this instruction's float result change. */

@@ -14,7 +14,8 @@ static bool read_counts(const Module *m, Id shift, Lanes *counts) {
 static Id merge_shifts(Module *m, Id inst, Lanes counts) {
     Id inner = operand(m, inst, 0);
     Lanes earlier;
-    if (!is_op(m, inner, opcode(m, inst)) || !read_counts(m, inner, &earlier))
+    if (!is_op(m, inner, opcode(m, inst)) || !may_absorb(m, inst, inner) ||
+        !read_counts(m, inner, &earlier))
         return 0;
     uint32_t width = shape_of(m, inst).width, emptied = 0;
     for (uint32_t i = 0; i < counts.shape.lanes; i++) {

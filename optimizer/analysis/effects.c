@@ -1,0 +1,95 @@
+#include "analysis/effects.h"
+
+static bool is_interpolation(uint32_t function) {
+    return function >= GLSLstd450InterpolateAtCentroid && function <= GLSLstd450InterpolateAtOffset;
+}
+
+typedef enum TexelRead {
+    TEXELS_NOT_READ, /* or read as a volatile or synchronized access */
+    TEXELS_BY_OPERANDS,
+    TEXELS_BY_CONTEXT /* other invocations, or the image's latest contents, have a say */
+} TexelRead;
+
+static TexelRead texel_read(const Module *m, Id inst) {
+    uint32_t mask_at = 2;
+    TexelRead read = TEXELS_BY_CONTEXT;
+    switch (opcode(m, inst)) {
+    case SpvOpImageSampleDrefExplicitLod:
+    case SpvOpImageSampleProjDrefExplicitLod:
+        mask_at = 3;
+        /* fall through */
+    case SpvOpImageSampleExplicitLod:
+    case SpvOpImageSampleProjExplicitLod:
+    case SpvOpImageFetch:
+    case SpvOpImageSparseSampleExplicitLod:
+    case SpvOpImageSparseFetch:
+        read = TEXELS_BY_OPERANDS;
+        break;
+    case SpvOpImageSampleDrefImplicitLod:
+    case SpvOpImageSampleProjDrefImplicitLod:
+    case SpvOpImageGather:
+    case SpvOpImageDrefGather:
+        mask_at = 3;
+        break;
+    case SpvOpImageSampleImplicitLod:
+    case SpvOpImageSampleProjImplicitLod:
+    case SpvOpImageSparseSampleImplicitLod:
+        break;
+    case SpvOpImageRead:
+        read = m->has_volatile ? TEXELS_NOT_READ : read;
+        break;
+    default:
+        return TEXELS_NOT_READ;
+    }
+    uint32_t ordered = SpvImageOperandsMakeTexelVisibleMask | SpvImageOperandsNonPrivateTexelMask |
+                       SpvImageOperandsVolatileTexelMask;
+    return literal(m, inst, mask_at) & ordered ? TEXELS_NOT_READ : read;
+}
+
+bool has_pure_operands(const Module *m, Id inst) {
+    uint32_t function = glsl_function(m, inst);
+    if (!function)
+        return texel_read(m, inst) == TEXELS_BY_OPERANDS;
+    /* The exceptions take pointers. */
+    return function < GLSLstd450Count && function != GLSLstd450Modf &&
+           function != GLSLstd450Frexp && !is_interpolation(function);
+}
+
+bool has_harmless_operands(const Module *m, Id inst) {
+    switch (opcode(m, inst)) {
+    case SpvOpLoad:
+        return is_plain_access(m, inst) && !has_flag(m, inst, FLAG_PINNED);
+    case SpvOpExtInst:
+        return is_pure(m, inst) || is_interpolation(glsl_function(m, inst));
+    case SpvOpFunctionCall: {
+        Id callee = operand(m, inst, 0);
+        return opcode(m, callee) == SpvOpFunction && !function_of(m, callee)->has_effects;
+    }
+    default:
+        return texel_read(m, inst) != TEXELS_NOT_READ;
+    }
+}
+
+bool may_write(const Module *m, Id inst) {
+    switch (opcode(m, inst)) {
+    case SpvOpSelectionMerge:
+    case SpvOpLoopMerge:
+        return false;
+    case SpvOpLoad:
+        return !is_plain_access(m, inst);
+    default:
+        return !has_trait(m, inst, TRAIT_TERMINATOR) && !is_removable(m, inst);
+    }
+}
+
+bool may_overwrite(Module *m, Id write, Id pointer) {
+    if (opcode(m, write) == SpvOpStore && is_plain_access(m, write))
+        return may_alias(m, operand(m, write, 0), pointer);
+    /* A local variable can be written only by what is handed a pointer into it. */
+    if (storage_class(m, pointer) != SpvStorageClassFunction)
+        return true;
+    for_each_id_operand (m, i, write)
+        if (storage_class(m, operand(m, write, i)) == SpvStorageClassFunction)
+            return true;
+    return false;
+}
