@@ -210,6 +210,14 @@ static void find_dominators(Module *m, Function *function) {
     }
 }
 
+static void check_entries(Module *m, const Function *function) {
+    for (const Block *block = function->blocks; block != function->blocks + function->block_count;
+         block++)
+        if (block->header != NONE && !dominates(&function->blocks[block->header], block))
+            unsupported(m, "its control flow enters a construct sideways at block %u",
+                        block->label);
+}
+
 /* `expected[p] == phi` while predecessor p still lacks a value. */
 static void repair_phi(Module *m, Function *function, const Block *block, Id phi, Id *expected) {
     spend(m, block->predecessor_count);
@@ -285,6 +293,7 @@ void build_graph(Module *m, Function *function) {
     link_edges(m, function, (uint32_t *)(function->blocks + function->block_count));
     find_nesting(m, function);
     find_dominators(m, function);
+    check_entries(m, function);
     Id *expected = scratch_array(m, Id, function->block_count);
     for (uint32_t i = 1; i < function->block_count; i++)
         for_each_phi (m, phi, function->blocks[i].label)
