@@ -129,7 +129,7 @@ void print_estimate_heading(const char *label) {
 }
 
 static const char *ratio_text(double ratio) {
-    return text(ratio < 10 ? "%.3f" : "%.3g", ratio);
+    return text(ratio < 0.01 ? "%.1g" : ratio < 10 ? "%.3f" : "%.3g", ratio);
 }
 
 void print_estimate(const char *label, const Estimate *estimate) {
