@@ -36,6 +36,19 @@ static void record_use(Module *m, Locals *locals, Local *local, Id inst) {
     push(m, &locals->next_use, NONE);
 }
 
+static void visit(Module *m, Locals *locals, Id inst) {
+    /* Arithmetic takes no pointer to a local. */
+    if (has_trait(m, inst, TRAIT_PURE) && type_has_flag(m, inst, FLAG_PLAIN))
+        return;
+    for_each_id_operand (m, i, inst) {
+        Local *local = local_behind(m, locals, id_operand(m, inst, i));
+        if (local && i == 0)
+            record_use(m, locals, local, inst);
+        else if (local)
+            local->escapes = true;
+    }
+}
+
 static bool is_local(const Module *m, Id inst) {
     return (opcode(m, inst) == SpvOpVariable || opcode(m, inst) == SpvOpFunctionParameter) &&
            storage_class(m, inst) == SpvStorageClassFunction;
@@ -71,15 +84,8 @@ bool analyze_locals(Module *m, Function *function, LocalKind kind, Locals *local
     locals->block_uses = take_scratch(m, (function->block_count + 1) * sizeof(uint32_t));
     for_each_block (m, block, function) {
         locals->block_uses[block->position] = locals->uses.count;
-        for_each_inst (m, inst, block->label) {
-            for_each_id_operand (m, i, inst) {
-                Local *local = local_behind(m, locals, id_operand(m, inst, i));
-                if (local && i == 0)
-                    record_use(m, locals, local, inst);
-                else if (local)
-                    local->escapes = true;
-            }
-        }
+        for_each_inst (m, inst, block->label)
+            visit(m, locals, inst);
     }
     locals->block_uses[function->block_count] = locals->uses.count;
     return true;

@@ -107,8 +107,9 @@ typedef struct Function {
     bool is_entry_point, is_root, has_effects;
 
     /* The inliner's and the pipeline's records. */
-    uint32_t value_count; /* these two as of the last simplifying walk */
-    bool loads_arrays;
+    uint32_t liveness_epoch; /* while the notes are of this epoch, they mark all that it uses */
+    uint32_t value_count;    /* these three as of the last simplifying walk */
+    bool loads_arrays, may_have_dead_lanes;
     bool is_simplified, has_checked_returns, has_trapped_return, may_end_abruptly;
     uint32_t size; /* in instructions, without the first label */
     uint64_t deciding_parameters;

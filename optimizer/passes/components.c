@@ -107,7 +107,8 @@ static void visit(Module *m, Id inst) {
 
 /* It leaves unread operands behind, which only dead-code removal makes harmless and worth it. */
 bool remove_dead_components(Module *m, Function *function) {
-    if (!is_enabled(m, PASS_COMPONENTS) || !is_enabled(m, PASS_DEAD_CODE))
+    if (!is_enabled(m, PASS_COMPONENTS) || !is_enabled(m, PASS_DEAD_CODE) ||
+        !function->may_have_dead_lanes)
         return false;
     clear_notes(m);
     for_each_block (m, block, function)

@@ -2,6 +2,7 @@
  * construct around it; a live construct needs every branch to its ends; a store to a local variable
  * is needed only if the variable is read. A construct that nothing needs is skipped whole. */
 #include "analysis/effects.h"
+#include "passes/liveness.h"
 #include "passes/passes.h"
 
 /* Above this bit, a local variable's note and each of its stores' lead to its next store. */
@@ -55,11 +56,11 @@ static void follow(Marking *k, Id inst) {
     Module *m = k->m;
     for_each_id_operand (m, i, inst)
         mark(k, id_operand(m, inst, i));
+    set_note(m, resolve(m, type_of(m, inst)), LIVE);
     if (opcode(m, inst) == SpvOpVariable)
         for (Id store = note(m, inst) >> LINK_SHIFT; store; store = note(m, store) >> LINK_SHIFT)
             mark(k, store);
-    if (k->function->block_count == 1)
-        return;
+
     const Block *block = block_holding(m, k->function, inst);
     if (opcode(m, inst) == SpvOpPhi)
         mark_branches_to(k, block);
@@ -68,10 +69,20 @@ static void follow(Marking *k, Id inst) {
     mark_construct(k, belongs_to_own_construct ? block->position : block->header);
 }
 
+/* The local variable that a plain store goes into, or 0. */
+static Id stored_local(const Module *m, Id inst) {
+    if (opcode(m, inst) != SpvOpStore)
+        return 0;
+    Id variable = base_of(m, operand(m, inst, 0));
+    return opcode(m, variable) == SpvOpVariable && is_in_block(m, variable) &&
+                   is_plain_access(m, inst)
+               ? variable
+               : 0;
+}
+
 static bool defer_local_store(Module *m, Id store) {
-    Id variable = base_of(m, operand(m, store, 0));
-    if (opcode(m, variable) != SpvOpVariable || !is_in_block(m, variable) ||
-        !is_plain_access(m, store))
+    Id variable = stored_local(m, store);
+    if (!variable)
         return false;
     set_note(m, store, note(m, variable));
     set_note(m, variable, store << LINK_SHIFT);
@@ -82,8 +93,7 @@ static void mark_effects(Marking *k, const Block *block) {
     Module *m = k->m;
     Id body_end = end_of_body(m, block->label), terminator = terminator_of(m, block->label);
     for (Id inst = next_of(m, block->label); inst != body_end; inst = next_of(m, inst))
-        if (!is_removable(m, inst) &&
-            !(opcode(m, inst) == SpvOpStore && defer_local_store(m, inst)))
+        if (!is_removable(m, inst) && !defer_local_store(m, inst))
             mark(k, inst);
     bool leaves = first_target(m, terminator) == NONE && opcode(m, terminator) != SpvOpUnreachable;
     /* Skipping a construct that is never left would lead nowhere. */
@@ -119,12 +129,30 @@ static void sweep(Marking *k) {
     }
 }
 
+/* Without branches every use is met before its definition, so one backward walk does it all. */
+static void sweep_only_block(Module *m, Id label) {
+    for_each_inst_reverse (m, inst, label) {
+        Id variable = stored_local(m, inst);
+        if (variable ? is_marked(m, variable) : is_marked(m, inst) || !is_removable(m, inst)) {
+            mark_uses(m, inst);
+        } else {
+            remove_inst(m, inst);
+            record_fired(m, PASS_DEAD_CODE);
+        }
+    }
+}
+
 bool remove_dead_code(Module *m, Function *function) {
     if (!is_enabled(m, PASS_DEAD_CODE))
         return false;
     require_graph(m, function);
-    Marking k = {m, function, .is_construct_live = scratch_array(m, bool, function->block_count)};
     clear_notes(m);
+    function->liveness_epoch = m->note_epoch;
+    if (function->block_count == 1) {
+        sweep_only_block(m, function->entry);
+        return false;
+    }
+    Marking k = {m, function, .is_construct_live = scratch_array(m, bool, function->block_count)};
     for_each_block (m, block, function)
         mark_effects(&k, block);
     while (k.pending.count)

@@ -1,12 +1,7 @@
 /* Removes types, constants and variables that nothing uses. What an application or another stage
  * can see stays: inputs and outputs, resources, and specialization constants. */
+#include "passes/liveness.h"
 #include "passes/passes.h"
-
-static inline void mark_uses(Module *m, Id inst) {
-    set_note(m, resolve(m, type_of(m, inst)), true);
-    for_each_id_operand (m, i, inst)
-        set_note(m, id_operand(m, inst, i), true);
-}
 
 static bool is_internal(const Module *m, Id variable) {
     uint32_t storage = storage_class(m, variable);
@@ -46,10 +41,19 @@ static bool is_kept_unused(const Module *m, Id inst) {
     }
 }
 
+static void mark_body(Module *m, Function *function) {
+    for_each_block (m, block, function)
+        for_each_inst (m, inst, block->label)
+            mark_uses(m, inst);
+}
+
 void remove_dead_declarations(Module *m) {
     if (!is_enabled(m, PASS_DEAD_CODE))
         return;
-    clear_notes(m);
+    /* A lone function has usually just had its own dead code removed, which marked what it uses. */
+    bool has_marks = m->function_count == 1 && m->functions->liveness_epoch == m->note_epoch;
+    if (!has_marks)
+        clear_notes(m);
     mark_interface(m);
     for (Function *function = m->functions; function != m->functions + m->function_count;
          function++) {
@@ -58,9 +62,8 @@ void remove_dead_declarations(Module *m) {
         mark_uses(m, function->id);
         for_each_inst (m, parameter, function->id)
             mark_uses(m, parameter);
-        for_each_block (m, block, function)
-            for_each_inst (m, inst, block->label)
-                mark_uses(m, inst);
+        if (!has_marks)
+            mark_body(m, function);
     }
     for_each_inst_reverse (m, inst, m->sections[SECTION_GLOBALS]) {
         if (note(m, inst) || is_kept_unused(m, inst)) {

@@ -58,6 +58,7 @@ static bool lower(Module *m, Id inst) {
 bool lower_math(Module *m, Function *function) {
     if (!is_enabled(m, PASS_LOWER_MATH))
         return false;
+    function->liveness_epoch = 0;
     for_each_block (m, block, function)
         for_each_inst (m, inst, block->label)
             if (opcode(m, inst) == SpvOpExtInst && operand_count(m, inst) == 3 &&

@@ -117,6 +117,17 @@ static void number_value(Walk *w, Id inst, const Block *block) {
     }
 }
 
+/* Whether it reads only some lanes of a vector that is computed lane by lane. */
+static bool may_drop_lanes(const Module *m, Id inst) {
+    uint32_t op = opcode(m, inst);
+    if (op != SpvOpCompositeExtract && op != SpvOpVectorShuffle && op != SpvOpCompositeInsert)
+        return false;
+    Id source = operand(m, inst, op == SpvOpCompositeInsert);
+    return op != SpvOpCompositeExtract
+               ? opcode(m, source) != SpvOpLoad
+               : has_trait(m, source, TRAIT_TOTAL) || opcode(m, source) == SpvOpPhi;
+}
+
 static void visit(Walk *w, Id inst, const Block *block) {
     Module *m = w->m;
     if (opcode(m, inst) == SpvOpPhi) {
@@ -134,6 +145,7 @@ static void visit(Walk *w, Id inst, const Block *block) {
         if (opcode(m, inst) != SpvOpCompositeExtract || apply_rules(m, inst) != inst)
             return;
     }
+    w->function->may_have_dead_lanes |= may_drop_lanes(m, inst);
     if (is_enabled(m, PASS_VALUE_NUMBERING))
         number_value(w, inst, block);
 }
@@ -183,7 +195,7 @@ bool simplify(Module *m, Function *function) {
     reserve_table(m, &m->memory.scratch, &w.values, function->value_count);
     clear_notes(m);
     w.is_live[0] = true;
-    function->loads_arrays = false;
+    function->loads_arrays = function->may_have_dead_lanes = false;
     for_each_block (m, block, function) {
         if (!w.is_live[block->position])
             continue;
