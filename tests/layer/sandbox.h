@@ -3,17 +3,8 @@
 #define TESTS_LAYER_SANDBOX_H
 
 #include "support/files.h"
+#include "support/unit.h"
 
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stdbool.h>
-#include <stdint.h>
-#include <stdlib.h>
-#include <string.h>
-/* It needs the headers above. */
-#include <cmocka.h>
-
-#define TEST(name) static void name(void **state __attribute__((unused)))
 #define SANDBOXED(name) cmocka_unit_test_setup_teardown(name, sandbox_enter, sandbox_leave)
 
 /* Says why, then skips the test. */

@@ -57,9 +57,9 @@ static Case *add_case(Cases *cases, const Case *shared, const char *name, unsign
     return test;
 }
 
-void read_cases(Cases *cases, const char *path) {
+void parse_cases(Cases *cases, const char *path, char *text) {
     Case shared = {.path = path, .is_assembly = strcmp(strrchr(path, '.'), ".spvasm") == 0};
-    char *text = read_file(path, NULL), *rest = text;
+    char *rest = text;
     size_t first = cases->count;
     Case *current = &shared;
     for (unsigned number = 1; rest; number++) {
@@ -78,6 +78,10 @@ void read_cases(Cases *cases, const char *path) {
     }
     cases->items[first].text = text;
     free(shared.lines);
+}
+
+void read_cases(Cases *cases, const char *path) {
+    parse_cases(cases, path, read_file(path, NULL));
 }
 
 void cases_free(Cases *cases) {

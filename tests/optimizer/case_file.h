@@ -29,6 +29,8 @@ typedef struct Cases {
 
 /* Appends the cases of a file. `path` must outlive them. */
 void read_cases(Cases *cases, const char *path);
+/* The same for text that stands for a file of this name. Takes ownership of `text`. */
+void parse_cases(Cases *cases, const char *path, char *text);
 void cases_free(Cases *cases);
 
 /* The value of the last directive with this key, or NULL. */

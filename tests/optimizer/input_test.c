@@ -1,0 +1,120 @@
+/* Input that is broken, unknown, unusual or too large. */
+#include "library.h"
+#include "support/files.h"
+
+#include <spirv/unified1/spirv.h>
+
+#define FOLDABLE "%a = OpIAdd %uint %uint_1 %uint_2 ; gives: *"
+
+TEST(every_truncation_is_malformed) {
+    Spirv module = busy_shader();
+    for (size_t count = 0; count < module.count; count++) {
+        /* A copy of its own, so that a sanitizer sees any read past the end. */
+        Spirv cut = spirv_copy(module.words, count);
+        assert_refused(cut, NULL, HONE_ERROR_MALFORMED, "");
+        spirv_free(&cut);
+    }
+    spirv_free(&module);
+}
+
+TEST(a_wrong_word_is_named) {
+    Spirv module = assemble(FOLDABLE);
+    uint32_t *words = module.words, *add = find_instruction(module, SpvOpIAdd);
+    const struct {
+        uint32_t *word, value;
+        HoneResult result;
+        const char *cause;
+    } faults[] = {
+        {words, 0x03022307, HONE_ERROR_MALFORMED, "magic number"},
+        {words + VERSION_WORD, 0x10700, HONE_ERROR_UNSUPPORTED, "version 1.7"},
+        {words + VERSION_WORD, 0, HONE_ERROR_UNSUPPORTED, "version 0.0"},
+        {words + BOUND_WORD, 0, HONE_ERROR_MALFORMED, "bound"},
+        {words + BOUND_WORD, words[BOUND_WORD] - 1, HONE_ERROR_MALFORMED, "outside the bound"},
+        {words + BOUND_WORD, HONE_MAX_ID_BOUND + 1, HONE_ERROR_LIMIT, "4194303"},
+        {find_instruction(module, SpvOpCapability) + 1, 99999, HONE_ERROR_UNSUPPORTED, "99999"},
+        {add, SpvOpIAdd, HONE_ERROR_MALFORMED, "length of 0"},
+        {add, 2 << 16 | SpvOpIAdd, HONE_ERROR_MALFORMED, "too short"},
+        {add, 4 << 16 | SpvOpIAdd, HONE_ERROR_MALFORMED, "lacks an operand"},
+        {add, 6 << 16 | SpvOpIAdd, HONE_ERROR_MALFORMED, "too many operands"},
+        {add, 999 << 16 | SpvOpIAdd, HONE_ERROR_MALFORMED, "past the end"},
+        {add, 5 << 16 | 65000, HONE_ERROR_UNSUPPORTED, "opcode 65000"},
+        {add + 1, add[3], HONE_ERROR_MALFORMED, "not a type"},
+        {add + 2, add[3], HONE_ERROR_MALFORMED, "defined twice"},
+        {add + 3, add[2], HONE_ERROR_MALFORMED, "its own result"},
+        {add + 3, 0, HONE_ERROR_MALFORMED, "id 0"},
+        {find_instruction(module, SpvOpStore) + 3, 1u << 30, HONE_ERROR_UNSUPPORTED, "operand"},
+        {find_instruction(module, SpvOpReturn), 1 << 16, HONE_ERROR_MALFORMED, "no terminator"},
+    };
+    for (size_t i = 0; i < COUNT_OF(faults); i++) {
+        uint32_t original = *faults[i].word;
+        *faults[i].word = faults[i].value;
+        assert_refused(module, NULL, faults[i].result, faults[i].cause);
+        *faults[i].word = original;
+    }
+    spirv_free(&module);
+}
+
+TEST(an_unknown_generator_or_language_is_no_obstacle) {
+    Spirv module = assemble("OpSource GLSL 460\n" FOLDABLE);
+    module.words[2] = 0xFFFE0001;
+    find_instruction(module, SpvOpSource)[1] = 9999;
+    HoneOutput output = optimize(module, NULL);
+    assert_true(output.fired_passes & hone_pass_named("fold"));
+    assert_int_equal(find_instruction((Spirv){output.words, output.word_count}, SpvOpSource)[1],
+                     9999);
+    hone_output_free(&output);
+    spirv_free(&module);
+}
+
+TEST(sparse_ids_cost_no_memory) {
+    Spirv module = assemble("%1 = OpIAdd %uint %uint_1 %uint_2 ; gives: *");
+    module.words[BOUND_WORD] = HONE_MAX_ID_BOUND;
+    find_instruction(module, SpvOpIAdd)[2] = HONE_MAX_ID_BOUND - 1;
+    find_instruction(module, SpvOpStore)[2] = HONE_MAX_ID_BOUND - 1;
+    assert_true(spirv_is_valid(module));
+    HoneOutput output = optimize(module, NULL);
+    assert_output_has(&output, "OpStore * %uint_3");
+    assert_in_range(output.peak_memory, 1, 1 << 20);
+    hone_output_free(&output);
+    spirv_free(&module);
+}
+
+TEST(a_module_past_the_size_limit_is_refused_unread) {
+    Spirv module = assemble(FOLDABLE);
+    Spirv header = spirv_copy(module.words, SPIRV_HEADER_WORDS);
+    assert_refused((Spirv){header.words, HONE_MAX_WORDS + 1}, NULL, HONE_ERROR_LIMIT, "16777216");
+    assert_refused((Spirv){header.words, SIZE_MAX}, NULL, HONE_ERROR_LIMIT, "16777216");
+    spirv_free(&header);
+    spirv_free(&module);
+}
+
+TEST(nesting_has_a_limit) {
+    Spirv deepest = shape_named("nested-ifs", HONE_MAX_NESTING);
+    Spirv deeper = shape_named("nested-ifs", HONE_MAX_NESTING + 1);
+    HoneOutput output;
+    assert_int_equal(hone_optimize(deepest.words, deepest.count, NULL, &output), HONE_SUCCESS);
+    assert_refused(deeper, NULL, HONE_ERROR_LIMIT, "1023");
+    hone_output_free(&output);
+    spirv_free(&deepest);
+    spirv_free(&deeper);
+}
+
+/* Inlining the function would take a phi of more than 65,535 words. */
+TEST(an_instruction_never_outgrows_its_length_field) {
+    Spirv module = shape_named("early-returns", 33000);
+    assert_refused(module, NULL, HONE_ERROR_LIMIT, "65,535 words");
+    spirv_free(&module);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_truncation_is_malformed),
+        cmocka_unit_test(a_wrong_word_is_named),
+        cmocka_unit_test(an_unknown_generator_or_language_is_no_obstacle),
+        cmocka_unit_test(sparse_ids_cost_no_memory),
+        cmocka_unit_test(a_module_past_the_size_limit_is_refused_unread),
+        cmocka_unit_test(nesting_has_a_limit),
+        cmocka_unit_test(an_instruction_never_outgrows_its_length_field),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

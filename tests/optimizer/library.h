@@ -1,0 +1,36 @@
+/* What the tests of hone.h share. */
+#ifndef TESTS_OPTIMIZER_LIBRARY_H
+#define TESTS_OPTIMIZER_LIBRARY_H
+
+#include "support/spirv.h"
+#include "support/unit.h"
+
+#include <hone.h>
+
+enum {
+    VERSION_WORD = 1,
+    BOUND_WORD = 3
+};
+
+/* Assembly that is completed as a pass test's is. It need not be valid. */
+Spirv assemble(const char *text);
+
+/* A shader with specialization constants, push constants, calls, loops, arrays and floats. */
+Spirv busy_shader(void);
+
+/* One of the scaling benchmark's modules. */
+Spirv shape_named(const char *name, unsigned size);
+
+/* The first instruction with this opcode. */
+uint32_t *find_instruction(Spirv module, uint32_t opcode);
+
+/* Asserts that Hone succeeds and keeps its promises. The caller frees the output. */
+HoneOutput optimize(Spirv module, const HoneOptions *options);
+
+/* Asserts that the output is empty, and that its reason holds this text. */
+void assert_refused(Spirv module, const HoneOptions *options, HoneResult result, const char *text);
+
+/* Asserts that a line of the output matches, as with a pass test's `expect`. */
+void assert_output_has(const HoneOutput *output, const char *pattern);
+
+#endif
