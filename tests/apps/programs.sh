@@ -4,6 +4,7 @@
 #   drivers     those that it works on
 #   command     what to run, in an empty folder
 #   output      the file there that must not change; standard output if empty
+#   own_settings  what Hone must be given for the output to be comparable
 #   endless     set if it shows one picture until it is stopped; that picture is the output
 
 all_programs=(gtk ffmpeg9 ffmpeg5 libplacebo llama pygfx glmark2 vkcube vkd3d)
@@ -36,18 +37,24 @@ program_ffmpeg5() {
   ffmpeg_command /usr/bin/ffmpeg gblur_vulkan,hflip_vulkan
 }
 
+# Once a divisor is baked, SwiftShader's own optimizer multiplies by its reciprocal. Vulkan allows
+# that, and it moves a few bytes in a million by one step.
 program_libplacebo() {
+  [[ ${driver-} != swiftshader ]] || own_settings=(--specialize=false)
   apt=(ffmpeg)
   drivers=(lavapipe-debian swiftshader)
   ffmpeg_command /usr/bin/ffmpeg libplacebo=w=480:h=360:upscaler=ewa_lanczos:deband=1:format=yuv420p
 }
 
+# It prints from a thread that it does not wait for, so on a busy machine the result can be lost.
 program_llama() {
   conda=(llama.cpp=9222:bin/llama-embedding)
   drivers=(lavapipe-debian lavapipe-conda)
   [[ -e $work/model.gguf ]] || python3 "$here/make_model.py" "$work/model.gguf"
-  command=(env GGML_VK_VISIBLE_DEVICES=0 "$prefix/bin/llama-embedding" -ngl 99 -t 1 --no-warmup
+  command=(bash -c 'for _ in 1 2 3; do "$@" >out.json || exit; grep -qF ]] out.json && exit; done' -
+    env GGML_VK_VISIBLE_DEVICES=0 "$prefix/bin/llama-embedding" -ngl 99 -t 1 --no-warmup
     -m "$work/model.gguf" --pooling mean --embd-output-format array -p "Hone never changes a pixel.")
+  output=out.json
 }
 
 program_pygfx() {
@@ -65,10 +72,12 @@ program_glmark2() {
     glmark2 --validate --off-screen)
 }
 
+# Newer Mesa presents from a thread, so which frame is the last on the screen is a race there.
 program_vkcube() {
   apt=(vulkan-tools)
-  drivers=(lavapipe-debian lavapipe-conda swiftshader)
-  command=(python3 "$here/last_frame.py" "$work/Xvfb_screen0" out.bgrx /usr/bin/vkcube --c 20)
+  drivers=(lavapipe-debian swiftshader)
+  command=(python3 "$here/last_frame.py" "$work/Xvfb_screen0" out.bgrx
+    /usr/bin/vkcube --c 20)
   output=out.bgrx
 }
 
