@@ -38,7 +38,7 @@ add_library(hone_objects OBJECT
   passes/copies.c
   passes/dead_code.c
   passes/dead_declarations.c
-  passes/dead_ends.c
+  passes/legalize.c
   passes/declarations.c
   passes/early_exits.c
   passes/exact.c

@@ -155,7 +155,7 @@ void optimize_module(Module *m) {
         run_on_module(m, apply_fast_math);
     for_each_function (m, function, CALLEES_FIRST) {
         run(m, lower_math, function);
-        run(m, connect_dead_ends, function);
+        run(m, legalize, function);
     }
     remove_dead_declarations(m);
     if (m->has_baked_values)

@@ -140,9 +140,9 @@ void build_call_graph(Module *m) {
     for (Function *function = m->functions; function != end; function++) {
         if (note(m, function->id) != UNSEEN)
             continue;
-        if (is_enabled(m, PASS_DEAD_CODE) || m->options->entry_point) {
+        if (is_enabled(m, PASS_DEAD_CODE)) {
             record_fired(m, PASS_DEAD_CODE);
-        } else {
+        } else if (!m->options->entry_point) {
             function->is_root = true;
             visit_from(m, function);
         }

@@ -93,3 +93,30 @@ bool may_overwrite(Module *m, Id write, Id pointer) {
             return true;
     return false;
 }
+
+/* These are always there to be read; a descriptor may be unbound, and an index out of range. */
+static bool is_safe_load(const Module *m, Id load) {
+    Id pointer = operand(m, load, 0), base = base_of(m, pointer);
+    uint32_t storage = storage_class(m, pointer);
+    if (storage != SpvStorageClassFunction && storage != SpvStorageClassPrivate &&
+        storage != SpvStorageClassInput && storage != SpvStorageClassPushConstant)
+        return false;
+    return is_plain_access(m, load) && opcode(m, base) == SpvOpVariable &&
+           (pointer == base || (operand(m, pointer, 0) == base &&
+                                has_constant_indices(m, pointer, 1, pointee_type(m, base))));
+}
+
+bool can_speculate(const Module *m, Id inst) {
+    if (has_flag(m, inst, FLAG_OTHER_DECORATION))
+        return false;
+    if (opcode(m, inst) == SpvOpLoad)
+        return is_safe_load(m, inst);
+    /* Even forming a pointer past the end of an in-bounds chain is undefined. */
+    if (opcode(m, inst) == SpvOpInBoundsAccessChain)
+        return has_constant_indices(m, inst, 1, pointee_type(m, operand(m, inst, 0)));
+    if (opcode(m, inst) == SpvOpAccessChain)
+        return true;
+    /* So is a float converted to an integer that cannot hold it. */
+    return has_trait(m, inst, TRAIT_TOTAL) && type_has_flag(m, inst, FLAG_PLAIN) &&
+           opcode(m, inst) != SpvOpConvertFToS && opcode(m, inst) != SpvOpConvertFToU;
+}

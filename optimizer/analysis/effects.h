@@ -14,6 +14,9 @@ static inline bool is_removable(const Module *m, Id inst) {
            (type_of(m, inst) && has_harmless_operands(m, inst));
 }
 
+/* Whether it is cheap, and harmless to run where it would not have run. */
+bool can_speculate(const Module *m, Id inst);
+
 /* Whether it may write memory, or let other invocations' writes be seen. */
 bool may_write(const Module *m, Id inst);
 

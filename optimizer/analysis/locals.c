@@ -21,7 +21,7 @@ static void record_use(Module *m, Locals *locals, Local *local, Id inst) {
         record_chain(m, local, inst);
     } else if ((is_store || opcode(m, inst) == SpvOpLoad) && is_plain_access(m, inst)) {
         local->whole_accesses += is_whole;
-        local->has_store |= is_store;
+        local->store_count += is_store;
         local->has_partial_store |= is_store && !is_whole;
     } else {
         local->escapes = true;

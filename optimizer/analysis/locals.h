@@ -9,8 +9,8 @@ typedef struct Local {
     Id variable, type;
     bool escapes; /* used by something other than access chains and plain loads and stores */
     bool has_dynamic_index, has_dynamic_first_index; /* or one that is out of range */
-    bool has_store, has_partial_store;
-    uint32_t whole_accesses;
+    bool has_partial_store;
+    uint32_t whole_accesses, store_count;
     uint32_t first_use, last_use; /* in Locals.uses, or NONE */
 } Local;
 

@@ -37,6 +37,11 @@ static inline bool is_plain_access(const Module *m, Id access) {
            !(m->has_volatile && may_be_volatile(m, operand(m, access, 0)));
 }
 
+/* A conversion with a rounding mode may be used by stores only. */
+static inline bool is_tied_to_its_store(const Module *m, Id value) {
+    return opcode(m, value) == SpvOpFConvert && has_flag(m, value, FLAG_OTHER_DECORATION);
+}
+
 /* Descriptors and addresses: two may name the same bytes, and accesses may be bounds-checked. */
 static inline bool is_buffer_storage(uint32_t storage) {
     return storage == SpvStorageClassStorageBuffer || storage == SpvStorageClassUniform ||

@@ -78,6 +78,13 @@ static void add_deciding_operands(Module *m, IdList *slice, Id inst) {
         add_operands_to_slice(m, slice, inst);
 }
 
+static void add_returned_values(Module *m, IdList *slice, Function *function) {
+    spend(m, function->block_count);
+    for_each_block (m, block, function)
+        if (opcode(m, terminator_of(m, block->label)) == SpvOpReturnValue)
+            add_operands_to_slice(m, slice, terminator_of(m, block->label));
+}
+
 uint64_t find_decisive_push_words(Module *m) {
     IdList slice = {0};
     clear_notes(m);
@@ -92,6 +99,8 @@ uint64_t find_decisive_push_words(Module *m) {
         uint32_t offset;
         uint64_t words = words_read_by(m, value, &offset);
         decisive |= words;
+        if (opcode(m, value) == SpvOpFunctionCall)
+            add_returned_values(m, &slice, callee_of(m, value));
         /* A word that only says where to load from does not decide what is found there. */
         if (!words && is_in_block(m, value) && opcode(m, value) != SpvOpLoad)
             add_operands_to_slice(m, &slice, value);

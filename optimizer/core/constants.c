@@ -21,6 +21,14 @@ bool read_lanes(const Module *m, Id value, Lanes *lanes) {
     return lanes->shape.kind != KIND_NONE;
 }
 
+bool have_same_bits(const Module *m, Id a, Id b) {
+    Lanes x, y;
+    return a == b ||
+           (read_lanes(m, a, &x) && read_lanes(m, b, &y) && x.shape.kind == y.shape.kind &&
+            x.shape.width == y.shape.width && x.shape.lanes == y.shape.lanes &&
+            !memcmp(x.bits, y.bits, x.shape.lanes * sizeof *x.bits));
+}
+
 bool is_splat_of(const Module *m, Id value, uint64_t bits) {
     Lanes lanes;
     if (!read_lanes(m, value, &lanes))

@@ -30,6 +30,9 @@ static inline uint64_t literal_bits(const Module *m, Id inst) {
 
 bool read_lanes(const Module *m, Id value, Lanes *lanes);
 
+/* The same value, or scalar or vector constants that differ at most in signedness or in form. */
+bool have_same_bits(const Module *m, Id a, Id b);
+
 /* Whether every lane has these bits, cut to the lane's width. */
 bool is_splat_of(const Module *m, Id value, uint64_t bits);
 

@@ -51,7 +51,8 @@ enum {
     FLAG_CONSTANT = 1 << 15, /* a constant whose value is known now */
     FLAG_EXACT = 1 << 16,    /* feeds an Invariant output */
     FLAG_FORWARD = 1 << 17,  /* a pointer type that is used before its definition */
-    FLAG_VISITED = 1 << 18,  /* set only while a control-flow graph is built */
+    FLAG_TABLE = 1 << 18,    /* a local variable that only ever holds its constant initializer */
+    FLAG_VISITED = 1 << 19,  /* set only while a control-flow graph is built */
 
     TRAITS_SHIFT = 22, /* the opcode's traits are kept in the bits from here up */
 

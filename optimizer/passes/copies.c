@@ -100,12 +100,37 @@ static bool have_same_parts(Module *m, Id copy, Id source, bool may_be_longer, u
     return true;
 }
 
+/* Front ends compute an address anew in each iteration of a copying loop. Moves what is the same in
+ * all of them ahead of the outermost loop. Returns whether the value is now outside loops. */
+static bool hoist_out_of_loops(Copies *c, Id value, uint32_t depth) {
+    Module *m = c->m;
+    const Block *loop = is_in_block(m, value) ? block_holding(m, c->function, value) : NULL;
+    if (!loop || loop->loop == NONE)
+        return true;
+    loop = &c->function->blocks[loop->loop];
+    for (; outer_loop(c->function, loop) != NONE; spend(m, 1))
+        loop = &c->function->blocks[outer_loop(c->function, loop)];
+    if (!depth || !can_speculate(m, value) ||
+        (opcode(m, value) == SpvOpLoad && !is_immutable(m, operand(m, value, 0))))
+        return false;
+    Id before = c->function->blocks[loop->dominator].label;
+    if (c->function->blocks[loop->dominator].loop != NONE)
+        return false;
+    for_each_id_operand (m, i, value)
+        if (!hoist_out_of_loops(c, operand(m, value, i), depth - 1))
+            return false;
+    set_note(m, value, note(m, terminator_of(m, before)));
+    move_before(m, end_of_body(m, before), value);
+    return true;
+}
+
 /* Whether a value is computed at most once, and before `block`. */
 static bool is_fixed_before(Copies *c, Id value, const Block *block, Id read) {
     if (value & LITERAL_INDEX || !is_in_block(c->m, value))
         return true;
-    const Block *home = block_holding(c->m, c->function, value);
-    return home->loop == NONE && dominates(home, block) && note(c->m, value) < note(c->m, read);
+    return hoist_out_of_loops(c, value, MAX_NESTING) &&
+           dominates(block_holding(c->m, c->function, value), block) &&
+           note(c->m, value) < note(c->m, read);
 }
 
 /* Widens the span to the loops around `block`, up to one that contains `repeated`. */

@@ -69,6 +69,7 @@ static void process_constant(Module *m, Id constant) {
 }
 
 void process_declarations(Module *m) {
+    m->has_baked_values = m->options->baked_push_words;
     bool specializes = m->options->specialize || m->options->spec_value_count;
     for_each_global (m, inst) {
         m->declare_before = inst;

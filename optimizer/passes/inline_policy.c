@@ -107,8 +107,7 @@ bool should_inline(Module *m, Id call, const Function *callee) {
     if (m->inline_budget <= 0)
         return false;
     /* Baked values also travel through memory, where only inlining can follow them. */
-    if (m->has_baked_values || m->options->baked_push_words ||
-        m->options->find_decisive_push_words || passes_large_array(m, call))
+    if (m->has_baked_values || passes_large_array(m, call))
         return true;
     bool is_useful = m->may_copy_functions && has_useful_constants(m, call, callee);
     m->has_copied_functions |= is_useful;

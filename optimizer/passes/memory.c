@@ -33,6 +33,8 @@ static bool is_unwritten_since(MemoryWalk *walk, Id pointer, Id access) {
 /* What `holder` is known to hold, as far as its part `pointer` goes; or 0. */
 static Id known_value(MemoryWalk *walk, Id holder, Id pointer) {
     Module *m = walk->m;
+    if (has_flag(m, holder, FLAG_TABLE))
+        return operand(m, holder, 1);
     Id access = opcode(m, holder) == SpvOpLoad ? 0 : note(m, holder);
     if (!access || !is_in_block(m, access))
         return 0;
@@ -130,12 +132,30 @@ static void visit_store(MemoryWalk *walk, Id store) {
     remove_overwritten_store(walk, store);
     push(m, &walk->writes, pointer);
     /* Under robust buffer access, a store past the end is dropped and a load there gives 0. */
-    if (!is_buffer_storage(storage))
+    if (!is_buffer_storage(storage) && !is_tied_to_its_store(m, operand(m, store, 1)))
         remember(walk, pointer, store);
+}
+
+/* As a load and a store, a copy to or from a local variable is open to the other passes. */
+static bool expand_copy(MemoryWalk *walk, Id copy) {
+    Module *m = walk->m;
+    Id target = operand(m, copy, 0), source = operand(m, copy, 1), type = pointee_type(m, source);
+    if (operand_count(m, copy) != 2 || type != pointee_type(m, target) ||
+        !has_flag(m, type, FLAG_PLAIN) ||
+        (storage_class(m, target) != SpvStorageClassFunction &&
+         storage_class(m, source) != SpvStorageClassFunction))
+        return false;
+    Id load = emit(m, copy, SpvOpLoad, type, OPERANDS(source));
+    rewrite(m, copy, SpvOpStore, OPERANDS(target, load));
+    return true;
 }
 
 void memory_visit(MemoryWalk *walk, Id inst) {
     Module *m = walk->m;
+    if (opcode(m, inst) == SpvOpCopyMemory && expand_copy(walk, inst)) {
+        record_fired(m, PASS_MEMORY);
+        walk->unread.count = 0;
+    }
     uint32_t op = opcode(m, inst);
     if (op == SpvOpLoad && is_plain_access(m, inst)) {
         visit_load(walk, inst);

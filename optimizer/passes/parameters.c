@@ -43,7 +43,7 @@ static IdList *list_calls(Module *m, bool *has_aliases) {
 
 /* An array would be copied at each call. */
 static bool can_pass_by_value(const Module *m, const Local *local) {
-    return !local->escapes && !local->has_store && !local->has_dynamic_index &&
+    return !local->escapes && !local->store_count && !local->has_dynamic_index &&
            has_flag(m, local->type, FLAG_PLAIN) && !has_flag(m, local->type, FLAG_HAS_ARRAY) &&
            !has_flag(m, local->variable, FLAG_OTHER_DECORATION);
 }

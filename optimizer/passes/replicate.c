@@ -3,13 +3,9 @@
 
 static const char extension[] = "SPV_EXT_replicated_composites";
 
+/* Not by id alone: the duplicates pass may be off. */
 static bool are_equal(const Module *m, Id a, Id b) {
-    if (a == b)
-        return true;
-    /* Twins that the duplicates pass was not allowed to merge. */
-    Lanes x, y;
-    return type_of(m, a) == type_of(m, b) && read_lanes(m, a, &x) && read_lanes(m, b, &y) &&
-           !memcmp(x.bits, y.bits, x.shape.lanes * sizeof *x.bits);
+    return type_of(m, a) == type_of(m, b) && have_same_bits(m, a, b);
 }
 
 static bool is_splat(const Module *m, Id composite) {

@@ -15,31 +15,6 @@ typedef struct Arm {
     Id store; /* its last instruction, if that is a store */
 } Arm;
 
-/* These are always there to be read; a descriptor may be unbound, and an index out of range. */
-static bool is_safe_load(const Module *m, Id load) {
-    Id pointer = operand(m, load, 0), base = base_of(m, pointer);
-    uint32_t storage = storage_class(m, pointer);
-    if (storage != SpvStorageClassFunction && storage != SpvStorageClassPrivate &&
-        storage != SpvStorageClassInput && storage != SpvStorageClassPushConstant)
-        return false;
-    return is_plain_access(m, load) && opcode(m, base) == SpvOpVariable &&
-           (pointer == base || (operand(m, pointer, 0) == base &&
-                                has_constant_indices(m, pointer, 1, pointee_type(m, base))));
-}
-
-static bool can_speculate(const Module *m, Id inst) {
-    if (opcode(m, inst) == SpvOpLoad)
-        return is_safe_load(m, inst);
-    /* Even forming a pointer past the end of an in-bounds chain is undefined. */
-    if (opcode(m, inst) == SpvOpInBoundsAccessChain)
-        return has_constant_indices(m, inst, 1, pointee_type(m, operand(m, inst, 0)));
-    if (opcode(m, inst) == SpvOpAccessChain)
-        return true;
-    /* So is a float converted to an integer that cannot hold it. */
-    return has_trait(m, inst, TRAIT_TOTAL) && type_has_flag(m, inst, FLAG_PLAIN) &&
-           opcode(m, inst) != SpvOpConvertFToS && opcode(m, inst) != SpvOpConvertFToU;
-}
-
 static bool match_arm(Module *m, Function *function, const Block *header, uint32_t side, Arm *arm) {
     const Block *block = block_of(m, function, operand(m, terminator_of(m, header->label), side));
     *arm = (Arm){.label = header->label};
@@ -100,7 +75,8 @@ static bool stores_match(const Module *m, const Arm arms[2]) {
         return !a && !b;
     return are_same_value(m, arms, operand(m, a, 0), operand(m, b, 0), 4) &&
            literal(m, a, 2) == literal(m, b, 2) && literal(m, a, 3) == literal(m, b, 3) &&
-           can_select(m, operand(m, a, 1));
+           can_select(m, operand(m, a, 1)) && !is_tied_to_its_store(m, operand(m, a, 1)) &&
+           !is_tied_to_its_store(m, operand(m, b, 1));
 }
 
 static bool phis_match(const Module *m, const Block *join) {

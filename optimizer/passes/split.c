@@ -26,7 +26,11 @@ static bool is_worth_splitting(const Module *m, const Local *local) {
         (initializer && !is_constant(m, initializer)) ||
         count > (local->whole_accesses ? MAX_MEMBERS_IF_COPIED : MAX_MEMBERS))
         return false;
-    return local->has_dynamic_index ? op == SpvOpTypeStruct : local->has_partial_store;
+    if (local->has_dynamic_index)
+        return op == SpvOpTypeStruct;
+    /* A phi of the whole struct would hide the members that baked values keep constant. */
+    return local->has_partial_store ||
+           (m->has_baked_values && op == SpvOpTypeStruct && local->store_count > 1);
 }
 
 static Id member_variable(Split *s, uint32_t index) {

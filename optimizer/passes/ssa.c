@@ -113,7 +113,7 @@ static void place_phis(Promotion *p) {
     find_frontiers(p);
     for (uint32_t index = 0; index < p->locals.count; index++) {
         const Local *local = &p->locals.items[index];
-        if (!p->is_promoted[index] || !local->has_store)
+        if (!p->is_promoted[index] || !local->store_count)
             continue;
         pending.count = found.count = 0;
         p->is_promoted[index] = find_phi_blocks(p, index, &pending, &found);

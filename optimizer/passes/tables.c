@@ -39,7 +39,7 @@ bool hoist_constant_tables(Module *m, Function *function) {
             continue;
         if (!twin && !table.is_filled_repeatedly)
             continue;
-        if (twin || local->has_store)
+        if (twin || local->store_count)
             record_fired(m, PASS_COPIES);
         for_each_use (store, &locals, local)
             if (opcode(m, store) == SpvOpStore)
@@ -50,6 +50,7 @@ bool hoist_constant_tables(Module *m, Function *function) {
             rewrite(m, local->variable, SpvOpVariable,
                     OPERANDS(SpvStorageClassFunction, table.constant));
             set_note(m, table.constant, local->variable);
+            set_flag(m, local->variable, FLAG_TABLE);
         }
     }
     return false;

@@ -13,7 +13,8 @@ enum {
     MAX_SIZE_IF_ASKED = 8192, /* instructions after unrolling */
     MAX_SIZE_FOR_ARRAY = 1024,
     MAX_ARRAY_SCALARS = 128,
-    MAX_INDEX_DEPTH = 4,
+    MAX_INDEX_DEPTH = 5,
+    SMALLEST_FEATURE = 8, /* instructions in a selection worth deciding */
 };
 
 typedef struct Unroller {
@@ -24,7 +25,7 @@ typedef struct Unroller {
     bool *is_chosen;
 } Unroller;
 
-static uint32_t loop_size(const Unroller *u, const Block *header) {
+static uint32_t construct_size(const Unroller *u, const Block *header) {
     return u->size_before[header->merge] - u->size_before[header->position];
 }
 
@@ -57,7 +58,20 @@ static uint32_t trips_of(Unroller *u, const Block *header) {
     return *trips = *trips ? *trips : NONE;
 }
 
-/* Whether an index is computed from constants and loop counters alone. Lists their loops. */
+static bool is_counted(Unroller *u, Id index, uint32_t depth, IdList *loops);
+
+static bool is_counted_table_read(Unroller *u, Id chain, uint32_t depth, IdList *loops) {
+    Module *m = u->m;
+    Id table = operand(m, chain, 0);
+    if (!is_access_chain(m, chain) || !has_flag(m, table, FLAG_TABLE))
+        return false;
+    for (uint32_t i = 1; i < operand_count(m, chain); i++)
+        if (!is_counted(u, operand(m, chain, i), depth, loops))
+            return false;
+    return true;
+}
+
+/* Whether a value is computed from constants and loop counters alone. Lists their loops. */
 static bool is_counted(Unroller *u, Id index, uint32_t depth, IdList *loops) {
     Module *m = u->m;
     Operation operation;
@@ -70,9 +84,12 @@ static bool is_counted(Unroller *u, Id index, uint32_t depth, IdList *loops) {
         Id step = phi_value_from(m, index, latch_of(u->function, header)->label);
         push(m, loops, header->position);
         return is_constant(m, phi_value_from(m, index, preheader_of(u->function, header)->label)) &&
-               operand(m, step, 0) == index && has_trait(m, step, TRAIT_LANEWISE) &&
-               is_constant(m, operand(m, step, 1));
+               has_trait(m, step, TRAIT_LANEWISE) && operand_count(m, step) == 2 &&
+               is_constant(m, operand(m, step, operand(m, step, 0) == index)) &&
+               (operand(m, step, 0) == index || operand(m, step, 1) == index);
     }
+    if (depth && opcode(m, index) == SpvOpLoad)
+        return is_counted_table_read(u, operand(m, index, 0), depth - 1, loops);
     if (!depth || !describe_operation(m, index, &operation))
         return false;
     for (uint32_t i = 0; i < operation.count; i++)
@@ -98,7 +115,7 @@ static bool can_resolve_chain(Unroller *u, Id chain, IdList *loops) {
         for (uint32_t j = first; j < i; j++)
             is_repeat |= loops->items[j] == loops->items[i];
         copies *= is_repeat ? 1 : trips_of(u, header) - (trips_of(u, header) > 1);
-        size = size > loop_size(u, header) ? size : loop_size(u, header);
+        size = size > construct_size(u, header) ? size : construct_size(u, header);
     }
     return copies * size <= MAX_SIZE_FOR_ARRAY;
 }
@@ -106,7 +123,7 @@ static bool can_resolve_chain(Unroller *u, Id chain, IdList *loops) {
 static void choose_for_array(Unroller *u, const Locals *locals, const Local *local) {
     Module *m = u->m;
     /* A table that is never written costs no registers, and drivers keep it in constant memory. */
-    if (local->escapes || !local->has_dynamic_index || !local->has_store ||
+    if (local->escapes || !local->has_dynamic_index || !local->store_count ||
         !has_flag(m, local->type, FLAG_PLAIN) || scalar_count(m, local->type) > MAX_ARRAY_SCALARS)
         return;
     IdList loops = {0};
@@ -115,6 +132,18 @@ static void choose_for_array(Unroller *u, const Locals *locals, const Local *loc
             return;
     while (loops.count)
         u->is_chosen[pop(&loops)] = true;
+}
+
+/* In an ubershader, a counter may pick the baked bits that say which features run. */
+static void choose_for_branch(Unroller *u, const Block *block) {
+    Module *m = u->m;
+    Id merge = merge_of(m, block->label);
+    IdList loops = {0};
+    if (opcode(m, merge) == SpvOpSelectionMerge && block->loop != NONE &&
+        construct_size(u, block) >= SMALLEST_FEATURE &&
+        is_counted(u, operand(m, terminator_of(m, block->label), 0), MAX_INDEX_DEPTH, &loops))
+        while (loops.count)
+            u->is_chosen[pop(&loops)] = true;
 }
 
 static bool asks_for_unrolling(const Module *m, const Block *block) {
@@ -134,6 +163,9 @@ static bool choose_loops(Unroller *u) {
     if (is_enabled(m, PASS_SSA) && analyze_locals(m, u->function, LOCAL_VARIABLES, &locals))
         for (uint32_t i = 0; i < locals.count; i++)
             choose_for_array(u, &locals, &locals.items[i]);
+    if (m->has_baked_values)
+        for_each_block (m, block, u->function)
+            choose_for_branch(u, block);
     uint32_t taken_until = 0;
     for_each_block (m, block, u->function) {
         bool *is_chosen = &u->is_chosen[block->position];
@@ -142,7 +174,7 @@ static bool choose_loops(Unroller *u) {
                      trips_of(u, block) != NONE;
         if (!*is_chosen)
             continue;
-        int64_t size = (int64_t)(trips_of(u, block) - 1) * loop_size(u, block);
+        int64_t size = (int64_t)(trips_of(u, block) - 1) * construct_size(u, block);
         *is_chosen = size <= MAX_SIZE_IF_ASKED && size <= m->unroll_budget;
         if (*is_chosen) {
             m->unroll_budget -= size;

@@ -47,8 +47,9 @@ static Extreme extreme_of(const Module *m, Id select) {
         if (!is_op(m, condition, c.opcode))
             continue;
         Id a = operand(m, condition, 0), b = operand(m, condition, 1);
-        if ((a == x && b == y) || (a == y && b == x))
-            return (Extreme){c.order, c.is_greater == (a == x), x, y, c.allows_equal};
+        bool is_in_order = have_same_bits(m, a, x) && have_same_bits(m, b, y);
+        if (is_in_order || (have_same_bits(m, a, y) && have_same_bits(m, b, x)))
+            return (Extreme){c.order, c.is_greater == is_in_order, x, y, c.allows_equal};
     }
     return (Extreme){0};
 }

@@ -109,6 +109,8 @@ Id simplify_float_loosely(Module *m, Id inst) {
         return simplify_divide(m, inst, x, y);
     case GLSL(Pow):
         return simplify_power(m, inst, x, y);
+    case GLSL(NClamp): /* Gives up NaNs, which went to the lower bound. */
+        return rewrite_as_glsl(m, inst, GLSLstd450FClamp, OPERANDS(x, y, op.arguments[2]));
     case GLSL(FMix): /* mix(x, y, 0) = x;  mix(x, y, 1) = y. Gives up NaNs and infinities. */
         return is_zero(m, op.arguments[2]) ? x : is_float_splat_of(m, op.arguments[2], 1) ? y : 0;
     default:

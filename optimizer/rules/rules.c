@@ -36,7 +36,8 @@ static Id copied_value(Module *m, Id inst) {
     /* A variable cannot carry NonUniform. */
     bool loses_decoration =
         has_flag(m, inst, FLAG_NON_UNIFORM) && opcode(m, value) == SpvOpVariable;
-    return loses_decoration ? 0 : value;
+    /* The copy's users may be in other blocks, and those of an OpSampledImage may not. */
+    return loses_decoration || opcode(m, value) == SpvOpSampledImage ? 0 : value;
 }
 
 static Id match_arithmetic(Module *m, Id inst) {
