@@ -46,3 +46,5 @@ target_compile_definitions(layer-loader PRIVATE LAYER_MANIFEST="${HONE_BUILT_MAN
 add_test(NAME layer.footprint
          COMMAND ${CMAKE_COMMAND} -DLAYER=$<TARGET_FILE:VkLayer_hone> -DNM=${CMAKE_NM}
                  -DOBJDUMP=${CMAKE_OBJDUMP} -P ${CMAKE_CURRENT_SOURCE_DIR}/footprint.cmake)
+add_test(NAME layer.manifests COMMAND ${CMAKE_COMMAND} -DMANIFEST=${HONE_BUILT_MANIFEST}
+                                      -P ${CMAKE_CURRENT_SOURCE_DIR}/manifests.cmake)
