@@ -21,7 +21,7 @@ static const Feature *const features[] = {
     &command_buffer_feature,
     &dispatch_feature,
     &drawing_feature,
-    &layout_feature,
+    &twins_feature,
     &binding_feature,
 };
 

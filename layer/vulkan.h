@@ -61,6 +61,9 @@ typedef struct VkPipelineCreateFlags2CreateInfoKHR {
 #define VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_OBJECT_PROPERTIES_EXT ((VkStructureType)1000482001)
 #define VK_STRUCTURE_TYPE_SHADER_CREATE_INFO_EXT ((VkStructureType)1000482002)
 #define VK_OBJECT_TYPE_SHADER_EXT ((VkObjectType)1000482000)
+#define VK_SHADER_CREATE_ALLOW_VARYING_SUBGROUP_SIZE_BIT_EXT 0x2u
+#define VK_SHADER_CREATE_REQUIRE_FULL_SUBGROUPS_BIT_EXT 0x4u
+#define VK_SHADER_CREATE_DISPATCH_BASE_BIT_EXT 0x10u
 VK_DEFINE_NON_DISPATCHABLE_HANDLE(VkShaderEXT)
 typedef enum VkShaderCodeTypeEXT {
     VK_SHADER_CODE_TYPE_BINARY_EXT,
@@ -146,6 +149,7 @@ typedef void(VKAPI_PTR *PFN_vkGetPipelineIndirectMemoryRequirementsNV)(
 #endif
 
 #ifndef VK_KHR_maintenance6
+#define VK_STRUCTURE_TYPE_PUSH_CONSTANTS_INFO_KHR ((VkStructureType)1000545004)
 typedef struct VkPushConstantsInfoKHR {
     VkStructureType sType;
     const void *pNext;

@@ -1,1 +1,2 @@
-target_sources(hone_layer PRIVATE adaptive.c binding.c recipe.c steady.c trial.c worker.c)
+target_sources(hone_layer PRIVATE adaptive.c binding.c recipe.c steady.c trial.c twins.c
+               worker.c)

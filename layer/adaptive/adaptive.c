@@ -185,7 +185,7 @@ AdaptivePipeline *adaptive_attach(Device *device, const PipelineRecord *record, 
     }
     *pipeline = (AdaptivePipeline){
         .device = device,
-        .original = HANDLE_FROM_BITS(VkPipeline, record->handle),
+        .original = record->handle,
         .id = id,
         .references = 1,
         .job = {study_window, pipeline},
@@ -204,7 +204,7 @@ void adaptive_detach(AdaptivePipeline *pipeline) {
     worker_withdraw(&adaptive->worker, &pipeline->job);
     for (unsigned i = 0; i < pipeline->variant_count; i++)
         if (pipeline->variants[i]->handle)
-            device->next.DestroyPipeline(device->handle, pipeline->variants[i]->handle, NULL);
+            recipe_destroy_built(device, &pipeline->recipe, pipeline->variants[i]->handle);
     adaptive->variant_count -= pipeline->variant_count;
     adaptive->bytes -= pipeline->recipe.shader->size + (pipeline->window ? sizeof(Window) : 0);
     recipe_free(&pipeline->recipe);

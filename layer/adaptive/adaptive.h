@@ -1,4 +1,5 @@
 /* Adaptive specialization: variants of compute pipelines with steady push constants baked in.
+ * A compute shader object counts as a pipeline.
  *
  *   binding.c  follows what is recorded, samples the pushed words, and binds a variant that fits
  *   worker.c   takes a full window of samples off the application's threads, where
@@ -31,7 +32,7 @@ typedef enum VariantState {
 /* Lasts as long as its pipeline, since a command buffer may hold even a dropped one. */
 struct AdaptiveVariant {
     _Atomic VariantState state;
-    VkPipeline handle;
+    uint64_t handle;
     atomic_bool has_matched; /* since the last variant was planned */
     PushWords values;
 
@@ -50,7 +51,7 @@ typedef enum WindowState {
 
 struct AdaptivePipeline {
     Device *device;
-    VkPipeline original;
+    uint64_t original;
     uint64_t id;
     atomic_uint references; /* the tracker's, and one for each TrialRun */
 
@@ -70,7 +71,7 @@ struct AdaptivePipeline {
 };
 
 struct Adaptive {
-    Lookup layouts; /* to a Layout pointer */
+    Lookup set_layouts, pipeline_layouts; /* to a Twin pointer */
     Worker worker;
     atomic_bool is_blind; /* the application has a way to push that the layer cannot follow */
     atomic_uint variant_count;

@@ -14,9 +14,15 @@ static void use_variant(CommandBuffer *buffer, const AdaptiveVariant *variant) {
     if (binding->variant == variant)
         return;
     binding->variant = variant;
-    buffer->timeline.device->next.CmdBindPipeline(
-        buffer->timeline.commands, VK_PIPELINE_BIND_POINT_COMPUTE,
-        variant ? variant->handle : binding->pipeline->original);
+    const DeviceCommands *next = &buffer->timeline.device->next;
+    VkCommandBuffer commands = buffer->timeline.commands;
+    uint64_t code = variant ? variant->handle : binding->pipeline->original;
+    if (binding->pipeline->recipe.is_shader_object)
+        next->CmdBindShadersEXT(commands, 1, &(VkShaderStageFlagBits){VK_SHADER_STAGE_COMPUTE_BIT},
+                                &(VkShaderEXT){HANDLE_FROM_BITS(VkShaderEXT, code)});
+    else
+        next->CmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE,
+                              HANDLE_FROM_BITS(VkPipeline, code));
 }
 
 static bool matches(const Binding *binding, const AdaptiveVariant *variant) {

@@ -25,7 +25,8 @@ static inline void binding_reset(Binding *binding) {
     binding->pushed.known = 0;
 }
 
-/* The application binds compute code. True if a variant of it is bound already, and is to stay. */
+/* The application binds a compute pipeline. True if a variant of it is bound already, and is to
+ * stay. */
 static inline bool binding_bind(Binding *binding, AdaptivePipeline *pipeline) {
     if (binding->pipeline != pipeline)
         binding->variant = NULL;

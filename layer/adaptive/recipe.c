@@ -1,78 +1,10 @@
 #include "layer/adaptive/recipe.h"
 
-#include "layer/adaptive/adaptive.h"
 #include "layer/batch.h"
 #include "layer/chain.h"
 #include "layer/modules.h"
-#include "layer/profile/tracker.h"
 
-#include <stdlib.h>
 #include <string.h>
-
-static void release_layout(void *state) {
-    Layout *layout = *(Layout **)state;
-    if (--layout->references > 0)
-        return;
-    layout->device->next.DestroyPipelineLayout(layout->device->handle, layout->twin, NULL);
-    free(layout);
-}
-
-static bool has_compute_push_constants(const VkPipelineLayoutCreateInfo *info) {
-    VkShaderStageFlags stages = 0;
-    for (uint32_t i = 0; i < info->pushConstantRangeCount; i++)
-        stages |= info->pPushConstantRanges[i].stageFlags;
-    return stages & VK_SHADER_STAGE_COMPUTE_BIT;
-}
-
-static VKAPI_ATTR VkResult VKAPI_CALL create_layout(VkDevice handle,
-                                                    const VkPipelineLayoutCreateInfo *info,
-                                                    const VkAllocationCallbacks *allocator,
-                                                    VkPipelineLayout *created) {
-    Device *device = device_of(handle);
-    VkResult result = device->next.CreatePipelineLayout(handle, info, allocator, created);
-    Layout *layout =
-        result == VK_SUCCESS && has_compute_push_constants(info) ? malloc(sizeof *layout) : NULL;
-    if (!layout)
-        return result;
-    *layout = (Layout){device, .references = 1};
-    if (device->next.CreatePipelineLayout(handle, info, NULL, &layout->twin) != VK_SUCCESS)
-        free(layout);
-    else if (!lookup_add(&device->adaptive->layouts, HANDLE_BITS(*created), &layout))
-        release_layout(&layout);
-    return result;
-}
-
-static VKAPI_ATTR void VKAPI_CALL destroy_layout(VkDevice handle, VkPipelineLayout destroyed,
-                                                 const VkAllocationCallbacks *allocator) {
-    Device *device = device_of(handle);
-    Layout *layout;
-    if (lookup_remove(&device->adaptive->layouts, HANDLE_BITS(destroyed), &layout))
-        release_layout(&layout);
-    device->next.DestroyPipelineLayout(handle, destroyed, allocator);
-}
-
-static bool start(Device *device, const VkDeviceCreateInfo *info) {
-    if (!device_has_tracker(device, info) || !device->adaptive)
-        return false;
-    lookup_init(&device->adaptive->layouts, sizeof(Layout *));
-    return true;
-}
-
-static void stop(Device *device) {
-    lookup_free(&device->adaptive->layouts, release_layout);
-}
-
-static const Hook hooks[] = {
-    HOOK(CreatePipelineLayout, create_layout),
-    HOOK(DestroyPipelineLayout, destroy_layout),
-    {0},
-};
-
-const Feature layout_feature = {
-    .start = start,
-    .stop = stop,
-    .hooks = hooks,
-};
 
 /* A pipeline with a flag that is in neither set gets no variants. */
 static const VkFlags64 copied_flags = VK_PIPELINE_CREATE_DISPATCH_BASE_BIT |
@@ -83,6 +15,10 @@ static const VkFlags64 dropped_flags =
     VK_PIPELINE_CREATE_FAIL_ON_PIPELINE_COMPILE_REQUIRED_BIT |
     VK_PIPELINE_CREATE_EARLY_RETURN_ON_FAILURE_BIT | VK_PIPELINE_CREATE_CAPTURE_STATISTICS_BIT_KHR |
     VK_PIPELINE_CREATE_CAPTURE_INTERNAL_REPRESENTATIONS_BIT_KHR;
+
+static const VkFlags copied_object_flags = VK_SHADER_CREATE_ALLOW_VARYING_SUBGROUP_SIZE_BIT_EXT |
+                                           VK_SHADER_CREATE_REQUIRE_FULL_SUBGROUPS_BIT_EXT |
+                                           VK_SHADER_CREATE_DISPATCH_BASE_BIT_EXT;
 
 /* False if the chain has a struct whose bearing on a variant is not known. */
 static bool copy_chain(const void **chain, Scratch *scratch) {
@@ -127,17 +63,48 @@ static bool copy_specialization(const VkSpecializationInfo **values, Scratch *sc
     return copy->pMapEntries && copy->pData;
 }
 
-static bool copy_info(Recipe *recipe) {
-    VkPipelineShaderStageCreateInfo *stage = &recipe->info.stage;
-    stage->pName = scratch_copy(&recipe->scratch, stage->pName, strlen(stage->pName) + 1, 1);
-    return stage->pName && copy_chain(&recipe->info.pNext, &recipe->scratch) &&
-           copy_chain(&stage->pNext, &recipe->scratch) &&
-           copy_specialization(&stage->pSpecializationInfo, &recipe->scratch);
+static bool copy_stage(Recipe *recipe, const void **chain, const char **entry_point,
+                       const VkSpecializationInfo **values) {
+    *entry_point = scratch_copy(&recipe->scratch, *entry_point, strlen(*entry_point) + 1, 1);
+    recipe->entry_point = *entry_point;
+    return *entry_point && copy_chain(chain, &recipe->scratch) &&
+           copy_specialization(values, &recipe->scratch);
+}
+
+static bool copy_pipeline(Device *device, Recipe *recipe, const PipelineRecord *record) {
+    VkComputePipelineCreateInfo *info = &recipe->pipeline;
+    *info = *(const VkComputePipelineCreateInfo *)record->info;
+    recipe->layout = twin_of_pipeline_layout(device, info->layout);
+    if (!recipe->layout || record->flags & ~(copied_flags | dropped_flags))
+        return false;
+    info->layout = recipe->layout->pipeline_layout;
+    info->flags = (VkPipelineCreateFlags)(record->flags & copied_flags);
+    info->basePipelineHandle = VK_NULL_HANDLE;
+    info->basePipelineIndex = -1;
+    return copy_chain(&info->pNext, &recipe->scratch) &&
+           copy_stage(recipe, &info->stage.pNext, &info->stage.pName,
+                      &info->stage.pSpecializationInfo);
+}
+
+static bool copy_object(Device *device, Recipe *recipe, const PipelineRecord *record) {
+    VkShaderCreateInfoEXT *info = &recipe->object;
+    *info = *(const VkShaderCreateInfoEXT *)record->info;
+    if (info->flags & ~copied_object_flags ||
+        !has_compute_push_constants(info->pPushConstantRanges, info->pushConstantRangeCount))
+        return false;
+    recipe->layout = twin_of_set_layouts(device, info->pSetLayouts, info->setLayoutCount);
+    if (!recipe->layout)
+        return false;
+    info->pSetLayouts = recipe->layout->part_handles;
+    info->pPushConstantRanges =
+        scratch_copy(&recipe->scratch, info->pPushConstantRanges, info->pushConstantRangeCount,
+                     sizeof(VkPushConstantRange));
+    return info->pPushConstantRanges &&
+           copy_stage(recipe, &info->pNext, &info->pName, &info->pSpecializationInfo);
 }
 
 static bool may_rewrite(const PipelineRecord *record) {
-    if (record->kind != PIPELINE_COMPUTE || record->forwarding != NOT_FORWARDED ||
-        record->flags & ~(copied_flags | dropped_flags))
+    if (record->forwarding != NOT_FORWARDED || record->stage_count != 1)
         return false;
     const StageRecord *stage = record->stages;
     return stage->stage == VK_SHADER_STAGE_COMPUTE_BIT && stage->shader && stage->shader->words &&
@@ -147,31 +114,25 @@ static bool may_rewrite(const PipelineRecord *record) {
 bool recipe_init(Device *device, Recipe *recipe, const PipelineRecord *record) {
     if (!may_rewrite(record))
         return false;
-    *recipe = (Recipe){.info = *(const VkComputePipelineCreateInfo *)record->info};
-    Layout **layout = lookup_find(&device->adaptive->layouts, HANDLE_BITS(recipe->info.layout));
-    if (!layout || !copy_info(recipe)) {
-        scratch_free(&recipe->scratch);
-        return false;
-    }
-    recipe->shader = shader_retain(record->stages->shader);
-    recipe->layout = *layout;
-    recipe->layout->references++;
-    recipe->info.layout = recipe->layout->twin;
-    recipe->info.flags = (VkPipelineCreateFlags)(record->flags & copied_flags);
-    recipe->info.basePipelineHandle = VK_NULL_HANDLE;
-    recipe->info.basePipelineIndex = -1;
-    return true;
+    *recipe = (Recipe){.shader = shader_retain(record->stages->shader),
+                       .is_shader_object = record->kind == PIPELINE_SHADER_OBJECT};
+    bool is_copied = recipe->is_shader_object ? copy_object(device, recipe, record)
+                                              : record->kind == PIPELINE_COMPUTE &&
+                                                    copy_pipeline(device, recipe, record);
+    if (!is_copied)
+        recipe_free(recipe);
+    return is_copied;
 }
 
 void recipe_free(Recipe *recipe) {
     shader_release(recipe->shader);
-    release_layout(&recipe->layout);
+    twin_release(recipe->layout);
     scratch_free(&recipe->scratch);
 }
 
 static HoneOptions options_for(const Device *device, const Recipe *recipe) {
     HoneOptions options = device->options;
-    options.entry_point = recipe->info.stage.pName;
+    options.entry_point = recipe->entry_point;
     options.stage = HONE_STAGE_COMPUTE;
     return options;
 }
@@ -192,14 +153,35 @@ Shader *recipe_bake(const Device *device, const Recipe *recipe, const PushWords 
     return shader_optimize(recipe->shader, &options, output);
 }
 
-VkPipeline recipe_build(Device *device, const Recipe *recipe, const Shader *shader) {
-    VkComputePipelineCreateInfo info = recipe->info;
+static uint64_t build_pipeline(Device *device, VkComputePipelineCreateInfo info,
+                               const Shader *shader) {
     info.stage.module = module_create_private(device, shader, NULL);
     if (!info.stage.module)
-        return VK_NULL_HANDLE;
+        return 0;
     VkPipeline pipeline;
     VkResult result = device->next.CreateComputePipelines(device->handle, VK_NULL_HANDLE, 1, &info,
                                                           NULL, &pipeline);
     device->next.DestroyShaderModule(device->handle, info.stage.module, NULL);
-    return result == VK_SUCCESS ? pipeline : VK_NULL_HANDLE;
+    return result == VK_SUCCESS ? HANDLE_BITS(pipeline) : 0;
+}
+
+static uint64_t build_object(const Device *device, VkShaderCreateInfoEXT info,
+                             const Shader *shader) {
+    info.pCode = shader->words;
+    info.codeSize = shader->size;
+    VkShaderEXT object;
+    VkResult result = device->next.CreateShadersEXT(device->handle, 1, &info, NULL, &object);
+    return result == VK_SUCCESS ? HANDLE_BITS(object) : 0;
+}
+
+uint64_t recipe_build(Device *device, const Recipe *recipe, const Shader *shader) {
+    return recipe->is_shader_object ? build_object(device, recipe->object, shader)
+                                    : build_pipeline(device, recipe->pipeline, shader);
+}
+
+void recipe_destroy_built(const Device *device, const Recipe *recipe, uint64_t handle) {
+    if (recipe->is_shader_object)
+        device->next.DestroyShaderEXT(device->handle, HANDLE_FROM_BITS(VkShaderEXT, handle), NULL);
+    else
+        device->next.DestroyPipeline(device->handle, HANDLE_FROM_BITS(VkPipeline, handle), NULL);
 }

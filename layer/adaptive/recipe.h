@@ -4,23 +4,18 @@
 #define HONE_LAYER_ADAPTIVE_RECIPE_H
 
 #include "layer/adaptive/steady.h"
-#include "layer/device.h"
+#include "layer/adaptive/twins.h"
 #include "layer/scratch.h"
-
-/* The layer's twin of a layout with compute push constants. Putting off the destruction of the
- * application's own would mean calling its allocator at a time that Vulkan forbids. */
-typedef struct Layout {
-    Device *device;
-    VkPipelineLayout twin;
-    atomic_uint references;
-} Layout;
-
-extern const Feature layout_feature;
 
 typedef struct Recipe {
     Shader *shader;
-    Layout *layout;
-    VkComputePipelineCreateInfo info; /* without a module; points into `scratch` */
+    Twin *layout;
+    const char *entry_point;
+    bool is_shader_object;
+    union { /* without code; they point into `scratch` */
+        VkComputePipelineCreateInfo pipeline;
+        VkShaderCreateInfoEXT object;
+    };
     Scratch scratch;
 } Recipe;
 
@@ -34,7 +29,8 @@ uint64_t recipe_decisive_words(const Device *device, const Recipe *recipe);
 Shader *recipe_bake(const Device *device, const Recipe *recipe, const PushWords *values,
                     HoneOutput *output);
 
-/* The pipeline with other code; or VK_NULL_HANDLE. Destroy it with no allocation callbacks. */
-VkPipeline recipe_build(Device *device, const Recipe *recipe, const Shader *shader);
+/* The handle of the pipeline or shader object with other code; or 0. */
+uint64_t recipe_build(Device *device, const Recipe *recipe, const Shader *shader);
+void recipe_destroy_built(const Device *device, const Recipe *recipe, uint64_t handle);
 
 #endif

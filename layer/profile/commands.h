@@ -52,10 +52,12 @@
     X(CmdWriteTimestamp)                                                                           \
     X(CreateBuffer)                                                                                \
     X(CreateCommandPool)                                                                           \
+    X(CreateDescriptorSetLayout)                                                                   \
     X(CreatePipelineLayout)                                                                        \
     X(CreateQueryPool)                                                                             \
     X(DestroyBuffer)                                                                               \
     X(DestroyCommandPool)                                                                          \
+    X(DestroyDescriptorSetLayout)                                                                  \
     X(DestroyPipelineLayout)                                                                       \
     X(DestroyQueryPool)                                                                            \
     X(DeviceWaitIdle)                                                                              \

@@ -31,10 +31,13 @@ static VKAPI_ATTR void VKAPI_CALL bind_pipeline(VkCommandBuffer handle, VkPipeli
     device->next.CmdBindPipeline(handle, point, bound);
 }
 
-static void note_shader(CommandBuffer *buffer, VkShaderStageFlagBits stage, uint64_t id) {
+static void note_shader(CommandBuffer *buffer, VkShaderStageFlagBits stage,
+                        const TrackedPipeline *shader) {
+    uint64_t id = shader ? shader->id : 0;
     if (stage == VK_SHADER_STAGE_COMPUTE_BIT) {
         buffer->bound.compute = id;
-        binding_bind(&buffer->binding, NULL);
+        buffer->binding.pipeline = shader ? shader->adaptive : NULL;
+        buffer->binding.variant = NULL;
     } else if (stage != 0 && __builtin_ctz(stage) < GRAPHICS_SLOT_COUNT) {
         buffer->bound.graphics[GRAPHICS_PIPELINE_SLOT] = 0;
         buffer->bound.graphics[__builtin_ctz(stage)] = id;
@@ -50,7 +53,7 @@ static VKAPI_ATTR void VKAPI_CALL bind_shaders(VkCommandBuffer handle, uint32_t 
     for (uint32_t i = 0; buffer && i < count; i++) {
         const TrackedPipeline *shader =
             shaders ? lookup_find(&device->tracker->shaders, HANDLE_BITS(shaders[i])) : NULL;
-        note_shader(buffer, stages[i], shader ? shader->id : 0);
+        note_shader(buffer, stages[i], shader);
     }
     device->next.CmdBindShadersEXT(handle, count, stages, shaders);
 }

@@ -2,6 +2,12 @@
 
 #include <stdlib.h>
 
+enum {
+    /* Lavapipe 26 writes a timestamp once for each view even after a multiview pass has ended,
+     * and must find room for that at the end of a pool. */
+    MAX_VIEWS = 32
+};
+
 /* Devices allow few allocations, so blocks are made many at a time. */
 typedef struct QuerySlab {
     struct QuerySlab *next;
@@ -70,7 +76,7 @@ static void add_slab(const Device *device, Queries *queries) {
         return;
     VkQueryPoolCreateInfo info = {.sType = VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO,
                                   .queryType = VK_QUERY_TYPE_TIMESTAMP,
-                                  .queryCount = BLOCKS_PER_SLAB * SPANS_PER_BLOCK * 2};
+                                  .queryCount = BLOCKS_PER_SLAB * SPANS_PER_BLOCK * 2 + MAX_VIEWS};
     VkQueryPool pool;
     QueryResults *results = create_results(device, slab);
     if (!results ||

@@ -4,10 +4,10 @@ add_library(test_sandbox STATIC sandbox.c)
 target_link_libraries(test_sandbox PUBLIC test_support hone_settings ${HONE_CMOCKA})
 
 add_library(test_mock STATIC mock/app.c mock/driver.c mock/driver_shaders.c mock/heap.c mock/tour.c
-            ${PROJECT_SOURCE_DIR}/layer/negotiate.c)
+            mock/queue.c ${PROJECT_SOURCE_DIR}/layer/negotiate.c)
 target_link_libraries(test_mock PUBLIC test_sandbox hone_layer)
 target_link_options(test_mock INTERFACE LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc)
-set_source_files_properties(mock/driver.c mock/driver_shaders.c PROPERTIES
+set_source_files_properties(mock/driver.c mock/driver_shaders.c mock/queue.c PROPERTIES
                             COMPILE_OPTIONS -Wno-unused-parameter)
 
 add_executable(layer-settings settings_test.c)
@@ -48,3 +48,6 @@ add_test(NAME layer.footprint
                  -DOBJDUMP=${CMAKE_OBJDUMP} -P ${CMAKE_CURRENT_SOURCE_DIR}/footprint.cmake)
 add_test(NAME layer.manifests COMMAND ${CMAKE_COMMAND} -DMANIFEST=${HONE_BUILT_MANIFEST}
                                       -P ${CMAKE_CURRENT_SOURCE_DIR}/manifests.cmake)
+
+add_subdirectory(profile)
+add_subdirectory(adaptive)

@@ -93,6 +93,9 @@ static VkResult open_device(App *app, AppConfig config) {
                                       .u.pLayerInfo = &link};
     VkDeviceCreateInfo info = {.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
                                .pNext = &loader,
+                               .queueCreateInfoCount = 1,
+                               .pQueueCreateInfos =
+                                   &(VkDeviceQueueCreateInfo){.queueCount = config.queue_count},
                                .enabledExtensionCount = config.extension != NULL,
                                .ppEnabledExtensionNames = &config.extension};
     PFN_vkCreateDevice create =

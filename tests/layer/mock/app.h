@@ -16,6 +16,7 @@ typedef struct AppConfig {
     const void *instance_chain;
     const void *device_chain;
     const char *extension;                            /* of the device */
+    uint32_t queue_count;                             /* in the first family */
     PFN_vkNegotiateLoaderLayerInterfaceVersion layer; /* by default, the one linked in */
 } AppConfig;
 

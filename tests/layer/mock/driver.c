@@ -4,6 +4,7 @@
 #include "heap.h"
 #include "layer/chain.h"
 #include "layer/commands.h"
+#include "queue.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -89,8 +90,6 @@ static void destroy_device(VkDevice device, const VkAllocationCallbacks *allocat
     mock_destroy(device);
 }
 
-static void draw(VkCommandBuffer commands, uint32_t a, uint32_t b, uint32_t c, uint32_t d) {}
-
 static PFN_vkVoidFunction command_named(const char *name) {
     static const Hook commands[] = {
         HOOK(CreateInstance, create_instance),
@@ -100,12 +99,12 @@ static PFN_vkVoidFunction command_named(const char *name) {
         HOOK(GetPhysicalDeviceProperties2KHR, get_properties),
         HOOK(CreateDevice, create_device),
         HOOK(DestroyDevice, destroy_device),
-        HOOK(CmdDraw, draw),
         {0},
     };
     if (mock.missing_command && strcmp(name, mock.missing_command) == 0)
         return NULL;
     PFN_vkVoidFunction command = hook_named(commands, name);
+    command = command ? command : mock_queue_command(name);
     return command ? command : mock_shader_command(name);
 }
 

@@ -59,6 +59,8 @@ VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL mock_device_proc_address(VkDevice devic
                                                                   const char *name);
 
 /* Shared by the driver's own files. */
+#define HANDLE_OF(Type, object) ((Type)(uintptr_t)(object))
+typedef const VkAllocationCallbacks *Allocator;
 VkResult mock_call(void);
 void *mock_create(size_t size);
 void mock_destroy(void *object);

@@ -10,10 +10,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define HANDLE_OF(Type, object) ((Type)(uintptr_t)(object))
-
-typedef const VkAllocationCallbacks *Allocator;
-
 static Spirv copy_code(const void *code, size_t size) {
     uint32_t *words = heap_allocate_unfailing(size + sizeof *words);
     return (Spirv){memcpy(words, code, size), (size + 3) / sizeof *words};
@@ -60,7 +56,8 @@ static void destroy_module(VkDevice device, VkShaderModule handle, Allocator all
 
 static VkResult set_name(VkDevice device, const VkDebugUtilsObjectNameInfoEXT *info) {
     MockModule *module = MOCK_OBJECT(MockModule, info->objectHandle);
-    snprintf(module->name, sizeof module->name, "%s", info->pObjectName);
+    if (info->objectType == VK_OBJECT_TYPE_SHADER_MODULE)
+        snprintf(module->name, sizeof module->name, "%s", info->pObjectName);
     return mock_call();
 }
 

@@ -1,0 +1,158 @@
+#include "layer/adaptive/twins.h"
+
+#include "layer/adaptive/adaptive.h"
+#include "layer/profile/tracker.h"
+
+#include <stdlib.h>
+
+bool has_compute_push_constants(const VkPushConstantRange *ranges, uint32_t count) {
+    VkShaderStageFlags stages = 0;
+    for (uint32_t i = 0; i < count; i++)
+        stages |= ranges[i].stageFlags;
+    return stages & VK_SHADER_STAGE_COMPUTE_BIT;
+}
+
+void twin_release(Twin *twin) {
+    if (!twin || --twin->references > 0)
+        return;
+    const Device *device = twin->device;
+    if (twin->pipeline_layout)
+        device->next.DestroyPipelineLayout(device->handle, twin->pipeline_layout, NULL);
+    if (twin->set_layout)
+        device->next.DestroyDescriptorSetLayout(device->handle, twin->set_layout, NULL);
+    for (uint32_t i = 0; i < twin->part_count; i++)
+        twin_release(twin->parts[i]);
+    free(twin->parts);
+    free(twin->part_handles);
+    free(twin);
+}
+
+static Twin *find(Lookup *twins, uint64_t handle) {
+    Twin **found = lookup_find(twins, handle);
+    if (found)
+        (*found)->references++;
+    return found ? *found : NULL;
+}
+
+static void remember(Lookup *twins, uint64_t handle, Twin *twin, VkResult creation) {
+    if (creation != VK_SUCCESS) {
+        twin->pipeline_layout = VK_NULL_HANDLE;
+        twin->set_layout = VK_NULL_HANDLE;
+    }
+    if (creation != VK_SUCCESS || !lookup_add(twins, handle, &twin))
+        twin_release(twin);
+}
+
+static void forget(Lookup *twins, uint64_t handle) {
+    Twin *twin;
+    if (lookup_remove(twins, handle, &twin))
+        twin_release(twin);
+}
+
+Twin *twin_of_pipeline_layout(Device *device, VkPipelineLayout layout) {
+    return find(&device->adaptive->pipeline_layouts, HANDLE_BITS(layout));
+}
+
+static bool find_parts(Twin *twin, const VkDescriptorSetLayout *layouts, uint32_t count) {
+    twin->parts = calloc(count, sizeof *twin->parts);
+    twin->part_handles = calloc(count, sizeof *twin->part_handles);
+    if (!twin->parts || !twin->part_handles)
+        return false;
+    twin->part_count = count;
+    for (uint32_t i = 0; i < count; i++) {
+        twin->parts[i] = find(&twin->device->adaptive->set_layouts, HANDLE_BITS(layouts[i]));
+        if (twin->parts[i])
+            twin->part_handles[i] = twin->parts[i]->set_layout;
+        else if (layouts[i])
+            return false;
+    }
+    return true;
+}
+
+Twin *twin_of_set_layouts(Device *device, const VkDescriptorSetLayout *layouts, uint32_t count) {
+    Twin *twin = malloc(sizeof *twin);
+    if (!twin)
+        return NULL;
+    *twin = (Twin){device, .references = 1};
+    if (count == 0 || find_parts(twin, layouts, count))
+        return twin;
+    twin_release(twin);
+    return NULL;
+}
+
+static VKAPI_ATTR VkResult VKAPI_CALL create_set_layout(VkDevice handle,
+                                                        const VkDescriptorSetLayoutCreateInfo *info,
+                                                        const VkAllocationCallbacks *allocator,
+                                                        VkDescriptorSetLayout *layout) {
+    Device *device = device_of(handle);
+    VkResult result = device->next.CreateDescriptorSetLayout(handle, info, allocator, layout);
+    Twin *twin = result == VK_SUCCESS ? twin_of_set_layouts(device, NULL, 0) : NULL;
+    if (twin)
+        remember(&device->adaptive->set_layouts, HANDLE_BITS(*layout), twin,
+                 device->next.CreateDescriptorSetLayout(handle, info, NULL, &twin->set_layout));
+    return result;
+}
+
+static VKAPI_ATTR void VKAPI_CALL destroy_set_layout(VkDevice handle, VkDescriptorSetLayout layout,
+                                                     const VkAllocationCallbacks *allocator) {
+    Device *device = device_of(handle);
+    forget(&device->adaptive->set_layouts, HANDLE_BITS(layout));
+    device->next.DestroyDescriptorSetLayout(handle, layout, allocator);
+}
+
+static VKAPI_ATTR VkResult VKAPI_CALL create_pipeline_layout(VkDevice handle,
+                                                             const VkPipelineLayoutCreateInfo *info,
+                                                             const VkAllocationCallbacks *allocator,
+                                                             VkPipelineLayout *layout) {
+    Device *device = device_of(handle);
+    VkResult result = device->next.CreatePipelineLayout(handle, info, allocator, layout);
+    if (result != VK_SUCCESS ||
+        !has_compute_push_constants(info->pPushConstantRanges, info->pushConstantRangeCount))
+        return result;
+    Twin *twin = twin_of_set_layouts(device, info->pSetLayouts, info->setLayoutCount);
+    if (!twin)
+        return result;
+    VkPipelineLayoutCreateInfo copy = *info;
+    copy.pSetLayouts = twin->part_handles;
+    remember(&device->adaptive->pipeline_layouts, HANDLE_BITS(*layout), twin,
+             device->next.CreatePipelineLayout(handle, &copy, NULL, &twin->pipeline_layout));
+    return result;
+}
+
+static VKAPI_ATTR void VKAPI_CALL destroy_pipeline_layout(VkDevice handle, VkPipelineLayout layout,
+                                                          const VkAllocationCallbacks *allocator) {
+    Device *device = device_of(handle);
+    forget(&device->adaptive->pipeline_layouts, HANDLE_BITS(layout));
+    device->next.DestroyPipelineLayout(handle, layout, allocator);
+}
+
+static bool start(Device *device, const VkDeviceCreateInfo *info) {
+    if (!device_has_tracker(device, info) || !device->adaptive)
+        return false;
+    lookup_init(&device->adaptive->set_layouts, sizeof(Twin *));
+    lookup_init(&device->adaptive->pipeline_layouts, sizeof(Twin *));
+    return true;
+}
+
+static void release_state(void *state) {
+    twin_release(*(Twin **)state);
+}
+
+static void stop(Device *device) {
+    lookup_free(&device->adaptive->pipeline_layouts, release_state);
+    lookup_free(&device->adaptive->set_layouts, release_state);
+}
+
+static const Hook hooks[] = {
+    HOOK(CreateDescriptorSetLayout, create_set_layout),
+    HOOK(DestroyDescriptorSetLayout, destroy_set_layout),
+    HOOK(CreatePipelineLayout, create_pipeline_layout),
+    HOOK(DestroyPipelineLayout, destroy_pipeline_layout),
+    {0},
+};
+
+const Feature twins_feature = {
+    .start = start,
+    .stop = stop,
+    .hooks = hooks,
+};

@@ -1,0 +1,463 @@
+/* Which code each dispatch gets, on a mock GPU where a test decides how fast a variant is. */
+#include "../mock/heap.h"
+#include "../mock/recorder.h"
+#include "../profile/records.h"
+#include "layer/adaptive/adaptive.h"
+#include "support/glsl.h"
+
+#include <dirent.h>
+#include <unistd.h>
+
+/* Only the first three decide anything. */
+typedef struct Push {
+    uint32_t divisor, count, mode, addend;
+    float scale;
+} Push;
+
+static const char source[] =
+    "#version 450\n"
+    "layout(constant_id = 0) const uint SALT = 1;\n"
+    "layout(binding = 0) buffer B { uint data[]; };\n"
+    "layout(push_constant) uniform P { uint divisor, count, mode, addend; float scale; };\n"
+    "void main() {\n"
+    "    for (uint i = 0; i < count; i++) data[i] = data[i] / divisor + addend + SALT;\n"
+    "    if (mode == 1) data[0] = 5;\n"
+    "    if (scale > 1.0) data[1] = 6;\n"
+    "}\n";
+
+static const Push steady = {24, 100, 1, 0, 2};
+static Spirv code;
+static VkPipeline pipeline;
+
+static VkPipeline new_pipeline(VkPipelineCreateFlags flags, const void *chain) {
+    Stage stage;
+    VkShaderModule module = create_module(&recorder.app, code);
+    VkComputePipelineCreateInfo info = compute_info(&stage, module, code, 42);
+    info.pNext = chain;
+    info.flags = flags;
+    info.layout = recorder.layout;
+    VkPipeline created = own(create_compute(&recorder.app, info));
+    CALL(&recorder.app, DestroyShaderModule, module, NULL);
+    return created;
+}
+
+static void open_adaptive(void) {
+    setenv("HONE_ADAPTIVE", "true", true);
+    mock_gpu.variant_ticks = 100;
+    recorder_open((AppConfig){0});
+    pipeline = new_pipeline(0, NULL);
+}
+
+static void push(VkCommandBuffer commands, VkShaderStageFlags stages, uint32_t offset,
+                 uint32_t size, const void *values) {
+    COMMAND(CmdPushConstants)(commands, recorder.layout, stages, offset, size, values);
+}
+
+static VkCommandBuffer begin_with(VkCommandBuffer commands, Push values) {
+    bind_compute(begin(commands, 0), pipeline);
+    push(commands, VK_SHADER_STAGE_COMPUTE_BIT, 0, sizeof values, &values);
+    return commands;
+}
+
+static void await_worker(void) {
+    Adaptive *adaptive = device_of(recorder.app.device)->adaptive;
+    if (!adaptive)
+        return;
+    os_lock(&adaptive->worker.lock);
+    while (adaptive->worker.waiting || adaptive->worker.running)
+        os_wait(&adaptive->worker.changed, &adaptive->worker.lock);
+    os_unlock(&adaptive->worker.lock);
+}
+
+static VkPipeline last_dispatched(void) {
+    return mock_gpu.dispatched[(mock_gpu.dispatch_count - 1) % MAX_MOCK_DISPATCHES];
+}
+
+/* Returns whether it ran a variant. */
+static bool run_groups(Push values, uint32_t groups) {
+    dispatch(begin_with(recorder.commands, values), groups);
+    submit(end(recorder.commands));
+    await_worker();
+    return mock_is_variant(last_dispatched());
+}
+
+static unsigned run(Push values, unsigned times) {
+    unsigned variant_runs = 0;
+    for (unsigned i = 0; i < times; i++)
+        variant_runs += run_groups(values, 1);
+    return variant_runs;
+}
+
+static void earn_a_variant(void) {
+    run(steady, WINDOW_SIZE + 2 * TRIAL_SAMPLES);
+    assert_int_equal(run(steady, 8), 8);
+}
+
+/* Submits the recorder's buffer. `expected` has an O or a V for each of its dispatches. */
+static void expect_dispatched(const char *expected) {
+    mock_gpu.dispatch_count = 0;
+    submit(end(recorder.commands));
+    char seen[32] = "";
+    for (unsigned i = 0; i < mock_gpu.dispatch_count; i++)
+        seen[i] = mock_is_variant(mock_gpu.dispatched[i]) ? 'V' : 'O';
+    assert_string_equal(seen, expected);
+}
+
+TEST(a_faster_variant_is_kept) {
+    open_adaptive();
+    assert_int_equal(run(steady, WINDOW_SIZE), 0);
+    assert_int_equal(logged("trial: push 0=24 4=100 8=1\n"), 1);
+    assert_int_equal(run(steady, 2 * TRIAL_SAMPLES), TRIAL_SAMPLES);
+    assert_int_equal(logged("kept: push 0=24 4=100 8=1, 1000 -> 100 ns"), 1);
+    assert_int_equal(run(steady, 10), 10);
+    recorder_close();
+
+    const cJSON *record = record_at("variant", -1);
+    assert_string_equal(text_in(record, "state"), "kept");
+    assert_int_equal(number_in(record, "original_ns"), 1000);
+    assert_int_equal(number_in(record, "variant_ns"), 100);
+    const cJSON *second = cJSON_GetArrayItem(cJSON_GetObjectItem(record, "values"), 1);
+    assert_int_equal(number_in(second, "offset"), 4);
+    assert_int_equal(number_in(second, "value"), 100);
+    assert_int_equal(variant_dispatches(), TRIAL_SAMPLES + 10);
+}
+
+TEST(a_variant_that_is_no_faster_is_dropped_for_good) {
+    open_adaptive();
+    mock_gpu.variant_ticks = 990;
+    assert_int_equal(run(steady, 500), TRIAL_SAMPLES);
+    assert_int_equal(logged("trial:"), 1);
+    assert_string_equal(text_in(record_at("variant", -1), "state"), "dropped");
+}
+
+TEST(only_like_dispatches_are_compared) {
+    open_adaptive();
+    run(steady, WINDOW_SIZE);
+    mock_gpu.variant_ticks = 2000;
+    /* The slower variant happens to get the small dispatches at first. */
+    for (unsigned i = 0; i < 200; i++)
+        run_groups(steady, i < 40 && __builtin_parity(i) ? 1 : 50);
+    assert_int_equal(logged("dropped: push 0=24 4=100 8=1, 50000 -> 100000 ns"), 1);
+}
+
+TEST(a_trial_without_like_dispatches_ends) {
+    open_adaptive();
+    for (unsigned i = 1; i <= WINDOW_SIZE + MAX_TRIAL_RUNS; i++)
+        run_groups(steady, i);
+    assert_int_equal(logged("dropped: push 0=24 4=100 8=1\n"), 1);
+}
+
+TEST(without_a_profile_only_trials_are_timed) {
+    unsetenv("HONE_PROFILE");
+    open_adaptive();
+    earn_a_variant();
+    assert_int_equal(mock_gpu.timestamps, 2 * 2 * TRIAL_SAMPLES);
+}
+
+TEST(partial_and_overlapping_pushes_are_followed) {
+    open_adaptive();
+    earn_a_variant();
+    const VkShaderStageFlags compute = VK_SHADER_STAGE_COMPUTE_BIT;
+    VkCommandBuffer commands = begin(recorder.commands, 0);
+    bind_compute(commands, pipeline);
+    push(commands, compute, 0, 8, &steady);
+    dispatch(commands, 1); /* the mode is still unknown */
+    push(commands, compute, 4, 8, &steady.count);
+    dispatch(commands, 1);
+    push(commands, compute, 8, 8, (uint32_t[]){1, 77});
+    push(commands, compute, 248, 16, (uint32_t[4]){0});
+    push(commands, compute, 400, 16, (uint32_t[4]){0});
+    COMMAND(CmdDispatchIndirect)(commands, VK_NULL_HANDLE, 0);
+    push(commands, compute, 4, 4, (uint32_t[]){101});
+    dispatch(commands, 1);
+    VkPushConstantsInfoKHR info = {
+        .stageFlags = compute, .offset = 4, .size = 4, .pValues = &steady.count};
+    COMMAND(CmdPushConstants2KHR)(commands, &info);
+    dispatch(commands, 1);
+    push(commands, VK_SHADER_STAGE_FRAGMENT_BIT, 0, 4, &steady);
+    dispatch(commands, 1);
+    expect_dispatched("OVVOVO");
+}
+
+TEST(binding_again_keeps_the_variant_and_binding_another_does_not) {
+    open_adaptive();
+    earn_a_variant();
+    VkPipeline other = new_pipeline(0, NULL);
+    VkCommandBuffer commands = begin_with(recorder.commands, steady);
+    VkPipeline order[] = {pipeline, pipeline, other, pipeline};
+    for (size_t i = 0; i < COUNT_OF(order); i++) {
+        bind_compute(commands, order[i]);
+        dispatch(commands, 1);
+    }
+    expect_dispatched("VVOV");
+}
+
+TEST(a_shader_object_gets_variants_too) {
+    open_adaptive();
+    VkShaderCreateInfoEXT info = {.stage = VK_SHADER_STAGE_COMPUTE_BIT,
+                                  .codeType = VK_SHADER_CODE_TYPE_SPIRV_EXT,
+                                  .codeSize = code.count * sizeof *code.words,
+                                  .pCode = code.words,
+                                  .pName = "main",
+                                  .pushConstantRangeCount = 1,
+                                  .pPushConstantRanges = &(VkPushConstantRange){
+                                      VK_SHADER_STAGE_COMPUTE_BIT, 0, sizeof steady}};
+    VkShaderEXT shader;
+    assert_int_equal(CALL(&recorder.app, CreateShadersEXT, 1, &info, NULL, &shader), VK_SUCCESS);
+    mock_gpu.own_pipelines[1] = HANDLE_OF(VkPipeline, shader);
+    for (int i = 0; i < 100; i++) {
+        COMMAND(CmdBindShadersEXT)(begin_with(recorder.commands, steady), 1, &info.stage, &shader);
+        dispatch(recorder.commands, 1);
+        submit(end(recorder.commands));
+        await_worker();
+    }
+    assert_true(mock_is_variant(last_dispatched()));
+    assert_int_equal(logged("kept:"), 1);
+    CALL(&recorder.app, DestroyShaderEXT, shader, NULL);
+}
+
+TEST(secondaries_have_their_own_state) {
+    open_adaptive();
+    earn_a_variant();
+    VkCommandBuffer secondary = new_buffer(recorder.pool, VK_COMMAND_BUFFER_LEVEL_SECONDARY);
+    dispatch(begin_with(secondary, steady), 1);
+    end(secondary);
+    VkCommandBuffer commands = begin_with(recorder.commands, steady);
+    COMMAND(CmdExecuteCommands)(commands, 1, &secondary);
+    bind_compute(commands, pipeline);
+    dispatch(commands, 1);
+    expect_dispatched("VO");
+}
+
+TEST(values_that_cannot_be_known_get_the_original) {
+    open_adaptive();
+    earn_a_variant();
+    VkCommandBuffer commands = begin_with(recorder.commands, steady);
+    dispatch(commands, 1);
+    COMMAND(CmdPushDataEXT)(commands, NULL);
+    dispatch(commands, 1);
+
+    VkPushConstantsInfoKHR info = {
+        .stageFlags = VK_SHADER_STAGE_ALL, .size = sizeof steady, .pValues = &steady};
+    COMMAND(CmdPushConstants2KHR)(commands, &info);
+    dispatch(commands, 1);
+    VkPushConstantsInfoKHR extended = info;
+    extended.pNext = &(VkBaseInStructure){.sType = VK_STRUCTURE_TYPE_MAX_ENUM};
+    COMMAND(CmdPushConstants2KHR)(commands, &extended);
+    dispatch(commands, 1);
+
+    COMMAND(CmdPushConstants2KHR)(commands, &info);
+    dispatch(commands, 1);
+    COMMAND(CmdExecuteGeneratedCommandsEXT)(commands, VK_FALSE, NULL);
+    bind_compute(commands, pipeline);
+    dispatch(commands, 1);
+    expect_dispatched("VOVOVOO");
+}
+
+TEST(commands_from_the_future_are_safe) {
+    open_adaptive();
+    earn_a_variant();
+    App *app = &recorder.app;
+    void (*dispatch9)(VkCommandBuffer) =
+        (void (*)(VkCommandBuffer))app->device_proc_address(app->device, "vkCmdDispatch9");
+    VkCommandBuffer commands = begin_with(recorder.commands, steady);
+    dispatch(commands, 1);
+    push(commands, VK_SHADER_STAGE_COMPUTE_BIT, 0, 4, (uint32_t[]){25});
+    dispatch9(commands);
+    expect_dispatched("VO");
+
+    app->device_proc_address(app->device, "vkCmdPushConstants9");
+    assert_int_equal(run(steady, 4), 0);
+    assert_int_equal(logged("cannot follow vkCmdPushConstants9"), 1);
+}
+
+TEST(a_changing_word_is_left_out) {
+    open_adaptive();
+    for (uint32_t i = 1; i < 100; i++)
+        run((Push){i, 100, 1, i, 2}, 1);
+    assert_int_equal(logged("trial:"), 1);
+    assert_int_equal(logged("kept: push 4=100 8=1,"), 1);
+}
+
+TEST(a_slowly_changing_word_is_left_out_in_the_end) {
+    open_adaptive();
+    for (uint32_t frame = 1; frame < 20; frame++)
+        run((Push){frame, 100, 1, 0, 2}, 80);
+    assert_in_range(logged("trial:"), 1, 4);
+    assert_int_equal(logged("kept: push 4=100 8=1,"), 1);
+}
+
+TEST(a_few_sets_of_values_each_get_a_variant) {
+    open_adaptive();
+    unsigned late_variant_runs = 0;
+    for (uint32_t i = 0; i < 600; i++)
+        late_variant_runs += run((Push){3 + i % 3, 100, i % 3, 0, 2}, 1) && i >= 500;
+    assert_int_equal(late_variant_runs, 100);
+    assert_int_equal(logged("kept: push 0="), 3);
+}
+
+TEST(ever_changing_values_cause_no_compile_storm) {
+    open_adaptive();
+    for (uint32_t i = 1; i < 2000; i++)
+        run((Push){i, i, i, 0, 2}, 1);
+    assert_int_equal(logged("adaptive "), 0);
+    for (uint32_t i = 1; i < 2000; i++)
+        run((Push){i, i, i, 0, 2}, 1 + 63 * (i % 16 == 0));
+    assert_in_range(logged("trial:"), 1, MAX_PIPELINE_VARIANTS);
+}
+
+TEST(some_pipelines_are_left_alone) {
+    open_adaptive();
+    VkBaseInStructure unknown = {.sType = VK_STRUCTURE_TYPE_MAX_ENUM};
+    VkPipeline pipelines[] = {new_pipeline(VK_PIPELINE_CREATE_DISABLE_OPTIMIZATION_BIT, NULL),
+                              new_pipeline(0, &unknown)};
+    for (size_t i = 0; i < COUNT_OF(pipelines); i++) {
+        pipeline = pipelines[i];
+        assert_int_equal(run(steady, 100), 0);
+    }
+    recorder_close();
+    setenv("HONE_LEVEL", "off", true);
+    open_adaptive();
+    assert_int_equal(run(steady, 100), 0);
+}
+
+TEST(a_queue_without_timestamps_holds_no_trial) {
+    open_adaptive();
+    VkCommandPool pool = new_pool(FAMILY_UNTIMED, 0);
+    VkCommandBuffer timed = recorder.commands;
+    run(steady, WINDOW_SIZE);
+    recorder.commands = new_buffer(pool, VK_COMMAND_BUFFER_LEVEL_PRIMARY);
+    assert_int_equal(run(steady, 100), 0);
+    recorder.commands = timed;
+    earn_a_variant();
+    CALL(&recorder.app, DestroyCommandPool, pool, NULL);
+}
+
+TEST(values_left_to_the_driver_reach_the_variant) {
+    setenv("HONE_SPECIALIZE", "false", true);
+    open_adaptive();
+    earn_a_variant();
+    assert_true(is_left_to_driver(MOCK_OBJECT(MockPipeline, last_dispatched())->stages, 42));
+}
+
+TEST(a_refused_variant_is_not_tried_again) {
+    mock.failure = VK_ERROR_OUT_OF_DEVICE_MEMORY;
+    for (unsigned call = 1; call <= 2; call++) {
+        open_adaptive();
+        run(steady, 1);
+        mock.failing_call = mock.calls + call;
+        assert_int_equal(run(steady, 200), 0);
+        assert_int_equal(logged("failed: push"), call);
+        recorder_close();
+    }
+}
+
+TEST(each_allocation_may_fail) {
+    size_t round = 2;
+    for (bool has_failed = true; has_failed; round++) {
+        unsetenv("HONE_PROFILE");
+        heap_fail(round / 2, round % 2);
+        open_adaptive();
+        run(steady, WINDOW_SIZE + 4);
+        assert_int_equal(run((Push){1, 1, 0, 0, 0}, 1), 0);
+        recorder_close();
+        has_failed = heap_recover();
+        assert_int_equal(mock.live_objects, 0);
+    }
+    assert_true(round > 40);
+}
+
+static atomic_bool is_compiling, has_compiled;
+
+static void compile_slowly(void) {
+    is_compiling = true;
+    os_sleep_ms(100);
+    has_compiled = true;
+}
+
+static void start_a_build(void) {
+    open_adaptive();
+    is_compiling = has_compiled = false;
+    mock.while_compiling = compile_slowly;
+    begin_with(recorder.commands, steady);
+    for (int i = 0; i < WINDOW_SIZE; i++)
+        dispatch(recorder.commands, 1);
+    while (!is_compiling)
+        os_sleep_ms(1);
+}
+
+static size_t thread_count(void) {
+    size_t count = 0;
+    DIR *tasks = opendir("/proc/self/task");
+    while (tasks && readdir(tasks))
+        count++;
+    if (tasks)
+        closedir(tasks);
+    return count;
+}
+
+TEST(everything_may_be_destroyed_during_a_build) {
+    start_a_build();
+    size_t threads = thread_count();
+    recorder_close();
+    assert_true(has_compiled);
+    for (int ms = 0; thread_count() == threads && ms < 5000; ms++)
+        os_sleep_ms(1);
+    assert_int_equal(thread_count(), threads - 1);
+}
+
+static void unload_driver(void) {
+    if (!has_compiled)
+        _exit(EXIT_FAILURE);
+}
+
+static void exit_during_a_build(void) {
+    assert_int_equal(atexit(unload_driver), 0);
+    start_a_build();
+}
+
+TEST(exit_waits_for_a_build_before_the_driver_goes) {
+    run_in_child(exit_during_a_build);
+}
+
+static void do_nothing(void) {}
+
+TEST(a_fork_does_not_wait_for_its_parents_build) {
+    start_a_build();
+    uint64_t start_ns = os_now_ns();
+    run_in_child(do_nothing);
+    assert_true(os_now_ns() - start_ns < 30000000000);
+}
+
+int main(void) {
+    Message error;
+    code = glsl_compile("a.comp", source, 3, DEBUG_INFO_NONE, &error);
+    const struct CMUnitTest tests[] = {
+        RECORDING(a_faster_variant_is_kept),
+        RECORDING(a_variant_that_is_no_faster_is_dropped_for_good),
+        RECORDING(only_like_dispatches_are_compared),
+        RECORDING(a_trial_without_like_dispatches_ends),
+        RECORDING(without_a_profile_only_trials_are_timed),
+        RECORDING(partial_and_overlapping_pushes_are_followed),
+        RECORDING(binding_again_keeps_the_variant_and_binding_another_does_not),
+        RECORDING(a_shader_object_gets_variants_too),
+        RECORDING(secondaries_have_their_own_state),
+        RECORDING(values_that_cannot_be_known_get_the_original),
+        RECORDING(commands_from_the_future_are_safe),
+        RECORDING(a_changing_word_is_left_out),
+        RECORDING(a_slowly_changing_word_is_left_out_in_the_end),
+        RECORDING(a_few_sets_of_values_each_get_a_variant),
+        RECORDING(ever_changing_values_cause_no_compile_storm),
+        RECORDING(some_pipelines_are_left_alone),
+        RECORDING(a_queue_without_timestamps_holds_no_trial),
+        RECORDING(values_left_to_the_driver_reach_the_variant),
+        RECORDING(a_refused_variant_is_not_tried_again),
+        RECORDING(each_allocation_may_fail),
+        RECORDING(everything_may_be_destroyed_during_a_build),
+        RECORDING(exit_waits_for_a_build_before_the_driver_goes),
+        RECORDING(a_fork_does_not_wait_for_its_parents_build),
+    };
+    int failures = cmocka_run_group_tests(tests, NULL, NULL);
+    spirv_free(&code);
+    return failures;
+}

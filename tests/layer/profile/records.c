@@ -1,0 +1,67 @@
+#include "records.h"
+
+static const char path[] = "new folder/profile.jsonl";
+
+void profile_everything(void) {
+    setenv("HONE_PROFILE", path, true);
+}
+
+const cJSON *records(const char *type) {
+    static cJSON *list;
+    cJSON_Delete(list);
+    list = cJSON_CreateArray();
+    char *text = read_file(path, NULL);
+    assert_non_null(text);
+    for (char *line = text, *end; (end = strchr(line, '\n')); line = end + 1) {
+        *end = 0;
+        cJSON *record = cJSON_ParseWithOpts(line, NULL, true);
+        if (!record || !*text_in(record, "process"))
+            fail_msg("not a record: %s", line);
+        if (strcmp(text_in(record, "type"), type) == 0)
+            cJSON_AddItemToArray(list, record);
+        else
+            cJSON_Delete(record);
+    }
+    free(text);
+    return list;
+}
+
+size_t record_count(const char *type) {
+    return (size_t)cJSON_GetArraySize(records(type));
+}
+
+const cJSON *record_at(const char *type, int index) {
+    const cJSON *list = records(type);
+    const cJSON *record =
+        cJSON_GetArrayItem(list, index < 0 ? cJSON_GetArraySize(list) + index : index);
+    assert_non_null(record);
+    return record;
+}
+
+uint64_t number_in(const cJSON *record, const char *key) {
+    const cJSON *member = cJSON_GetObjectItem(record, key);
+    return member ? (uint64_t)member->valuedouble : 0;
+}
+
+const char *text_in(const cJSON *record, const char *key) {
+    const char *text = cJSON_GetStringValue(cJSON_GetObjectItem(record, key));
+    return text ? text : "";
+}
+
+uint64_t gpu_total(const char *unit, const char *key) {
+    uint64_t total = 0;
+    const cJSON *list = records("gpu"), *record;
+    cJSON_ArrayForEach (record, list)
+        if (strcmp(text_in(record, "unit"), unit) == 0)
+            total += number_in(record, key);
+    return total;
+}
+
+uint64_t variant_dispatches(void) {
+    uint64_t total = 0;
+    const cJSON *list = records("gpu"), *record;
+    cJSON_ArrayForEach (record, list)
+        if (number_in(record, "variant"))
+            total += number_in(record, "count");
+    return total;
+}
