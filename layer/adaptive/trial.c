@@ -7,7 +7,9 @@
 enum {
     /* Of the pairs of samples. A variant that is no faster wins this many 1 time in 50. */
     WINS_NEEDED = TRIAL_SAMPLES * TRIAL_SAMPLES * 3 / 4,
-    MIN_GAIN_PERCENT = 3
+    MIN_GAIN_PERCENT = 3,
+    SECOND_BEST = 1,
+    MEDIAN = TRIAL_SAMPLES / 2
 };
 
 TrialRun trial_next_run(AdaptiveVariant *variant, uint64_t shape) {
@@ -45,9 +47,8 @@ static int compare_times(const void *left, const void *right) {
     return (a > b) - (a < b);
 }
 
-static uint64_t median(uint64_t *ns) {
-    qsort(ns, TRIAL_SAMPLES, sizeof *ns, compare_times);
-    return ns[TRIAL_SAMPLES / 2];
+static bool gains_at(const ShapeTimes *sorted, unsigned rank) {
+    return sorted->ns[1][rank] * 100 <= sorted->ns[0][rank] * (100 - MIN_GAIN_PERCENT);
 }
 
 /* Ranks, unlike means, shrug off a first dispatch that includes the driver's late compilation. */
@@ -56,10 +57,17 @@ static VariantState judge(Trial *trial, ShapeTimes *times) {
     for (unsigned i = 0; i < TRIAL_SAMPLES; i++)
         for (unsigned k = 0; k < TRIAL_SAMPLES; k++)
             wins += times->ns[1][i] < times->ns[0][k];
-    trial->original_ns = median(times->ns[0]);
-    trial->variant_ns = median(times->ns[1]);
-    bool gains = trial->variant_ns * 100 <= trial->original_ns * (100 - MIN_GAIN_PERCENT);
-    return gains && wins >= WINS_NEEDED ? VARIANT_KEPT : VARIANT_DROPPED;
+    for (unsigned side = 0; side < 2; side++)
+        qsort(times->ns[side], TRIAL_SAMPLES, sizeof(uint64_t), compare_times);
+    trial->original_ns = times->ns[0][MEDIAN];
+    trial->variant_ns = times->ns[1][MEDIAN];
+    if (gains_at(times, MEDIAN) && wins >= WINS_NEEDED)
+        return VARIANT_KEPT;
+
+    /* Other work on the machine only ever adds time, so a gain can show in the best times alone. */
+    bool is_promising = gains_at(times, MEDIAN) || gains_at(times, SECOND_BEST);
+    *times = (ShapeTimes){.shape = times->shape};
+    return is_promising && ++trial->rounds < MAX_TRIAL_ROUNDS ? VARIANT_TRIAL : VARIANT_DROPPED;
 }
 
 void trial_report(TrialRun run, uint64_t gpu_ns) {
@@ -71,11 +79,11 @@ void trial_report(TrialRun run, uint64_t gpu_ns) {
     if (*count < TRIAL_SAMPLES)
         times->ns[run.uses_variant][(*count)++] = gpu_ns;
 
-    if (sample_count(times) == 2 * TRIAL_SAMPLES)
-        run.variant->state = judge(trial, times);
-    else if (++trial->reports >= MAX_TRIAL_RUNS && trial->runs >= MAX_TRIAL_RUNS)
-        run.variant->state = VARIANT_DROPPED; /* too few of its dispatches are alike */
-    else
+    VariantState state =
+        sample_count(times) == 2 * TRIAL_SAMPLES ? judge(trial, times) : VARIANT_TRIAL;
+    bool is_over = ++trial->reports >= MAX_TRIAL_RUNS && trial->runs >= MAX_TRIAL_RUNS;
+    if (state == VARIANT_TRIAL && !is_over)
         return;
+    run.variant->state = state == VARIANT_KEPT ? VARIANT_KEPT : VARIANT_DROPPED;
     adaptive_announce(run.variant, run.variant->state);
 }

@@ -12,7 +12,8 @@ typedef struct AdaptiveVariant AdaptiveVariant;
 enum {
     TRIAL_SAMPLES = 12, /* of one shape on each side, for a verdict */
     TRIAL_SHAPES = 8,
-    MAX_TRIAL_RUNS = 1024
+    MAX_TRIAL_ROUNDS = 4, /* of those samples, while the verdict is unclear */
+    MAX_TRIAL_RUNS = 1024 /* for dispatches that are seldom alike */
 };
 
 typedef struct ShapeTimes {
@@ -24,7 +25,7 @@ typedef struct ShapeTimes {
 /* All but `runs` is guarded by the timer's lock. */
 typedef struct Trial {
     atomic_uint runs;
-    unsigned reports;
+    unsigned reports, rounds;
     ShapeTimes shapes[TRIAL_SHAPES];
     uint64_t original_ns, variant_ns; /* the medians behind the verdict */
 } Trial;

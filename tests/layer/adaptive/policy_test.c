@@ -130,6 +130,31 @@ TEST(a_variant_that_is_no_faster_is_dropped_for_good) {
     assert_string_equal(text_in(record_at("variant", -1), "state"), "dropped");
 }
 
+/* Every `period`th dispatch meets a quiet GPU, and the others a busy one. */
+static void run_with_noise(unsigned times, unsigned period) {
+    for (unsigned i = 0; i < times; i++) {
+        mock_gpu.work_ticks = i % period ? 9000 : 1000;
+        mock_gpu.variant_ticks = i % period ? 9000 : 100;
+        run(steady, 1);
+    }
+}
+
+TEST(an_unclear_trial_is_repeated) {
+    open_adaptive();
+    run(steady, WINDOW_SIZE);
+    run_with_noise(2 * TRIAL_SAMPLES, 2);
+    assert_int_equal(logged("a dispatch"), 0);
+    run_with_noise(2 * TRIAL_SAMPLES, 1);
+    assert_int_equal(logged("kept:"), 1);
+}
+
+TEST(a_trial_that_stays_unclear_ends) {
+    open_adaptive();
+    run(steady, WINDOW_SIZE);
+    run_with_noise(MAX_TRIAL_ROUNDS * 2 * TRIAL_SAMPLES, 2);
+    assert_int_equal(logged("dropped:"), 1);
+}
+
 TEST(only_like_dispatches_are_compared) {
     open_adaptive();
     run(steady, WINDOW_SIZE);
@@ -435,6 +460,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         RECORDING(a_faster_variant_is_kept),
         RECORDING(a_variant_that_is_no_faster_is_dropped_for_good),
+        RECORDING(an_unclear_trial_is_repeated),
+        RECORDING(a_trial_that_stays_unclear_ends),
         RECORDING(only_like_dispatches_are_compared),
         RECORDING(a_trial_without_like_dispatches_ends),
         RECORDING(without_a_profile_only_trials_are_timed),
