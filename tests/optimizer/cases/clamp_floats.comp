@@ -50,3 +50,8 @@ CHAIN(double, d, 2, <, 1)
 CHAIN(float, f, lo, <, hi)
 CHAIN(float, v.x, NAN, <, 1)
 CHAIN(float, v.y, 1, <, NAN)
+
+// case: FClamp at level fast, where NClamp would do
+// level: fast
+// stores: FClamp(*,1,2)
+CHAIN(float, f, 1, <, 2)

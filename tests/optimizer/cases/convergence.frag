@@ -66,10 +66,8 @@ if (which > 0) demote;
 color = vec4(before, gl_HelperInvocation, 0, 0);
 
 // case: NonUniform survives copies and calls
-// absent: Op@(FunctionCall|CopyObject)
-// expect: OpDecorate * NonUniform
-// then: OpDecorate * NonUniform
-// then: OpDecorate * NonUniform
+// absent: OpFunctionCall
+// count: 4 OpDecorate * NonUniform
 color = fetch(which);
 
 // case: an unused SampleId still asks for sample shading

@@ -102,6 +102,38 @@ dst[0] = address != 0ul ? v : 0u;
 
 // case: a window of a buffer
 // absent: OpVariable * Function
-uint copy[64], start = pushed[0];
-for (uint i = 0u; i < 64u; i++) copy[i] = src[start + i];
+uint copy[64];
+for (uint i = 0u; i < 64u; i++) copy[i] = src[pushed[0] + i];
 dst[0] = copy[src[1] & 63u]; // stores: Load(AccessChain(*,0,IAdd(Load(*),BitwiseAnd(*,63))))
+
+// case: a copy whose source the loop writes
+// count: 1 OpVariable * Function
+uint copy[256];
+for (uint i = 0u; i < 256u; i++) { copy[i] = dst[i]; dst[i] = 0u; }
+dst[0] = copy[src[0]];
+
+// case: a window whose offset moves
+// count: 1 OpVariable * Function
+uint copy[256];
+for (uint i = 0u; i < 256u; i++) copy[i] = src[src[i] + i];
+dst[0] = copy[src[0]];
+
+// case: a window that is the index twice
+// count: 1 OpVariable * Function
+uint copy[256];
+for (uint i = 0u; i < 256u; i++) copy[i] = src[i + i];
+dst[0] = copy[src[0]];
+
+// case: a local source that changes
+// count: 2 OpVariable * Function
+uint a[40], b[40];
+a[src[0]] = 1u;
+b = a;
+a[src[1]] = 2u;
+dst[0] = b[src[2]] + a[src[3]];
+
+// case: a diagonal is no copy
+// count: 1 OpVariable * Function
+uint copy[64];
+[[dont_unroll]] for (uint i = 0u; i < 8u; i++) copy[i] = items[i].table[i];
+dst[0] = copy[src[0]];

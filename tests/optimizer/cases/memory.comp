@@ -5,6 +5,7 @@ layout(binding = 4) uniform Settings { uint setting; };
 layout(binding = 5) buffer Many { uint cell; } many[2];
 layout(buffer_reference) buffer Far { uint far; };
 layout(push_constant) uniform Push { Far near; };
+layout(binding = 6, r32ui) uniform uimageBuffer texels;
 shared uint tile[4];
 void touch() { dst[src[9]] = 1u; }
 
@@ -93,3 +94,9 @@ dst[0] = other[i]; // stores: Load(AccessChain(*,0,Load(*)))
 // expect: OpULessThan
 uint i = src[0], x = other[i];
 if (i < 4u) dst[0] = x;
+
+// case: an image store may alias a buffer
+// count: 2 OpLoad %uint
+uint x = other[0];
+imageStore(texels, 0, uvec4(1));
+dst[0] = x + other[0];

@@ -63,3 +63,13 @@ dst[0] = n; // stores: 6
 // case: growth has a budget
 // at-most: input
 [[unroll]] for (uint i = 0u; i < 1000000u; i++) dst[i & 7u] += i;
+
+// case: an index may fold to a negative number in code that never runs
+// absent: OpLoopMerge
+[[unroll]] for (int i = 0; i < 3; i++) if (src[i] > 0u) dst[i] = dst[i - 1];
+
+// case: matrices and vectors, in a while loop
+// absent: OpVariable * Function
+mat4 m; vec4 v; int i = 0;
+while (i <= 3) { for (int j = 0; j < 4; ++j) m[i][j] = src[i * 4 + j]; v[i] = src[i]; i = 1 + i; }
+dst[0] = uint((m * v).x);
