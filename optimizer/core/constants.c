@@ -30,6 +30,10 @@ bool have_same_bits(const Module *m, Id a, Id b) {
 }
 
 bool is_splat_of(const Module *m, Id value, uint64_t bits) {
+    /* Most questions are settled by a scalar's first byte. */
+    if (!is_constant(m, value) ||
+        (opcode(m, value) == SpvOpConstant && (uint8_t)(literal(m, value, 0) ^ bits)))
+        return false;
     Lanes lanes;
     if (!read_lanes(m, value, &lanes))
         return false;

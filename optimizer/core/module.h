@@ -92,6 +92,10 @@ typedef struct IdTable {
 
 typedef struct Block Block;
 
+enum {
+    MAX_DECISIONS = 6
+};
+
 typedef struct Function {
     Id id;
     Id entry; /* 0 for a declaration; other blocks belong to it by being reachable */
@@ -113,7 +117,8 @@ typedef struct Function {
     bool loads_arrays, may_have_dead_lanes;
     bool is_simplified, has_checked_returns, has_trapped_return, may_end_abruptly;
     uint32_t size; /* in instructions, without the first label */
-    uint64_t deciding_parameters;
+    uint32_t
+        decisions[MAX_DECISIONS]; /* sets of parameters that each settle a branch; then zeros */
 } Function;
 
 typedef struct Module {

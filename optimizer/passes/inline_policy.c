@@ -8,74 +8,96 @@ enum {
     LARGE_ARRAY = 16
 }; /* in scalars */
 
-static uint64_t parameter_bit(uint32_t index) {
-    return (uint64_t)1 << (index < 63 ? index : 63);
+/* A note is the set of parameters that a value is computed from, and RUN_TIME if there is more. */
+enum {
+    TRACKED_PARAMETERS = 30,
+    RUN_TIME = 1 << TRACKED_PARAMETERS
+};
+
+static uint32_t parameter_bit(uint32_t index) {
+    return index < TRACKED_PARAMETERS ? 1u << index : RUN_TIME;
 }
 
-static void add_deciding_values(Module *m, IdList *slice, Id inst) {
-    bool returns_bool = opcode(m, inst) == SpvOpReturnValue &&
-                        opcode(m, type_of(m, operand(m, inst, 0))) == SpvOpTypeBool;
-    if (is_conditional(m, inst) || returns_bool) {
-        add_to_slice(m, slice, operand(m, inst, 0));
-    } else if (opcode(m, inst) == SpvOpFunctionCall) {
-        for (uint32_t i = 1; i < operand_count(m, inst); i++)
-            if (callee_of(m, inst)->deciding_parameters & parameter_bit(i - 1))
-                add_to_slice(m, slice, operand(m, inst, i));
+static uint32_t inputs_of(const Module *m, Id value) {
+    return is_constant(m, value) ? 0 : note(m, value) ? note(m, value) : RUN_TIME;
+}
+
+static void add_decision(Function *function, uint32_t inputs) {
+    for (uint32_t i = 0; inputs && inputs < RUN_TIME && i < MAX_DECISIONS; i++) {
+        if (!function->decisions[i])
+            function->decisions[i] = inputs;
+        if (function->decisions[i] == inputs)
+            return;
+    }
+}
+
+static void add_decisions_of_call(Module *m, Function *function, Id call) {
+    const Function *callee = callee_of(m, call);
+    for (uint32_t i = 0; i < MAX_DECISIONS; i++) {
+        uint32_t inputs = 0;
+        for (uint32_t rest = callee->decisions[i]; rest; rest &= rest - 1)
+            inputs |= inputs_of(m, operand(m, call, 1 + (uint32_t)__builtin_ctz(rest)));
+        add_decision(function, inputs);
+    }
+}
+
+static void summarize_instruction(Module *m, Function *function, Id inst) {
+    uint32_t op = opcode(m, inst);
+    if (op == SpvOpFunctionCall) {
+        add_decisions_of_call(m, function, inst);
+    } else if (is_conditional(m, inst) ||
+               (op == SpvOpReturnValue && opcode(m, type_of(m, function->id)) == SpvOpTypeBool)) {
+        add_decision(function, inputs_of(m, operand(m, inst, 0)));
+    } else if (has_trait(m, inst, TRAIT_PURE)) {
+        uint32_t inputs = 0;
+        for_each_id_operand (m, i, inst)
+            inputs |= inputs_of(m, id_operand(m, inst, i));
+        set_note(m, inst, inputs);
+    } else if (has_trait(m, inst, TRAIT_TERMINATOR) && first_target(m, inst) == NONE) {
+        function->may_end_abruptly |= op != SpvOpReturn && op != SpvOpReturnValue;
     }
 }
 
 bool summarize_for_inlining(Module *m, Function *function) {
-    IdList slice = {0};
+    uint32_t index = 0;
     clear_notes(m);
+    for_each_inst (m, parameter, function->id)
+        set_note(m, parameter, parameter_bit(index++));
+    memset(function->decisions, 0, sizeof function->decisions);
     function->size = 0;
     function->may_end_abruptly = false;
     for_each_block (m, block, function) {
+        function->size += block->position > 0;
         for_each_inst (m, inst, block->label) {
-            add_deciding_values(m, &slice, inst);
+            summarize_instruction(m, function, inst);
             function->size++;
         }
-        Id last = terminator_of(m, block->label);
-        function->may_end_abruptly |= first_target(m, last) == NONE &&
-                                      opcode(m, last) != SpvOpReturn &&
-                                      opcode(m, last) != SpvOpReturnValue;
-        function->size += block->position > 0;
-    }
-    /* A parameter that meets loaded data on the way decides nothing by itself. */
-    for (uint32_t i = 0; i < slice.count; i++) {
-        Id value = slice.items[i];
-        bool meets_data = opcode(m, value) == SpvOpLoad || shape_of(m, value).kind == KIND_FLOAT;
-        if (is_in_block(m, value) && !meets_data)
-            add_operands_to_slice(m, &slice, value);
-    }
-    uint32_t index = 0;
-    function->deciding_parameters = 0;
-    for_each_inst (m, parameter, function->id) {
-        if (note(m, parameter))
-            function->deciding_parameters |= parameter_bit(index);
-        index++;
     }
     return false;
 }
 
+/* A constant, or a struct of options with one. */
 static bool holds_a_constant(const Module *m, Id value) {
-    if (opcode(m, value) != SpvOpCompositeConstruct)
+    if (opcode(m, value) != SpvOpCompositeConstruct ||
+        opcode(m, type_of(m, value)) != SpvOpTypeStruct)
         return is_constant(m, value);
     for (uint32_t i = 0; i < operand_count(m, value); i++)
-        if (is_constant(m, operand(m, value, i)) &&
-            shape_of(m, operand(m, value, i)).kind != KIND_FLOAT)
+        if (is_constant(m, operand(m, value, i)))
             return true;
     return false;
 }
 
 static bool has_useful_constants(const Module *m, Id call, const Function *callee) {
-    bool all_constant = !callee->has_effects;
+    uint32_t known = 0;
+    bool folds_whole = !callee->has_effects;
     for (uint32_t i = 1; i < operand_count(m, call); i++) {
-        Id argument = operand(m, call, i);
-        if (callee->deciding_parameters & parameter_bit(i - 1) && holds_a_constant(m, argument))
-            return true;
-        all_constant &= is_constant(m, argument);
+        known |= holds_a_constant(m, operand(m, call, i)) ? parameter_bit(i - 1) : 0;
+        folds_whole &= is_constant(m, operand(m, call, i));
     }
-    return all_constant;
+    for (uint32_t i = 0; i < MAX_DECISIONS && callee->decisions[i]; i++)
+        if (!(callee->decisions[i] & ~known))
+            return true;
+    return folds_whole;
 }
 
 static bool is_large_array(const Module *m, Id type) {

@@ -71,6 +71,33 @@ static bool has_constant_operands(const Module *m, Id inst) {
     return true;
 }
 
+static Id with_member(Module *m, Id composite, uint32_t index, Id value) {
+    uint32_t count = member_count(m, type_of(m, composite));
+    IdList members = {0};
+    spend(m, count < MAX_OPERANDS ? count : 0);
+    for (uint32_t i = 0; i < count && count < MAX_OPERANDS; i++) {
+        push(m, &members, i == index ? value : constant_member(m, composite, i));
+        if (!is_constant(m, members.items[i]))
+            return 0;
+    }
+    return members.count
+               ? declare(m, SpvOpConstantComposite, type_of(m, composite), list_operands(&members))
+               : 0;
+}
+
+static Id evaluate_insert(Module *m, Id insert) {
+    IdList levels = {0};
+    Id part = operand(m, insert, 1);
+    for (uint32_t i = 2; i < operand_count(m, insert); i++) {
+        push(m, &levels, part);
+        part = constant_member(m, part, literal(m, insert, i));
+    }
+    Id value = part ? operand(m, insert, 0) : 0;
+    for (uint32_t i = levels.count; value && i-- > 0;)
+        value = with_member(m, levels.items[i], literal(m, insert, 2 + i), value);
+    return value;
+}
+
 /* The value of an OpSpecConstantOp, by the rules for the instruction that it stands for. */
 static Id evaluate_operation(Module *m, Id inst) {
     if (!has_constant_operands(m, inst) || !type_has_flag(m, inst, FLAG_PLAIN))
@@ -81,10 +108,9 @@ static Id evaluate_operation(Module *m, Id inst) {
     case SpvOpCompositeExtract:
         return simplify_extract(m, plain);
     case SpvOpVectorShuffle:
+        return simplify_vector(m, plain);
     case SpvOpCompositeInsert:
-        if (vector_length(m, type_of(m, plain)))
-            return simplify_vector(m, plain);
-        return simplify_aggregate(m, plain) == plain ? simplify_aggregate(m, plain) : 0;
+        return evaluate_insert(m, plain);
     case SpvOpSelect:
         return shape_of(m, plain).lanes ? fold_constants(m, plain) : simplify_select(m, plain);
     default:

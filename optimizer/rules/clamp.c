@@ -44,7 +44,7 @@ static Extreme extreme_of(const Module *m, Id select) {
     Id condition = operand(m, select, 0), x = operand(m, select, 1), y = operand(m, select, 2);
     for (size_t i = 0; i < sizeof comparisons / sizeof *comparisons; i++) {
         Comparison c = comparisons[i];
-        if (!is_op(m, condition, c.opcode))
+        if (!is_op(m, condition, c.opcode) || !may_absorb(m, select, condition))
             continue;
         Id a = operand(m, condition, 0), b = operand(m, condition, 1);
         bool is_in_order = have_same_bits(m, a, x) && have_same_bits(m, b, y);

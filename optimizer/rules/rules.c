@@ -25,8 +25,8 @@ static inline Id try_both(Module *m, Pass first, Rule *first_rule, Pass second, 
 
 Id fold_constants(Module *m, Id inst) {
     Operation operation;
-    Id last = operand(m, inst, operand_count(m, inst) - 1);
-    if (!is_constant(m, last) || !describe_operation(m, inst, &operation))
+    Id first = operand(m, inst, opcode(m, inst) == SpvOpExtInst ? 2 : 0);
+    if (!is_constant(m, first) || !describe_operation(m, inst, &operation))
         return 0;
     return evaluate(m, &operation);
 }
