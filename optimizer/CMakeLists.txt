@@ -9,6 +9,7 @@ add_library(hone_objects OBJECT
   pipeline.c
   analysis/calls.c
   analysis/cfg.c
+  analysis/decisive.c
   analysis/effects.c
   analysis/locals.c
   analysis/origins.c
@@ -42,6 +43,7 @@ add_library(hone_objects OBJECT
   passes/declarations.c
   passes/early_exits.c
   passes/exact.c
+  passes/handles.c
   passes/inline.c
   passes/inline_policy.c
   passes/localize.c

@@ -52,6 +52,7 @@ void simplify_function(Module *m, Function *function) {
     for (int round = 1;; round++) {
         bool again = run(m, simplify, function);
         again |= simplify_control_flow(m, function);
+ repeat_handles(m, function);
         again |= promote_variables(m, function);
         bool is_last = round >= MAX_ROUNDS;
         if (again && !is_last)
@@ -135,7 +136,9 @@ static void apply_fast_math(Module *m) {
  * then. */
 static void set_budgets(Module *m) {
     m->inline_budget = 2 * (int64_t)m->input_instructions + 4096;
-    m->unroll_budget = m->awaits_specialization ? 128 : (int64_t)m->input_instructions + 8192;
+    m->unroll_budget = m->awaits_specialization ? 128 : (int64_t)m->input_instructions / 2 + 2048;
+    /* Rows are most of the memory, and copies that fold away leave theirs behind. */
+    m->row_budget = 3 * m->row_count + 6144;
 }
 
 void optimize_module(Module *m) {

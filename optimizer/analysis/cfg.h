@@ -99,12 +99,15 @@ static inline bool shares_loops_of(const Function *function, const Block *block,
     return inner->loop == NONE || construct_contains(&function->blocks[inner->loop], block);
 }
 
+static inline bool is_conditional(const Module *m, Id inst) {
+    return opcode(m, inst) == SpvOpBranchConditional || opcode(m, inst) == SpvOpSwitch;
+}
+
 /* The index of a terminator's first operand that is a label. Ids after it are labels too. */
 static inline uint32_t first_target(const Module *m, Id terminator) {
-    uint32_t op = opcode(m, terminator);
-    if (op == SpvOpBranch)
+    if (opcode(m, terminator) == SpvOpBranch)
         return 0;
-    return op == SpvOpBranchConditional || op == SpvOpSwitch ? 1 : NONE;
+    return is_conditional(m, terminator) ? 1 : NONE;
 }
 
 static inline uint32_t next_target(const Module *m, Id terminator, uint32_t from) {

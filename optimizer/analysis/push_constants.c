@@ -1,8 +1,6 @@
 #include "analysis/push_constants.h"
 
-#include "analysis/calls.h"
 #include "analysis/pointers.h"
-#include "analysis/slice.h"
 #include "core/annotations.h"
 
 typedef struct Place {
@@ -29,8 +27,7 @@ static bool enter_member(Module *m, Place *place, uint32_t index) {
     return stride;
 }
 
-/* The words that an integer load, or an extract from any load, reads; and its byte offset. */
-static uint64_t words_read_by(Module *m, Id inst, uint32_t *offset) {
+uint64_t push_words_read_by(Module *m, Id inst, uint32_t *offset) {
     bool is_extract = opcode(m, inst) == SpvOpCompositeExtract;
     Id load = is_extract ? operand(m, inst, 0) : inst;
     Shape shape = shape_of(m, inst);
@@ -55,7 +52,7 @@ static uint64_t words_read_by(Module *m, Id inst, uint32_t *offset) {
 
 Id baked_push_constant(Module *m, Id inst) {
     uint32_t offset = 0;
-    uint64_t words = words_read_by(m, inst, &offset);
+    uint64_t words = push_words_read_by(m, inst, &offset);
     if (!words || words & ~m->options->baked_push_words)
         return 0;
     Shape shape = shape_of(m, inst);
@@ -66,44 +63,4 @@ Id baked_push_constant(Module *m, Id inst) {
     }
     m->has_changed = true;
     return make_constant(m, type_of(m, inst), bits);
-}
-
-static void add_deciding_operands(Module *m, IdList *slice, Id inst) {
-    uint32_t op = opcode(m, inst);
-    if (is_conditional(m, inst) || op == SpvOpSelect)
-        add_to_slice(m, slice, operand(m, inst, 0));
-    else if (op == SpvOpUDiv || op == SpvOpSDiv || (op >= SpvOpUMod && op <= SpvOpSMod))
-        add_to_slice(m, slice, operand(m, inst, 1));
-    else if (op == SpvOpFunctionCall && callee_of(m, inst)->block_count > 1)
-        add_operands_to_slice(m, slice, inst);
-}
-
-static void add_returned_values(Module *m, IdList *slice, Function *function) {
-    spend(m, function->block_count);
-    for_each_block (m, block, function)
-        if (opcode(m, terminator_of(m, block->label)) == SpvOpReturnValue)
-            add_operands_to_slice(m, slice, terminator_of(m, block->label));
-}
-
-uint64_t find_decisive_push_words(Module *m) {
-    IdList slice = {0};
-    clear_notes(m);
-    for_each_function (m, function, CALLEES_FIRST)
-        for_each_block (m, block, function)
-            for_each_inst (m, inst, block->label)
-                add_deciding_operands(m, &slice, inst);
-
-    uint64_t decisive = 0;
-    for (uint32_t i = 0; i < slice.count; i++) {
-        Id value = slice.items[i];
-        uint32_t offset;
-        uint64_t words = words_read_by(m, value, &offset);
-        decisive |= words;
-        if (opcode(m, value) == SpvOpFunctionCall)
-            add_returned_values(m, &slice, callee_of(m, value));
-        /* A word that only says where to load from does not decide what is found there. */
-        if (!words && is_in_block(m, value) && opcode(m, value) != SpvOpLoad)
-            add_operands_to_slice(m, &slice, value);
-    }
-    return decisive;
 }

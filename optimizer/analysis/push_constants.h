@@ -4,6 +4,9 @@
 
 #include "core/module.h"
 
+/* The words that an integer load, or an extract from any load, reads; and its byte offset. */
+uint64_t push_words_read_by(Module *m, Id inst, uint32_t *offset);
+
 /* The constant for a load or extract of integers whose words the caller gave, or 0. */
 Id baked_push_constant(Module *m, Id inst);
 

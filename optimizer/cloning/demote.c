@@ -1,7 +1,7 @@
 #include "cloning/demote.h"
 
 #include "core/annotations.h"
-#include "core/types.h"
+
 
 typedef struct Demotion {
     Module *m;
@@ -73,12 +73,12 @@ bool demote_loop_results(Module *m, Function *function, const bool *is_chosen) {
         d.loop_end[block->position] = block->merge;
         push(m, &merges, function->blocks[block->merge].label);
         for_each_phi (m, phi, function->blocks[block->merge].label)
-            if (!type_has_flag(m, phi, FLAG_PLAIN))
+            if (!can_demote(m, type_of(m, phi)))
                 return false;
     }
     IdList escapes = find_escapes(&d);
     for (uint32_t i = 0; i < escapes.count; i += 2)
-        if (!type_has_flag(m, operand(m, escapes.items[i], escapes.items[i + 1]), FLAG_PLAIN))
+        if (!can_demote(m, type_of(m, operand(m, escapes.items[i], escapes.items[i + 1]))))
             return false;
 
     clear_notes(m);

@@ -4,6 +4,12 @@
 #define HONE_DEMOTE_H
 
 #include "analysis/cfg.h"
+#include "core/types.h"
+
+/* A struct or array may have a layout, which no variable may have: that needs the SSA pass on. */
+static inline bool can_demote(const Module *m, Id type) {
+    return has_flag(m, type, FLAG_PLAIN) && (shape_of_type(m, type).lanes || is_enabled(m, PASS_SSA));
+}
 
 /* For each header whose `is_chosen` is set: values defined in the loop and used after it, and the
  * phis of its merge block. Fails, with nothing changed, if one of them cannot live in a variable.

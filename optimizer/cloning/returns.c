@@ -74,7 +74,7 @@ bool hoist_returns_out_of_loops(Module *m, Function *function) {
 
     Id result_type = type_of(m, function->id);
     bool is_void = opcode(m, result_type) == SpvOpTypeVoid;
-    if ((!is_void && !has_flag(m, result_type, FLAG_PLAIN)) ||
+    if ((!is_void && !can_demote(m, result_type)) ||
         !demote_loop_results(m, function, holds_return))
         return false;
 

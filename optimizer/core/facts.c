@@ -17,7 +17,10 @@ static void read_capability(Module *m, uint32_t capability) {
     case SpvCapabilityLinkage:
         m->is_library = true;
         break;
-    case SpvCapabilityInt8:
+    case SpvCapabilityInputAttachment:
+ m->has_input_attachments = true;
+ break;
+ case SpvCapabilityInt8:
         m->has_int8 = true;
         break;
     case SpvCapabilityInt16:

@@ -137,7 +137,7 @@ typedef struct Module {
     Id declare_before; /* where a new type or constant goes */
     Id glsl;           /* the GLSL.std.450 import, if any */
 
-    bool has_int8, has_int16, has_float16, has_calls, is_library;
+    bool has_int8, has_int16, has_float16, has_calls, is_library, has_input_attachments;
     bool has_restrict, has_float_controls, has_volatile, has_invariant, has_per_sample_input;
     bool has_private_variables, has_aliased_workgroups, has_variable_pointers;
 
@@ -146,10 +146,11 @@ typedef struct Module {
     bool has_changed;           /* in a way that is no pass of its own */
     bool has_baked_values;      /* code reads a constant that the caller supplied */
     bool awaits_specialization; /* a pipeline will have it optimized again */
-    bool fast_math_is_open;     /* FLAG_EXACT is current, so the fast rules may run */
+    bool handles_may_have_strayed;
+ bool fast_math_is_open;     /* FLAG_EXACT is current, so the fast rules may run */
     bool may_copy_functions;    /* for the sake of their literal arguments */
     bool has_copied_functions;
-    int64_t work_left, inline_budget, unroll_budget;
+    int64_t work_left, inline_budget, unroll_budget, row_budget;
 
     bool holds_float_environment;
     fenv_t host_float_environment;

@@ -99,7 +99,7 @@ static void mark_effects(Marking *k, const Block *block) {
     /* Skipping a construct that is never left would lead nowhere. */
     bool never_ends = block->merge != NONE && !k->function->blocks[block->merge].is_reachable;
     /* No construct answers for a conditional branch that is neither a break nor a header's. */
-    bool is_stray = block->merge == NONE && first_target(m, terminator) == 1 &&
+    bool is_stray = block->merge == NONE && is_conditional(m, terminator) &&
                     (block->header == NONE || block->successor_count == 1);
     if (leaves || never_ends || is_stray)
         mark(k, terminator);

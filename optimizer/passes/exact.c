@@ -1,7 +1,6 @@
 /* Marks the values that the fast rules must leave alone: whatever a NoContraction result or an
  * Invariant output is computed from. The latter must come out alike in every module. */
 #include "analysis/effects.h"
-#include "analysis/slice.h"
 #include "passes/passes.h"
 
 static bool is_variant_output(const Module *m, Id pointer) {
@@ -29,15 +28,19 @@ static bool any_output_is_read(Module *m) {
 
 void mark_exact_values(Module *m) {
     bool reads_outputs = m->has_invariant && any_output_is_read(m);
-    IdList slice = {0};
-    clear_notes(m);
+    IdList pending = {0};
     for_each_function (m, function, CALLEES_FIRST)
         for_each_block (m, block, function)
             for_each_inst (m, inst, block->label)
                 if (has_flag(m, inst, FLAG_NO_CONTRACTION) ||
                     (m->has_invariant && may_feed_invariant(m, inst, reads_outputs)))
-                    add_to_slice(m, &slice, inst);
-    complete_slice(m, &slice);
-    while (slice.count)
-        set_flag(m, pop(&slice), FLAG_EXACT);
+                    push(m, &pending, inst);
+    while (pending.count) {
+        Id inst = pop(&pending);
+        if (has_flag(m, inst, FLAG_EXACT) || !is_in_block(m, inst))
+            continue;
+        set_flag(m, inst, FLAG_EXACT);
+        for_each_id_operand (m, i, inst)
+            push(m, &pending, operand(m, inst, i));
+    }
 }

@@ -230,33 +230,6 @@ static void repair_phis(Inliner *in) {
                 set_operand(m, phi, at, cloned_value(m, operand(m, phi, at)));
 }
 
-static bool can_repeat_handle(const Module *m, Id handle) {
-    if (opcode(m, handle) == SpvOpLoad)
-        return storage_class(m, operand(m, handle, 0)) == SpvStorageClassUniformConstant;
-    return has_trait(m, handle, TRAIT_PURE);
-}
-
-/* Images and samplers must be made in the block that uses them. */
-static void repeat_handles(Module *m, Function *function) {
-    for_each_block (m, block, function) {
-        for_each_inst_reverse (m, inst, block->label) {
-            if (opcode(m, inst) == SpvOpPhi || has_trait(m, inst, TRAIT_TERMINATOR))
-                continue;
-            for_each_id_operand (m, i, inst) {
-                Id handle = operand(m, inst, i);
-                if (!type_has_flag(m, handle, FLAG_HANDLE) ||
-                    parent_of(m, handle) == block->label || !is_in_block(m, handle) ||
-                    !can_repeat_handle(m, handle))
-                    continue;
-                spend(m, 16);
-                Id copy = make_copy(m, handle);
-                insert_before(m, inst, copy);
-                set_operand(m, inst, i, copy);
-            }
-        }
-    }
-}
-
 bool inline_calls(Module *m, Function *function, InlineDepth depth) {
     if (!is_enabled(m, PASS_INLINE) || !function->callees.count)
         return false;
@@ -270,7 +243,7 @@ bool inline_calls(Module *m, Function *function, InlineDepth depth) {
     if (in.moved_exits.count) {
         repair_phis(&in);
         run(m, dissolve_constructs, function);
-        repeat_handles(m, function);
+        m->handles_may_have_strayed = true;
     }
     arena_rewind(&m->memory, &m->memory.scratch, mark);
     function->is_simplified &= !in.inlined.count;

@@ -1,7 +1,6 @@
 /* Which calls to inline. Drivers inline everything anyway, so a second copy of a function has to
  * buy something: constants that decide its branches, or a copied array that can be read in place.
  */
-#include "analysis/slice.h"
 #include "passes/passes.h"
 
 enum {
@@ -126,7 +125,7 @@ bool should_inline(Module *m, Id call, const Function *callee) {
         return false;
     if (!callee->is_root && (callee->call_count == 1 || copies_cost_nothing(m, call, callee)))
         return true;
-    if (m->inline_budget <= 0)
+    if (m->inline_budget <= 0 || m->row_count >= m->row_budget)
         return false;
     /* Baked values also travel through memory, where only inlining can follow them. */
     if (m->has_baked_values || passes_large_array(m, call))

@@ -32,7 +32,7 @@ void replicate_composites(Module *m);
 FunctionPass split_aggregates, promote_to_ssa, simplify, propagate_through_loops;
 FunctionPass dissolve_constructs, nest_early_exits, merge_blocks, convert_to_selects;
 FunctionPass eliminate_copies, hoist_constant_tables, narrow_loads, unroll_loops;
-FunctionPass remove_dead_components, remove_dead_code, lower_math, legalize;
+FunctionPass remove_dead_components, remove_dead_code, repeat_handles, lower_math, legalize;
 
 typedef enum InlineDepth {
     INLINE_SMALL_LEAVES,

@@ -79,7 +79,7 @@ static void visit_block(Propagation *p, const Block *block) {
         set_note(m, inst, state);
     }
     Id terminator = terminator_of(m, block->label), target = 0;
-    if (first_target(m, terminator) == 1 && state_of(m, operand(m, terminator, 0)) != VARYING)
+    if (is_conditional(m, terminator) && state_of(m, operand(m, terminator, 0)) != VARYING)
         target = target_given(m, terminator, state_of(m, operand(m, terminator, 0)));
     Id only = meet(p->only_target[block->position], target ? target : VARYING);
     p->changed |= only != p->only_target[block->position];

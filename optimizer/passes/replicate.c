@@ -12,8 +12,9 @@ static bool is_splat(const Module *m, Id composite) {
     for (uint32_t i = 1; i < operand_count(m, composite); i++)
         if (!are_equal(m, operand(m, composite, i), operand(m, composite, 0)))
             return false;
-    /* Validators and drivers know WorkgroupSize only as a plain composite. */
-    return operand_count(m, composite) > 1 && !has_flag(m, composite, FLAG_PINNED);
+    /* WorkgroupSize, and the (0, 0) at which a subpass input is read, must be plain composites. */
+    bool may_be_subpass_coordinate = m->has_input_attachments && shape_of(m, composite).kind == KIND_INT && operand_count(m, composite) == 2 && is_splat_of(m, composite, 0);
+    return operand_count(m, composite) > 1 && !may_be_subpass_coordinate && !has_flag(m, composite, FLAG_PINNED);
 }
 
 static void declare_extension(Module *m) {

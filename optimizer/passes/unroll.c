@@ -10,8 +10,7 @@
 
 enum {
     MAX_TRIPS = 129,
-    MAX_SIZE_IF_ASKED = 8192, /* instructions after unrolling */
-    MAX_SIZE_FOR_ARRAY = 1024,
+    MAX_SIZE_FOR_ARRAY = 1024, /* instructions after unrolling */
     MAX_ARRAY_SCALARS = 128,
     MAX_INDEX_DEPTH = 5,
     SMALLEST_FEATURE = 8, /* instructions in a selection worth deciding */
@@ -175,7 +174,7 @@ static bool choose_loops(Unroller *u) {
         if (!*is_chosen)
             continue;
         int64_t size = (int64_t)(trips_of(u, block) - 1) * construct_size(u, block);
-        *is_chosen = size <= MAX_SIZE_IF_ASKED && size <= m->unroll_budget;
+        *is_chosen = size <= m->unroll_budget && m->row_count + size < m->row_budget;
         if (*is_chosen) {
             m->unroll_budget -= size;
             taken_until = block->merge;

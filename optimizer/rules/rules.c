@@ -36,8 +36,8 @@ static Id copied_value(Module *m, Id inst) {
     /* A variable cannot carry NonUniform. */
     bool loses_decoration =
         has_flag(m, inst, FLAG_NON_UNIFORM) && opcode(m, value) == SpvOpVariable;
-    /* The copy's users may be in other blocks, and those of an OpSampledImage may not. */
-    return loses_decoration || opcode(m, value) == SpvOpSampledImage ? 0 : value;
+    m->handles_may_have_strayed |= type_has_flag(m, value, FLAG_HANDLE);
+    return loses_decoration ? 0 : value;
 }
 
 static Id match_arithmetic(Module *m, Id inst) {
