@@ -10,6 +10,7 @@ static CommandBuffer *find(VkCommandBuffer handle) {
 static void begin_pass(CommandBuffer *buffer, VkRenderingFlags flags) {
     if (!buffer)
         return;
+    buffer->timeline.device->tracker->timer.has_graphics = true;
     buffer->is_in_render_pass = true;
     buffer->is_suspending = flags & VK_RENDERING_SUSPENDING_BIT;
     buffer->has_suspended |= buffer->is_suspending;

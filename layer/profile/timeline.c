@@ -27,6 +27,11 @@ static void write_timestamp(const Timeline *timeline, uint32_t end) {
     timeline->device->next.CmdWriteTimestamp(
         timeline->commands, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, block_of(timeline, span)->pool,
         first_query_of(timeline, span) + end);
+    const Timer *timer = timer_of(timeline);
+    if (timer->is_software && timer->has_graphics)
+        timeline->device->next.CmdPipelineBarrier(
+            timeline->commands, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT,
+            VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, 0, 0, NULL, 0, NULL, 0, NULL);
 }
 
 static bool reserve_span(Timeline *timeline) {

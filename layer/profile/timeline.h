@@ -40,6 +40,11 @@ typedef struct Timeline {
 /* A device's timelines together. */
 typedef struct Timer {
     float period;
+    /* Once it has drawn, lavapipe leaves a timestamp to its rasterizer, which gets to it at the
+     * next barrier: after the dispatch that it should precede. So the layer adds one. */
+    bool is_software;
+    atomic_bool has_graphics;
+
     Queries queries;
     OsMutex lock;
     Timeline *unread;

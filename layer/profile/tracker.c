@@ -21,6 +21,9 @@ static void track_pipeline(Device *device, const PipelineRecord *record) {
     if (device->adaptive)
         pipeline.adaptive = adaptive_attach(device, record, pipeline.id);
     Tracker *tracker = device->tracker;
+    for (uint32_t i = 0; i < record->stage_count; i++)
+        if (record->stages[i].stage != VK_SHADER_STAGE_COMPUTE_BIT)
+            tracker->timer.has_graphics = true;
     Lookup *objects =
         record->kind == PIPELINE_SHADER_OBJECT ? &tracker->shaders : &tracker->pipelines;
     if (!lookup_add(objects, record->handle, &pipeline))
@@ -96,6 +99,7 @@ static bool start(Device *device, const VkDeviceCreateInfo *info) {
     VkPhysicalDeviceProperties properties;
     device->instance->next.GetPhysicalDeviceProperties(device->physical_device, &properties);
     tracker->timer = (Timer){.period = properties.limits.timestampPeriod,
+                             .is_software = properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU,
                              .queries.lock = OS_MUTEX_INIT,
                              .lock = OS_MUTEX_INIT};
     read_queue_families(device, info);

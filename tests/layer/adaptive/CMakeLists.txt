@@ -1,6 +1,11 @@
-add_executable(layer-adaptive-policy policy_test.c)
-target_link_libraries(layer-adaptive-policy PRIVATE test_recorder)
-add_test(NAME layer.adaptive.policy COMMAND layer-adaptive-policy)
+add_library(test_adaptive_program STATIC program.c)
+target_link_libraries(test_adaptive_program PUBLIC test_recorder)
+
+foreach(name policy worker)
+  add_executable(layer-adaptive-${name} ${name}_test.c)
+  target_link_libraries(layer-adaptive-${name} PRIVATE test_adaptive_program)
+  add_test(NAME layer.adaptive.${name} COMMAND layer-adaptive-${name})
+endforeach()
 
 add_executable(layer-adaptive-random random_test.c)
 target_link_libraries(layer-adaptive-random PRIVATE test_records hone_gpu hone_layer)
@@ -10,8 +15,8 @@ hone_add_device_test(layer.adaptive.random layer-adaptive-random)
 set_property(TEST layer.adaptive.random APPEND PROPERTY ENVIRONMENT
              TSAN_OPTIONS=ignore_noninstrumented_modules=1)
 
-set_tests_properties(layer.adaptive.policy layer.adaptive.random PROPERTIES LABELS threads
-                                                                            TIMEOUT 300)
+set_tests_properties(layer.adaptive.policy layer.adaptive.worker layer.adaptive.random
+                     PROPERTIES LABELS threads TIMEOUT 300)
 
 add_executable(bench-adaptive benchmark.c)
 target_link_libraries(bench-adaptive PRIVATE hone_cli hone_gpu)

@@ -1,92 +1,5 @@
-/* Which code each dispatch gets, on a mock GPU where a test decides how fast a variant is. */
-#include "../mock/heap.h"
-#include "../mock/recorder.h"
-#include "../profile/records.h"
-#include "layer/adaptive/adaptive.h"
-#include "support/glsl.h"
-
-#include <dirent.h>
-#include <unistd.h>
-
-/* Only the first three decide anything. */
-typedef struct Push {
-    uint32_t divisor, count, mode, addend;
-    float scale;
-} Push;
-
-static const char source[] =
-    "#version 450\n"
-    "layout(constant_id = 0) const uint SALT = 1;\n"
-    "layout(binding = 0) buffer B { uint data[]; };\n"
-    "layout(push_constant) uniform P { uint divisor, count, mode, addend; float scale; };\n"
-    "void main() {\n"
-    "    for (uint i = 0; i < count; i++) data[i] = data[i] / divisor + addend + SALT;\n"
-    "    if (mode == 1) data[0] = 5;\n"
-    "    if (scale > 1.0) data[1] = 6;\n"
-    "}\n";
-
-static const Push steady = {24, 100, 1, 0, 2};
-static Spirv code;
-static VkPipeline pipeline;
-
-static VkPipeline new_pipeline(VkPipelineCreateFlags flags, const void *chain) {
-    Stage stage;
-    VkShaderModule module = create_module(&recorder.app, code);
-    VkComputePipelineCreateInfo info = compute_info(&stage, module, code, 42);
-    info.pNext = chain;
-    info.flags = flags;
-    info.layout = recorder.layout;
-    VkPipeline created = own(create_compute(&recorder.app, info));
-    CALL(&recorder.app, DestroyShaderModule, module, NULL);
-    return created;
-}
-
-static void open_adaptive(void) {
-    setenv("HONE_ADAPTIVE", "true", true);
-    mock_gpu.variant_ticks = 100;
-    recorder_open((AppConfig){0});
-    pipeline = new_pipeline(0, NULL);
-}
-
-static void push(VkCommandBuffer commands, VkShaderStageFlags stages, uint32_t offset,
-                 uint32_t size, const void *values) {
-    COMMAND(CmdPushConstants)(commands, recorder.layout, stages, offset, size, values);
-}
-
-static VkCommandBuffer begin_with(VkCommandBuffer commands, Push values) {
-    bind_compute(begin(commands, 0), pipeline);
-    push(commands, VK_SHADER_STAGE_COMPUTE_BIT, 0, sizeof values, &values);
-    return commands;
-}
-
-static void await_worker(void) {
-    Adaptive *adaptive = device_of(recorder.app.device)->adaptive;
-    if (!adaptive)
-        return;
-    os_lock(&adaptive->worker.lock);
-    while (adaptive->worker.waiting || adaptive->worker.running)
-        os_wait(&adaptive->worker.changed, &adaptive->worker.lock);
-    os_unlock(&adaptive->worker.lock);
-}
-
-static VkPipeline last_dispatched(void) {
-    return mock_gpu.dispatched[(mock_gpu.dispatch_count - 1) % MAX_MOCK_DISPATCHES];
-}
-
-/* Returns whether it ran a variant. */
-static bool run_groups(Push values, uint32_t groups) {
-    dispatch(begin_with(recorder.commands, values), groups);
-    submit(end(recorder.commands));
-    await_worker();
-    return mock_is_variant(last_dispatched());
-}
-
-static unsigned run(Push values, unsigned times) {
-    unsigned variant_runs = 0;
-    for (unsigned i = 0; i < times; i++)
-        variant_runs += run_groups(values, 1);
-    return variant_runs;
-}
+/* Which code each dispatch gets. */
+#include "program.h"
 
 static void earn_a_variant(void) {
     run(steady, WINDOW_SIZE + 2 * TRIAL_SAMPLES);
@@ -365,98 +278,7 @@ TEST(values_left_to_the_driver_reach_the_variant) {
     assert_true(is_left_to_driver(MOCK_OBJECT(MockPipeline, last_dispatched())->stages, 42));
 }
 
-TEST(a_refused_variant_is_not_tried_again) {
-    mock.failure = VK_ERROR_OUT_OF_DEVICE_MEMORY;
-    for (unsigned call = 1; call <= 2; call++) {
-        open_adaptive();
-        run(steady, 1);
-        mock.failing_call = mock.calls + call;
-        assert_int_equal(run(steady, 200), 0);
-        assert_int_equal(logged("failed: push"), call);
-        recorder_close();
-    }
-}
-
-TEST(each_allocation_may_fail) {
-    size_t round = 2;
-    for (bool has_failed = true; has_failed; round++) {
-        unsetenv("HONE_PROFILE");
-        heap_fail(round / 2, round % 2);
-        open_adaptive();
-        run(steady, WINDOW_SIZE + 4);
-        assert_int_equal(run((Push){1, 1, 0, 0, 0}, 1), 0);
-        recorder_close();
-        has_failed = heap_recover();
-        assert_int_equal(mock.live_objects, 0);
-    }
-    assert_true(round > 40);
-}
-
-static atomic_bool is_compiling, has_compiled;
-
-static void compile_slowly(void) {
-    is_compiling = true;
-    os_sleep_ms(100);
-    has_compiled = true;
-}
-
-static void start_a_build(void) {
-    open_adaptive();
-    is_compiling = has_compiled = false;
-    mock.while_compiling = compile_slowly;
-    begin_with(recorder.commands, steady);
-    for (int i = 0; i < WINDOW_SIZE; i++)
-        dispatch(recorder.commands, 1);
-    while (!is_compiling)
-        os_sleep_ms(1);
-}
-
-static size_t thread_count(void) {
-    size_t count = 0;
-    DIR *tasks = opendir("/proc/self/task");
-    while (tasks && readdir(tasks))
-        count++;
-    if (tasks)
-        closedir(tasks);
-    return count;
-}
-
-TEST(everything_may_be_destroyed_during_a_build) {
-    start_a_build();
-    size_t threads = thread_count();
-    recorder_close();
-    assert_true(has_compiled);
-    for (int ms = 0; thread_count() == threads && ms < 5000; ms++)
-        os_sleep_ms(1);
-    assert_int_equal(thread_count(), threads - 1);
-}
-
-static void unload_driver(void) {
-    if (!has_compiled)
-        _exit(EXIT_FAILURE);
-}
-
-static void exit_during_a_build(void) {
-    assert_int_equal(atexit(unload_driver), 0);
-    start_a_build();
-}
-
-TEST(exit_waits_for_a_build_before_the_driver_goes) {
-    run_in_child(exit_during_a_build);
-}
-
-static void do_nothing(void) {}
-
-TEST(a_fork_does_not_wait_for_its_parents_build) {
-    start_a_build();
-    uint64_t start_ns = os_now_ns();
-    run_in_child(do_nothing);
-    assert_true(os_now_ns() - start_ns < 30000000000);
-}
-
 int main(void) {
-    Message error;
-    code = glsl_compile("a.comp", source, 3, DEBUG_INFO_NONE, &error);
     const struct CMUnitTest tests[] = {
         RECORDING(a_faster_variant_is_kept),
         RECORDING(a_variant_that_is_no_faster_is_dropped_for_good),
@@ -478,13 +300,6 @@ int main(void) {
         RECORDING(some_pipelines_are_left_alone),
         RECORDING(a_queue_without_timestamps_holds_no_trial),
         RECORDING(values_left_to_the_driver_reach_the_variant),
-        RECORDING(a_refused_variant_is_not_tried_again),
-        RECORDING(each_allocation_may_fail),
-        RECORDING(everything_may_be_destroyed_during_a_build),
-        RECORDING(exit_waits_for_a_build_before_the_driver_goes),
-        RECORDING(a_fork_does_not_wait_for_its_parents_build),
     };
-    int failures = cmocka_run_group_tests(tests, NULL, NULL);
-    spirv_free(&code);
-    return failures;
+    return cmocka_run_group_tests(tests, compile_code, free_code);
 }

@@ -150,12 +150,19 @@ static GpuTarget multiview_target(void) {
     return target;
 }
 
-static void draw_directly_and_in_a_secondary(GpuTarget target, uint32_t passes) {
+static VkPipeline drawing_pipeline(GpuTarget target) {
     GpuCode vertex = compile("a.vert", "#version 450\nvoid main() { gl_Position = "
                                        "vec4(gl_VertexIndex & 1, gl_VertexIndex >> 1, 0, 1); }\n");
     GpuCode fragment = compile("a.frag", "#version 450\nvoid main() {}\n");
     VkPipeline drawing =
         gpu_graphics_pipeline(&gpu, &target, compute.layout, vertex, fragment, NULL);
+    free(vertex.words);
+    free(fragment.words);
+    return drawing;
+}
+
+static void draw_directly_and_in_a_secondary(GpuTarget target, uint32_t passes) {
+    VkPipeline drawing = drawing_pipeline(target);
     VkCommandBuffer secondary =
         begin_buffer(VK_COMMAND_BUFFER_LEVEL_SECONDARY,
                      VK_COMMAND_BUFFER_USAGE_RENDER_PASS_CONTINUE_BIT, target.render_pass);
@@ -183,13 +190,29 @@ static void draw_directly_and_in_a_secondary(GpuTarget target, uint32_t passes) 
 
     vkDestroyPipeline(gpu.device, drawing, NULL);
     gpu_target_destroy(&gpu, &target);
-    free(vertex.words);
-    free(fragment.words);
 }
 
 TEST(render_passes) {
     draw_directly_and_in_a_secondary(
         gpu_target_create(&gpu, (VkExtent2D){8, 8}, VK_FORMAT_R8G8B8A8_UNORM), 2);
+}
+
+/* The dispatch is nearly all the work. A busy machine gets several tries to show it. */
+TEST(a_dispatch_after_a_render_pass_keeps_its_time) {
+    GpuTarget target = gpu_target_create(&gpu, (VkExtent2D){8, 8}, VK_FORMAT_R8G8B8A8_UNORM);
+    VkPipeline drawing = drawing_pipeline(target);
+    bool has_most = false;
+    for (int attempt = 0; attempt < 50 && !has_most; attempt++) {
+        uint64_t earlier_ns = gpu_total("dispatch", "gpu_ns");
+        VkCommandBuffer commands = gpu_begin(&gpu);
+        gpu_target_draw(&target, commands, drawing, 3, 1);
+        gpu_compute_record(&compute, commands, &(GpuDispatch){pipeline, .groups = 60000});
+        double total_ns = gpu_submit(&gpu);
+        has_most = (double)(gpu_total("dispatch", "gpu_ns") - earlier_ns) > 0.7 * total_ns;
+    }
+    assert_true(has_most);
+    vkDestroyPipeline(gpu.device, drawing, NULL);
+    gpu_target_destroy(&gpu, &target);
 }
 
 TEST(multiview) {
@@ -206,6 +229,7 @@ int main(void) {
         ON_DEVICE(secondary_and_reused_buffers),
         ON_DEVICE(simultaneous_use_behind_a_wait_for_the_host),
         ON_DEVICE(render_passes),
+        ON_DEVICE(a_dispatch_after_a_render_pass_keeps_its_time),
         ON_DEVICE(multiview),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,0 +1,135 @@
+/* Failures, destruction and exit while variants are being built. */
+#include "../mock/heap.h"
+#include "program.h"
+
+#include <dirent.h>
+#include <unistd.h>
+
+TEST(a_refused_variant_is_not_tried_again) {
+    mock.failure = VK_ERROR_OUT_OF_DEVICE_MEMORY;
+    for (unsigned call = 1; call <= 2; call++) {
+        open_adaptive();
+        run(steady, 1);
+        mock.failing_call = mock.calls + call;
+        assert_int_equal(run(steady, 200), 0);
+        assert_int_equal(logged("failed: push"), call);
+        recorder_close();
+    }
+}
+
+TEST(each_allocation_may_fail) {
+    size_t round = 2;
+    for (bool has_failed = true; has_failed; round++) {
+        unsetenv("HONE_PROFILE");
+        heap_fail(round / 2, round % 2);
+        open_adaptive();
+        run(steady, WINDOW_SIZE + 4);
+        assert_int_equal(run((Push){1, 1, 0, 0, 0}, 1), 0);
+        recorder_close();
+        has_failed = heap_recover();
+        assert_int_equal(mock.live_objects, 0);
+    }
+    assert_true(round > 40);
+}
+
+static void start_failing(void *context) {
+    heap_fail((uintptr_t)context, false);
+}
+
+static void stop_failing(void *context) {
+    *(bool *)context = heap_recover();
+}
+
+static void run_on_worker(void (*function)(void *), void *context) {
+    Job job = {function, context, NULL};
+    worker_add(&device_of(recorder.app.device)->adaptive->worker, &job);
+    await_worker();
+}
+
+TEST(each_allocation_of_the_worker_may_fail) {
+    uintptr_t number = 1;
+    for (bool has_failed = true; has_failed; number++) {
+        open_adaptive();
+        run_on_worker(start_failing, (void *)number);
+        unsigned variant_runs = run(steady, WINDOW_SIZE + 4);
+        run_on_worker(stop_failing, &has_failed);
+        assert_true(has_failed || variant_runs > 0);
+        recorder_close();
+        assert_int_equal(mock.live_objects, 0);
+    }
+    assert_true(number > 5);
+}
+
+static atomic_bool is_compiling, has_compiled;
+
+static void compile_slowly(void) {
+    is_compiling = true;
+    os_sleep_ms(100);
+    has_compiled = true;
+}
+
+static void start_a_build(void) {
+    open_adaptive();
+    is_compiling = has_compiled = false;
+    mock.while_compiling = compile_slowly;
+    begin_with(recorder.commands, steady);
+    for (int i = 0; i < WINDOW_SIZE; i++)
+        dispatch(recorder.commands, 1);
+    while (!is_compiling)
+        os_sleep_ms(1);
+}
+
+static size_t thread_count(void) {
+    size_t count = 0;
+    DIR *tasks = opendir("/proc/self/task");
+    while (tasks && readdir(tasks))
+        count++;
+    if (tasks)
+        closedir(tasks);
+    return count;
+}
+
+TEST(everything_may_be_destroyed_during_a_build) {
+    start_a_build();
+    size_t threads = thread_count();
+    recorder_close();
+    assert_true(has_compiled);
+    for (int ms = 0; thread_count() == threads && ms < 5000; ms++)
+        os_sleep_ms(1);
+    assert_int_equal(thread_count(), threads - 1);
+}
+
+static void unload_driver(void) {
+    if (!has_compiled)
+        _exit(EXIT_FAILURE);
+}
+
+static void exit_during_a_build(void) {
+    assert_int_equal(atexit(unload_driver), 0);
+    start_a_build();
+}
+
+TEST(exit_waits_for_a_build_before_the_driver_goes) {
+    run_in_child(exit_during_a_build);
+}
+
+static void do_nothing(void) {}
+
+TEST(a_fork_does_not_wait_for_its_parents_build) {
+    start_a_build();
+    uint64_t start_ns = os_now_ns();
+    run_in_child(do_nothing);
+    assert_true(os_now_ns() - start_ns < 30000000000);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        RECORDING(a_refused_variant_is_not_tried_again),
+        RECORDING(each_allocation_may_fail),
+        RECORDING(each_allocation_of_the_worker_may_fail),
+        RECORDING(everything_may_be_destroyed_during_a_build),
+        RECORDING(exit_waits_for_a_build_before_the_driver_goes),
+        RECORDING(a_fork_does_not_wait_for_its_parents_build),
+    };
+    return cmocka_run_group_tests(tests, compile_code, free_code);
+}
