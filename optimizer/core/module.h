@@ -86,7 +86,10 @@ typedef struct IdList {
 
 /* Open addressing over instructions, keyed on their contents. */
 typedef struct IdTable {
-    Id *slots;
+    struct Slot {
+        Id id;
+        uint32_t hash;
+    } * slots;
     uint32_t count, mask;
 } IdTable;
 
@@ -147,8 +150,8 @@ typedef struct Module {
     bool has_baked_values;      /* code reads a constant that the caller supplied */
     bool awaits_specialization; /* a pipeline will have it optimized again */
     bool handles_may_have_strayed;
- bool fast_math_is_open;     /* FLAG_EXACT is current, so the fast rules may run */
-    bool may_copy_functions;    /* for the sake of their literal arguments */
+    bool fast_math_is_open;  /* FLAG_EXACT is current, so the fast rules may run */
+    bool may_copy_functions; /* for the sake of their literal arguments */
     bool has_copied_functions;
     int64_t work_left, inline_budget, unroll_budget, row_budget;
 

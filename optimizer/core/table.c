@@ -2,12 +2,18 @@
 
 void reserve_table(Module *m, Arena *arena, IdTable *table, uint32_t count) {
     IdTable old = *table;
-    uint32_t size = 256;
+    uint32_t size = 128;
     while (size < 2 * count)
         size *= 2;
-    Id *slots = arena_take(&m->memory, arena, size * sizeof(Id));
-    *table = (IdTable){.slots = memset(slots, 0, size * sizeof(Id)), .mask = size - 1};
-    for (uint32_t i = 0; old.slots && i <= old.mask; i++)
-        if (old.slots[i])
-            *table_slot(m, arena, table, contents_of(m, old.slots[i])) = old.slots[i];
+    struct Slot *slots = arena_take(&m->memory, arena, size * sizeof *slots);
+    *table = (IdTable){.slots = memset(slots, 0, size * sizeof *slots), .mask = size - 1};
+    for (uint32_t i = 0; old.slots && i <= old.mask; i++) {
+        if (!old.slots[i].id)
+            continue;
+        uint32_t at = old.slots[i].hash;
+        while (slots[at & table->mask].id)
+            at++;
+        slots[at & table->mask] = old.slots[i];
+        table->count++;
+    }
 }

@@ -40,18 +40,20 @@ void reserve_table(Module *m, Arena *arena, IdTable *table, uint32_t count);
  * caller may fill that. The table grows in `arena`. */
 static inline Id *table_slot(Module *m, Arena *arena, IdTable *table, Contents contents) {
     if (table->count * 2 >= table->mask)
-        reserve_table(m, arena, table, table->count * 3);
+        reserve_table(m, arena, table, table->count * 2);
     uint64_t hash = (uint64_t)contents.type << 16 | contents.opcode;
     for (uint32_t i = 0; i < contents.operands.count; i++)
         hash = (hash << 27 | hash >> 37) * 0x9E3779B97F4A7C15u + contents.operands.words[i];
-    for (uint32_t at = (uint32_t)((hash ^ hash >> 29) * 0x9E3779B97F4A7C15u >> 37);; at++) {
-        Id *slot = &table->slots[at & table->mask];
-        if (!*slot) {
+    uint32_t mixed = (uint32_t)((hash ^ hash >> 29) * 0x9E3779B97F4A7C15u >> 32);
+    for (uint32_t at = mixed;; at++) {
+        struct Slot *slot = &table->slots[at & table->mask];
+        if (!slot->id) {
+            slot->hash = mixed;
             table->count++;
-            return slot;
+            return &slot->id;
         }
-        if (has_contents(m, *slot, contents))
-            return slot;
+        if (slot->hash == mixed && has_contents(m, slot->id, contents))
+            return &slot->id;
         spend(m, 1);
     }
 }

@@ -96,11 +96,32 @@ static void give_result(Module *m, Id call, Id value) {
         replace(m, call, value ? value : make_undef(m, type_of(m, call)));
 }
 
-static void splice_in_place(Module *m, Id call, Id body) {
-    Id ending = terminator_of(m, body);
-    while (next_of(m, body) != ending)
-        move_before(m, call, next_of(m, body));
-    give_result(m, call, operand(m, ending, 0));
+/* Where a block goes next if it has no choice and starts no loop; or 0. */
+static Id only_successor(const Module *m, Id label) {
+    Id ending = terminator_of(m, label);
+    uint32_t target = first_target(m, ending);
+    bool has_choice = target == NONE || operand_count(m, ending) != target + 1;
+    return has_choice || opcode(m, merge_of(m, label)) == SpvOpLoopMerge
+               ? 0
+               : operand(m, ending, target);
+}
+
+/* Whether the copy runs straight to a return: it had no branch, or the arguments decided them all.
+ */
+static bool is_one_path(const Module *m, Id label) {
+    while (only_successor(m, label))
+        label = only_successor(m, label);
+    return is_return(m, terminator_of(m, label));
+}
+
+static void splice_in_place(Module *m, Id call, Id label) {
+    for (;; label = only_successor(m, label)) {
+        for (Id end = end_of_body(m, label); next_of(m, label) != end;)
+            move_before(m, call, next_of(m, label));
+        if (!only_successor(m, label))
+            break;
+    }
+    give_result(m, call, operand(m, terminator_of(m, label), 0));
 }
 
 /* Moves the call and all after it to a new block. The walk sets their parents as it passes. */
@@ -198,7 +219,7 @@ static Id inline_call(Inliner *in, Id call, Id label, uint32_t context) {
     push(m, &in->inlined, callee->id);
     /* Calls in the copy are found only if it is a block of its own. */
     bool goes_deeper = has_calls && in->depth == INLINE_ALL_LEVELS && !(context & CANNOT_SPLIT);
-    if (!is_straight(m, callee) || goes_deeper)
+    if (!is_one_path(m, clone.entry) || goes_deeper)
         return splice_blocks(in, call, label, &clone, context);
     splice_in_place(m, call, clone.entry);
     in->caller->graph_is_current = was_current;
