@@ -12,10 +12,6 @@ enum {
     STEPWISE_INLINE_LEVELS = 8, /* below these, all levels are inlined at once */
 };
 
-static bool has_variables(const Module *m, const Function *function) {
-    return opcode(m, next_of(m, function->entry)) == SpvOpVariable;
-}
-
 static bool promote_variables(Module *m, Function *function) {
     if (!has_variables(m, function))
         return false;
@@ -52,7 +48,7 @@ void simplify_function(Module *m, Function *function) {
     for (int round = 1;; round++) {
         bool again = run(m, simplify, function);
         again |= simplify_control_flow(m, function);
- repeat_handles(m, function);
+        repeat_handles(m, function);
         again |= promote_variables(m, function);
         bool is_last = round >= MAX_ROUNDS;
         if (again && !is_last)

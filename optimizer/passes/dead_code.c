@@ -69,20 +69,12 @@ static void follow(Marking *k, Id inst) {
     mark_construct(k, belongs_to_own_construct ? block->position : block->header);
 }
 
-/* The local variable that a plain store goes into, or 0. */
-static Id stored_local(const Module *m, Id inst) {
-    if (opcode(m, inst) != SpvOpStore)
-        return 0;
-    Id variable = base_of(m, operand(m, inst, 0));
-    return opcode(m, variable) == SpvOpVariable && is_in_block(m, variable) &&
-                   is_plain_access(m, inst)
-               ? variable
-               : 0;
-}
-
 static bool defer_local_store(Module *m, Id store) {
-    Id variable = stored_local(m, store);
-    if (!variable)
+    if (opcode(m, store) != SpvOpStore)
+        return false;
+    Id variable = base_of(m, operand(m, store, 0));
+    if (opcode(m, variable) != SpvOpVariable || !is_in_block(m, variable) ||
+        !is_plain_access(m, store))
         return false;
     set_note(m, store, note(m, variable));
     set_note(m, variable, store << LINK_SHIFT);
@@ -129,11 +121,11 @@ static void sweep(Marking *k) {
     }
 }
 
-/* Without branches every use is met before its definition, so one backward walk does it all. */
+/* Without branches or variables, every use is met before what it needs: one backward walk will do.
+ */
 static void sweep_only_block(Module *m, Id label) {
     for_each_inst_reverse (m, inst, label) {
-        Id variable = stored_local(m, inst);
-        if (variable ? is_marked(m, variable) : is_marked(m, inst) || !is_removable(m, inst)) {
+        if (is_marked(m, inst) || !is_removable(m, inst)) {
             mark_uses(m, inst);
         } else {
             remove_inst(m, inst);
@@ -148,7 +140,7 @@ bool remove_dead_code(Module *m, Function *function) {
     require_graph(m, function);
     clear_notes(m);
     function->liveness_epoch = m->note_epoch;
-    if (function->block_count == 1) {
+    if (function->block_count == 1 && !has_variables(m, function)) {
         sweep_only_block(m, function->entry);
         return false;
     }

@@ -16,6 +16,10 @@ static inline bool run(Module *m, FunctionPass *pass, Function *function) {
     return changed;
 }
 
+static inline bool has_variables(const Module *m, const Function *function) {
+    return opcode(m, next_of(m, function->entry)) == SpvOpVariable;
+}
+
 /* On the module */
 void select_entry_point(Module *m);
 void process_declarations(Module *m);

@@ -231,8 +231,7 @@ static bool has_candidate(Module *m, Function *function) {
     for_each_block (m, block, function)
         if (asks_for_unrolling(m, block))
             return true;
-    return function->has_loops &&
-           (m->has_baked_values || opcode(m, next_of(m, function->entry)) == SpvOpVariable);
+    return function->has_loops && (m->has_baked_values || has_variables(m, function));
 }
 
 bool unroll_loops(Module *m, Function *function) {

@@ -52,3 +52,10 @@ float whole = 2.0;
 int exponent = 3;
 dst[1] = uint(modf(uintBitsToFloat(src[0]), whole) + frexp(uintBitsToFloat(src[1]), exponent));
 dst[0] = uint(whole) + uint(exponent); // stores: IAdd(ConvertFToU(*),Bitcast(*))
+
+// case: a store is live though the pointer that reads it was formed earlier
+// count: 4 OpStore
+uint a[2] = uint[2](src[0], src[1]);
+dst[1] = a[1];
+a[src[2]] = 7u;
+dst[0] = a[1];
