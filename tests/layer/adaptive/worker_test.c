@@ -113,12 +113,23 @@ TEST(exit_waits_for_a_build_before_the_driver_goes) {
     run_in_child(exit_during_a_build);
 }
 
-static void do_nothing(void) {}
+static bool is_fork;
+
+static void become_fork(void) {
+    is_fork = true;
+}
+
+/* A leak checker would miss the worker, which a fork does not inherit, and all that it held. */
+static void skip_later_handlers(void) {
+    if (is_fork)
+        _exit(EXIT_SUCCESS);
+}
 
 TEST(a_fork_does_not_wait_for_its_parents_build) {
+    assert_int_equal(atexit(skip_later_handlers), 0);
     start_a_build();
     uint64_t start_ns = os_now_ns();
-    run_in_child(do_nothing);
+    run_in_child(become_fork);
     assert_true(os_now_ns() - start_ns < 30000000000);
 }
 
