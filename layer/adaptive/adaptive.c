@@ -14,7 +14,7 @@ static const char *const state_names[] = {"trial", "kept", "dropped", "failed"};
 static void log_variant(const AdaptiveVariant *variant, VariantState state) {
     Line line = {0};
     for_each_word (i, variant->values.known)
-        line_add(&line, " %u=%" PRIu32, 4 * i, variant->values.words[i]);
+        line_add(&line, " %" PRIu64 "=%" PRIu32, 4 * i, variant->values.words[i]);
     const Trial *trial = &variant->trial;
     if (trial->original_ns)
         line_add(&line, ", %" PRIu64 " -> %" PRIu64 " ns a dispatch", trial->original_ns,
@@ -32,7 +32,8 @@ static void profile_variant(const AdaptiveVariant *variant, VariantState state) 
              variant->pipeline->id, variant->number, state_names[state]);
     for_each_word (i, variant->values.known) {
         json_next_item(&json);
-        json_add(&json, "{\"offset\":%u,\"value\":%" PRIu32 "}", 4 * i, variant->values.words[i]);
+        json_add(&json, "{\"offset\":%" PRIu64 ",\"value\":%" PRIu32 "}", 4 * i,
+                 variant->values.words[i]);
     }
     json_add(&json, "],\"hone_ns\":%" PRIu64 ",\"driver_ns\":%" PRIu64, variant->hone_ns,
              variant->driver_ns);
@@ -132,7 +133,7 @@ static void study_window(void *context) {
 }
 
 static bool spend_bytes(Adaptive *adaptive, size_t bytes) {
-    if ((adaptive->bytes += bytes) <= MAX_ADAPTIVE_BYTES)
+    if (atomic_fetch_add(&adaptive->bytes, bytes) + bytes <= MAX_ADAPTIVE_BYTES)
         return true;
     adaptive->bytes -= bytes;
     return false;

@@ -11,9 +11,9 @@ typedef struct PushWords {
 
 /* Visits the number of each bit that is set. */
 #define for_each_word(index, set)                                                                  \
-    for (uint64_t index##_left = (set); index##_left; index##_left &= index##_left - 1)            \
-        for (unsigned index = __builtin_ctzll(index##_left), index##_once = 1; index##_once;       \
-             index##_once = 0)
+    for (uint64_t index##_left = (set), (index) = 0;                                               \
+         index##_left && ((index) = __builtin_ctzll(index##_left), true);                          \
+         index##_left &= index##_left - 1)
 
 /* Whether `pushed` has the value of `wanted` in each of `words`. */
 static inline bool push_words_agree(const PushWords *pushed, const PushWords *wanted,

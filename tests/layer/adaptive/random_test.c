@@ -9,6 +9,7 @@
 #include "support/glsl.h"
 
 #include <pthread.h>
+#include <unistd.h>
 
 enum {
     THREADS = 4,
@@ -276,11 +277,34 @@ TEST(random_sequences_give_the_same_results) {
             fail_msg("the results of round %u differ", round);
 }
 
+static unsigned exit_delay_us;
+
+static void make_pipelines_hot_and_exit(void) {
+    open_device(true);
+    Thread thread = thread_create(0);
+    for (int i = 0; i < 16; i++) {
+        GPU_CHECK(vkResetCommandPool(gpu.device, thread.pool, 0));
+        record(&thread, VK_COMMAND_BUFFER_LEVEL_SECONDARY);
+    }
+    usleep(exit_delay_us);
+}
+
+TEST(exit_may_come_at_any_moment) {
+    log_everything();
+    setenv("HONE_ADAPTIVE", "true", true);
+    for (exit_delay_us = 1; exit_delay_us < 100000; exit_delay_us *= 32)
+        run_in_child(make_pipelines_hot_and_exit);
+    assert_true(logged("trial:") > 0);
+}
+
 int main(int argc, char **argv) {
     if (argc > 1)
         seed = strtoul(argv[1], NULL, 0);
     if (argc > 2)
         least_rounds = strtoul(argv[2], NULL, 0);
-    const struct CMUnitTest tests[] = {SANDBOXED(random_sequences_give_the_same_results)};
+    const struct CMUnitTest tests[] = {
+        SANDBOXED(exit_may_come_at_any_moment),
+        SANDBOXED(random_sequences_give_the_same_results),
+    };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
