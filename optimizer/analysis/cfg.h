@@ -89,6 +89,24 @@ static inline bool construct_contains(const Block *header, const Block *block) {
     return block->position >= header->position && block->position < header->merge;
 }
 
+/* The block that branches back to a loop's header, and the one that enters it; NULL if several do.
+ */
+static inline const Block *latch_of(const Function *function, const Block *header) {
+    return &function->blocks[header->predecessors[header->predecessor_count - 1]];
+}
+
+static inline const Block *preheader_of(const Function *function, const Block *header) {
+    return header->predecessor_count == 2 ? &function->blocks[header->predecessors[0]] : NULL;
+}
+
+/* The header that this block branches back to, or NULL. */
+static inline const Block *loop_repeated_by(const Function *function, const Block *block) {
+    for_each_successor (function, successor, block)
+        if (successor->position <= block->position)
+            return successor;
+    return NULL;
+}
+
 static inline uint32_t outer_loop(const Function *function, const Block *header) {
     return header->header == NONE ? NONE : function->blocks[header->header].loop;
 }

@@ -5,7 +5,10 @@
 #include "analysis/pointers.h"
 #include "analysis/push_constants.h"
 
-enum { VISITED = 1, LINK_SHIFT = 1 };
+enum {
+    VISITED = 1,
+    LINK_SHIFT = 1
+};
 
 typedef struct Flows {
     Module *m;
@@ -20,7 +23,8 @@ static void add_flow(Flows *f, Id from, Id into) {
 }
 
 static bool is_own_memory(const Module *m, Id pointer) {
-    return storage_class(m, pointer) == SpvStorageClassFunction || storage_class(m, pointer) == SpvStorageClassPrivate;
+    return storage_class(m, pointer) == SpvStorageClassFunction ||
+           storage_class(m, pointer) == SpvStorageClassPrivate;
 }
 
 static void add_flows_of_call(Flows *f, Id call) {

@@ -9,14 +9,4 @@
  * exits may end the loop sooner. Takes the notes. */
 uint32_t count_trips(Module *m, const Function *function, const Block *header, uint32_t limit);
 
-/* The block that branches back to a loop's header, and the one that enters it; NULL if several do.
- */
-static inline const Block *latch_of(const Function *function, const Block *header) {
-    return &function->blocks[header->predecessors[header->predecessor_count - 1]];
-}
-
-static inline const Block *preheader_of(const Function *function, const Block *header) {
-    return header->predecessor_count == 2 ? &function->blocks[header->predecessors[0]] : NULL;
-}
-
 #endif

@@ -91,14 +91,6 @@ static void clone_instruction(Clone *c, Id inst, const Block *block, Id label) {
     c->instructions += resolve(m, copy) == copy;
 }
 
-static bool loses_inner_back_edge(const Clone *c, const Block *block, Id target) {
-    for_each_successor (c->source, successor, block)
-        if (successor->position <= block->position && successor->position != c->first &&
-            successor->label != target)
-            return true;
-    return false;
-}
-
 static Id follow_edge(Clone *c, Id label) {
     const Block *target = block_of(c->m, c->source, label);
     if (target->position == c->first) {
@@ -122,7 +114,9 @@ static void clone_ending(Clone *c, const Block *block, Id label) {
     }
     Id terminator = copy_into(c, terminator_of(m, block->label), label);
     Id target = is_enabled(m, PASS_BRANCHES) ? decided_target(m, terminator) : 0;
-    if (target && !loses_inner_back_edge(c, block, target)) {
+    /* An inner loop keeps its back edge. */
+    const Block *repeated = loop_repeated_by(c->source, block);
+    if (target && (!repeated || repeated->label == target || repeated->position == c->first)) {
         take_only(m, terminator, target);
         c->only_target[block->position - c->first] = target;
     }

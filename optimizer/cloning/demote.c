@@ -2,7 +2,6 @@
 
 #include "core/annotations.h"
 
-
 typedef struct Demotion {
     Module *m;
     Function *function;

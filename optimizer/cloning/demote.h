@@ -8,7 +8,8 @@
 
 /* A struct or array may have a layout, which no variable may have: that needs the SSA pass on. */
 static inline bool can_demote(const Module *m, Id type) {
-    return has_flag(m, type, FLAG_PLAIN) && (shape_of_type(m, type).lanes || is_enabled(m, PASS_SSA));
+    return has_flag(m, type, FLAG_PLAIN) &&
+           (shape_of_type(m, type).lanes || is_enabled(m, PASS_SSA));
 }
 
 /* For each header whose `is_chosen` is set: values defined in the loop and used after it, and the

@@ -18,9 +18,9 @@ static void read_capability(Module *m, uint32_t capability) {
         m->is_library = true;
         break;
     case SpvCapabilityInputAttachment:
- m->has_input_attachments = true;
- break;
- case SpvCapabilityInt8:
+        m->has_input_attachments = true;
+        break;
+    case SpvCapabilityInt8:
         m->has_int8 = true;
         break;
     case SpvCapabilityInt16:

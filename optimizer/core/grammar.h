@@ -18,6 +18,10 @@ enum {
     CAPABILITY_FLOAT_CONTROLS_2 = 6029,
 };
 
+enum {
+    SPIRV_1_4 = 0x10400
+};
+
 /* In the order of a module's layout. */
 typedef enum Section {
     SECTION_CAPABILITIES,

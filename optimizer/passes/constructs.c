@@ -53,7 +53,7 @@ static void restore_condition(Module *m, Function *function, const Block *header
 
 /* do { ... } while (false): the continue construct becomes the end of the body. */
 static bool cut_untaken_back_edge(Module *m, Function *function, const Block *header) {
-    const Block *latch = &function->blocks[header->predecessors[header->predecessor_count - 1]];
+    const Block *latch = latch_of(function, header);
     const Block *target = &function->blocks[header->continue_target];
     Id terminator = terminator_of(m, latch->label), exit = decided_target(m, terminator);
     if (!exit || exit == header->label ||

@@ -11,8 +11,7 @@
 #include "passes/passes.h"
 
 enum {
-    MAX_NESTING = 6,
-    SPIRV_1_4 = 0x10400
+    MAX_NESTING = 6
 };
 
 typedef struct Copies {

@@ -6,8 +6,7 @@
 
 enum {
     MAX_SPECULATED = 4,
-    MAX_PHIS = 8,
-    SPIRV_1_4 = 0x10400
+    MAX_PHIS = 8
 };
 
 typedef struct Arm {

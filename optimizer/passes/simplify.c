@@ -150,20 +150,13 @@ static void visit(Walk *w, Id inst, const Block *block) {
         number_value(w, inst, block);
 }
 
-/* A loop keeps its back edge here; dissolve_constructs deals with one that is never taken. */
-static bool loses_back_edge(const Function *function, const Block *block, Id target) {
-    for_each_successor (function, successor, block)
-        if (successor->position <= block->position && successor->label != target)
-            return true;
-    return false;
-}
-
 static void leave_block(Walk *w, const Block *block) {
     Module *m = w->m;
     Id terminator = terminator_of(m, block->label);
     Id target = is_enabled(m, PASS_BRANCHES) ? decided_target(m, terminator) : 0;
-    if (target && operand_count(m, terminator) > 2 &&
-        !loses_back_edge(w->function, block, target)) {
+    /* A loop keeps its back edge here; dissolve_constructs deals with one that is never taken. */
+    const Block *repeated = loop_repeated_by(w->function, block);
+    if (target && operand_count(m, terminator) > 2 && (!repeated || repeated->label == target)) {
         take_only(m, terminator, target);
         w->only_target[block->position] = target;
         w->is_live[block_of(m, w->function, target)->position] = true;

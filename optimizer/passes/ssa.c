@@ -134,7 +134,7 @@ static Id value_of(Promotion *p, uint32_t local) {
 }
 
 static void assign(Promotion *p, uint32_t local, Id value) {
-    if (p->phis) {
+    if (p->function->block_count > 1) {
         push(p->m, &p->undo, local);
         push(p->m, &p->undo, p->current[local]);
     }
@@ -178,13 +178,17 @@ static void promote_use(Promotion *p, Id use) {
     }
 }
 
+static void promote_uses_in(Promotion *p, const Block *block) {
+    const uint32_t *starts = &p->locals.block_uses[block->position];
+    for (uint32_t at = starts[0]; at < starts[1]; at++)
+        promote_use(p, p->locals.uses.items[at]);
+}
+
 static void rename_in_block(Promotion *p, const Block *block) {
-    const IdList *phis = p->phis ? &p->phis[block->position] : &(IdList){0};
+    const IdList *phis = &p->phis[block->position];
     for (uint32_t i = 0; i < phis->count; i += 2)
         assign(p, phis->items[i + 1], phis->items[i]);
-    for (uint32_t at = p->locals.block_uses[block->position];
-         at < p->locals.block_uses[block->position + 1]; at++)
-        promote_use(p, p->locals.uses.items[at]);
+    promote_uses_in(p, block);
 
     for_each_successor (p->function, successor, block) {
         phis = &p->phis[successor->position];
@@ -232,9 +236,12 @@ bool promote_to_ssa(Module *m, Function *function) {
     }
     if (!has_candidate)
         return false;
-    if (function->block_count > 1)
+    if (function->block_count > 1) {
         place_phis(&p);
-    rename_values(&p);
+        rename_values(&p);
+    } else {
+        promote_uses_in(&p, function->blocks);
+    }
 
     bool changed = false;
     for (uint32_t i = 0; i < p.locals.count; i++) {

@@ -188,10 +188,9 @@ static bool choose_loops(Unroller *u) {
 static Id clone_iteration(Unroller *u, const Block *header, Id start, IdList *carried) {
     Module *m = u->m;
     Function *function = u->function;
-    uint32_t at = 0;
     clear_notes(m);
-    for_each_phi (m, phi, header->label)
-        set_note(m, phi, carried->items[at++]);
+    for (uint32_t i = 0; i < carried->count; i += 2)
+        set_note(m, carried->items[i], carried->items[i + 1]);
     Clone clone = {m, function, function, header->position, header->merge, .entry = start};
     clone.back_edge_target = make_block(m, function);
     if (header->continue_target != header->position) {
@@ -201,18 +200,19 @@ static Id clone_iteration(Unroller *u, const Block *header, Id start, IdList *ca
         emit(m, start, SpvOpSwitch, 0, OPERANDS(make_uint(m, 0), clone.entry));
     }
     clone_blocks(&clone);
-    at = 0;
-    for_each_phi (m, phi, header->label)
-        carried->items[at++] =
-            cloned_value(m, phi_value_from(m, phi, latch_of(function, header)->label));
+    for (uint32_t i = 0; i < carried->count; i += 2)
+        carried->items[i + 1] = cloned_value(
+            m, phi_value_from(m, carried->items[i], latch_of(function, header)->label));
     return clone.takes_back_edge ? clone.back_edge_target : 0;
 }
 
 static void unroll(Unroller *u, const Block *header) {
     Module *m = u->m;
-    IdList carried = {0};
-    for_each_phi (m, phi, header->label)
+    IdList carried = {0}; /* pairs of a phi and its value in the coming iteration */
+    for_each_phi (m, phi, header->label) {
+        push(m, &carried, phi);
         push(m, &carried, phi_value_from(m, phi, preheader_of(u->function, header)->label));
+    }
     Id first = make_block(m, u->function), next = first;
     for (uint32_t trip = 0; next && trip < u->trips[header->position]; trip++)
         next = clone_iteration(u, header, next, &carried);
