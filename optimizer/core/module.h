@@ -52,7 +52,8 @@ enum {
     FLAG_EXACT = 1 << 16,    /* feeds an Invariant output */
     FLAG_FORWARD = 1 << 17,  /* a pointer type that is used before its definition */
     FLAG_TABLE = 1 << 18,    /* a local variable that only ever holds its constant initializer */
-    FLAG_VISITED = 1 << 19,  /* set only while a control-flow graph is built */
+    FLAG_COPY = 1 << 19,     /* a Private variable into which an array is loaded whole */
+    FLAG_VISITED = 1 << 20,  /* set only while a control-flow graph is built */
 
     TRAITS_SHIFT = 22, /* the opcode's traits are kept in the bits from here up */
 
@@ -118,7 +119,7 @@ typedef struct Function {
     uint32_t liveness_epoch; /* while the notes are of this epoch, they mark all that it uses */
     uint32_t value_count;    /* these three as of the last simplifying walk */
     bool loads_arrays, may_have_dead_lanes;
-    bool is_simplified, has_checked_returns, has_trapped_return, may_end_abruptly;
+    bool is_simplified, has_checked_returns, has_trapped_return, may_end_abruptly, reads_copy;
     uint32_t size; /* in instructions, without the first label */
     uint32_t
         decisions[MAX_DECISIONS]; /* sets of parameters that each settle a branch; then zeros */

@@ -13,6 +13,11 @@ enum {
     RUN_TIME = 1 << TRACKED_PARAMETERS
 };
 
+static bool is_large_array(const Module *m, Id type) {
+    return has_flag(m, type, FLAG_HAS_ARRAY) && has_flag(m, type, FLAG_PLAIN) &&
+           scalar_count(m, type) > LARGE_ARRAY;
+}
+
 static uint32_t parameter_bit(uint32_t index) {
     return index < TRACKED_PARAMETERS ? 1u << index : RUN_TIME;
 }
@@ -44,6 +49,9 @@ static void summarize_instruction(Module *m, Function *function, Id inst) {
     uint32_t op = opcode(m, inst);
     if (op == SpvOpFunctionCall) {
         add_decisions_of_call(m, function, inst);
+        function->reads_copy |= callee_of(m, inst)->reads_copy;
+    } else if (op == SpvOpAccessChain && has_flag(m, operand(m, inst, 0), FLAG_COPY)) {
+        function->reads_copy |= is_large_array(m, pointee_type(m, operand(m, inst, 0)));
     } else if (is_conditional(m, inst) ||
                (op == SpvOpReturnValue && opcode(m, type_of(m, function->id)) == SpvOpTypeBool)) {
         add_decision(function, inputs_of(m, operand(m, inst, 0)));
@@ -99,11 +107,6 @@ static bool has_useful_constants(const Module *m, Id call, const Function *calle
     return folds_whole;
 }
 
-static bool is_large_array(const Module *m, Id type) {
-    return has_flag(m, type, FLAG_HAS_ARRAY) && has_flag(m, type, FLAG_PLAIN) &&
-           scalar_count(m, type) > LARGE_ARRAY;
-}
-
 static bool passes_large_array(const Module *m, Id call) {
     for (uint32_t i = 1; i < operand_count(m, call); i++) {
         Id argument = operand(m, call, i);
@@ -128,7 +131,7 @@ bool should_inline(Module *m, Id call, const Function *callee) {
     if (m->inline_budget <= 0 || m->row_count >= m->row_budget)
         return false;
     /* Baked values also travel through memory, where only inlining can follow them. */
-    if (m->has_baked_values || passes_large_array(m, call))
+    if (m->has_baked_values || callee->reads_copy || passes_large_array(m, call))
         return true;
     bool is_useful = m->may_copy_functions && has_useful_constants(m, call, callee);
     m->has_copied_functions |= is_useful;

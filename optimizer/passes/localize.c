@@ -11,7 +11,10 @@ typedef struct Private {
     bool is_shared, escapes, is_read, varies;
 } Private;
 
-static void record_store(const Module *m, Private *private, Id pointer, Id value) {
+static void record_store(Module *m, Private *private, Id pointer, Id value) {
+    if (type_has_flag(m, value, FLAG_HAS_ARRAY) &&
+        (opcode(m, value) == SpvOpLoad || opcode(m, value) == SpvOpCopyLogical))
+        set_flag(m, private->variable, FLAG_COPY);
     private->varies |= pointer != private->variable || !is_constant(m, value) ||
                        (private->constant && private->constant != value);
     private->constant = value;

@@ -22,6 +22,7 @@ typedef struct Unroller {
     uint32_t *size_before; /* per block, the instructions in all earlier blocks */
     uint32_t *trips;       /* per header: 0 until asked, NONE if it cannot be unrolled */
     bool *is_chosen;
+    Id counter; /* the phi whose step is being examined */
 } Unroller;
 
 static uint32_t construct_size(const Unroller *u, const Block *header) {
@@ -74,18 +75,25 @@ static bool is_counted_table_read(Unroller *u, Id chain, uint32_t depth, IdList 
 static bool is_counted(Unroller *u, Id index, uint32_t depth, IdList *loops) {
     Module *m = u->m;
     Operation operation;
+    spend(m, 1);
     if (is_constant(m, index))
         return true;
     if (opcode(m, index) == SpvOpPhi) {
         const Block *header = block_holding(m, u->function, index);
         if (!is_loop_header(header) || trips_of(u, header) == NONE)
             return false;
-        Id step = phi_value_from(m, index, latch_of(u->function, header)->label);
+        if (index == u->counter)
+            return true;
         push(m, loops, header->position);
-        return is_constant(m, phi_value_from(m, index, preheader_of(u->function, header)->label)) &&
-               has_trait(m, step, TRAIT_LANEWISE) && operand_count(m, step) == 2 &&
-               is_constant(m, operand(m, step, operand(m, step, 0) == index)) &&
-               (operand(m, step, 0) == index || operand(m, step, 1) == index);
+        Id outer_counter = u->counter;
+        u->counter = index;
+        bool steps_by_itself =
+            !outer_counter &&
+            is_counted(u, phi_value_from(m, index, latch_of(u->function, header)->label),
+                       MAX_INDEX_DEPTH, loops);
+        u->counter = outer_counter;
+        return steps_by_itself &&
+               is_constant(m, phi_value_from(m, index, preheader_of(u->function, header)->label));
     }
     if (depth && opcode(m, index) == SpvOpLoad)
         return is_counted_table_read(u, operand(m, index, 0), depth - 1, loops);
@@ -239,8 +247,12 @@ bool unroll_loops(Module *m, Function *function) {
         function->depth == HONE_MAX_NESTING)
         return false;
     uint32_t count = function->block_count;
-    Unroller u = {m, function, scratch_array(m, uint32_t, count + 1),
-                  scratch_array(m, uint32_t, count), scratch_array(m, bool, count)};
+    Unroller u = {m,
+                  function,
+                  scratch_array(m, uint32_t, count + 1),
+                  scratch_array(m, uint32_t, count),
+                  scratch_array(m, bool, count),
+                  0};
     for_each_block (m, block, function) {
         u.size_before[block->position + 1] = u.size_before[block->position];
         for_each_inst (m, inst, block->label)

@@ -4,7 +4,8 @@
 
 enum {
     MAX_STEPS = 64,
-    MAX_PHI_OPERANDS = 32
+    MAX_PHI_OPERANDS = 32,
+    MAX_JOINS = 12
 };
 
 /* A member of a value, by literal indices. */
@@ -107,26 +108,57 @@ static bool trace(Module *m, Member *member, Id wanted_type) {
     return steps;
 }
 
-/* The constant that this member is on every path into a phi or a select, or 0. */
-static Id common_constant(Module *m, const Member *member, Id wanted_type) {
-    Id join = member->value, common = 0;
-    bool is_phi = opcode(m, join) == SpvOpPhi;
-    if ((!is_phi && opcode(m, join) != SpvOpSelect) || operand_count(m, join) > MAX_PHI_OPERANDS)
-        return 0;
-    for (uint32_t i = !is_phi; i < operand_count(m, join); i += 1 + is_phi) {
-        Member incoming = *member;
-        incoming.value = operand(m, join, i);
-        trace(m, &incoming, wanted_type);
-        /* A loop may carry the member around unchanged. */
-        if (incoming.value == join && incoming.count == member->count &&
-            !memcmp(incoming.path, member->path, member->count * sizeof *member->path))
-            continue;
-        if (incoming.count || !is_constant(m, incoming.value) ||
-            (common && common != incoming.value))
-            return 0;
-        common = incoming.value;
+static bool is_join(const Module *m, Id value) {
+    return (opcode(m, value) == SpvOpPhi || opcode(m, value) == SpvOpSelect) &&
+           operand_count(m, value) <= MAX_PHI_OPERANDS;
+}
+
+/* The members of phis and selects that one value may come from. */
+typedef struct Web {
+    Member joins[MAX_JOINS];
+    uint32_t count;
+    Id constant;
+} Web;
+
+static bool add_to_web(Module *m, Web *web, Member member, Id wanted_type) {
+    trace(m, &member, wanted_type);
+    if (!member.count && opcode(m, member.value) == SpvOpCompositeExtract &&
+        step_through_extract(m, &member))
+        trace(m, &member, wanted_type);
+    if (opcode(m, member.value) == SpvOpUndef)
+        return true;
+    if (!is_join(m, member.value)) {
+        bool agrees = !web->constant || web->constant == member.value;
+        web->constant = member.value;
+        return agrees && !member.count && is_constant(m, member.value);
     }
-    return common;
+    for (const Member *seen = web->joins; seen != web->joins + web->count; seen++)
+        if (seen->value == member.value && seen->count == member.count &&
+            !memcmp(seen->path, member.path, member.count * sizeof *member.path))
+            return true;
+    if (web->count == MAX_JOINS)
+        return false;
+    web->joins[web->count++] = member;
+    return true;
+}
+
+/* The constant that this member is on every path through phis and selects, or 0. */
+static Id common_constant(Module *m, const Member *member, Id wanted_type) {
+    if (!is_join(m, member->value))
+        return 0;
+    Web web = {{*member}, 1, 0};
+    for (uint32_t at = 0; at < web.count; at++) {
+        Member incoming = web.joins[at];
+        Id join = incoming.value;
+        bool is_phi = opcode(m, join) == SpvOpPhi;
+        for (uint32_t i = !is_phi; i < operand_count(m, join); i += 1 + is_phi) {
+            spend(m, 1);
+            incoming.value = operand(m, join, i);
+            if (!add_to_web(m, &web, incoming, wanted_type))
+                return 0;
+        }
+    }
+    return web.constant;
 }
 
 Id simplify_extract(Module *m, Id inst) {

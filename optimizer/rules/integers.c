@@ -82,6 +82,55 @@ static Id simplify_multiply(Module *m, Id inst, Binary b) {
     return gather_constants(m, inst, b);
 }
 
+/* The bits that may be set in any lane. */
+static uint64_t possible_ones(const Module *m, Id value, uint32_t depth) {
+    Lanes lanes;
+    if (read_lanes(m, value, &lanes))
+        return lanes.bits[0] | lanes.bits[1] | lanes.bits[2] | lanes.bits[3];
+    uint64_t all = low_bits(shape_of(m, value).width);
+    uint32_t op = opcode(m, value);
+    /* A relaxed value's high bits are the device's to choose. */
+    if (!depth-- || has_flag(m, value, FLAG_DECORATED))
+        return all;
+    switch (op) {
+    case SpvOpBitwiseAnd:
+        return possible_ones(m, operand(m, value, 0), depth) &
+               possible_ones(m, operand(m, value, 1), depth);
+    case SpvOpBitwiseOr:
+    case SpvOpBitwiseXor:
+    case SpvOpSelect: {
+        uint32_t first = op == SpvOpSelect;
+        return possible_ones(m, operand(m, value, first), depth) |
+               possible_ones(m, operand(m, value, first + 1), depth);
+    }
+    case SpvOpShiftRightLogical: {
+        uint32_t count = constant_index(m, operand(m, value, 1));
+        return count < shape_of(m, value).width
+                   ? possible_ones(m, operand(m, value, 0), depth) >> count
+                   : all;
+    }
+    case SpvOpUConvert:
+        return shape_of(m, operand(m, value, 0)).width
+                   ? all & possible_ones(m, operand(m, value, 0), depth)
+                   : all;
+    default:
+        return all;
+    }
+}
+
+/* A mask that keeps every bit that x can have is no mask, and one that keeps none gives 0. */
+static Id simplify_mask(Module *m, Id inst, Binary b) {
+    Lanes mask;
+    if (!read_lanes(m, b.y, &mask))
+        return 0;
+    uint64_t ones = possible_ones(m, b.x, 3), kept = 0, dropped = 0;
+    for (uint32_t i = 0; i < mask.shape.lanes; i++) {
+        kept |= ones & mask.bits[i];
+        dropped |= ones & ~mask.bits[i];
+    }
+    return !kept ? splat_result(m, inst, 0) : !dropped ? same_bits_as(m, inst, b.x) : 0;
+}
+
 /* `neutral` leaves x alone, and its complement swallows x. */
 static Id simplify_and_or(Module *m, Id inst, Binary b, uint64_t neutral) {
     /* x & x = x;  x & ~0 = x;  x & 0 = 0;  x & ~x = 0 */
@@ -90,11 +139,8 @@ static Id simplify_and_or(Module *m, Id inst, Binary b, uint64_t neutral) {
     if (is_splat_of(m, b.y, ~neutral) || partner_in(m, b.y, SpvOpNot, 0) == b.x ||
         partner_in(m, b.x, SpvOpNot, 0) == b.y)
         return splat_result(m, inst, ~neutral);
-    /* A zero-extended value has no bits to mask off. */
-    if (neutral && is_op(m, b.x, SpvOpUConvert) && shape_of(m, operand(m, b.x, 0)).width &&
-        is_splat_of(m, b.y, low_bits(shape_of(m, operand(m, b.x, 0)).width)))
-        return same_bits_as(m, inst, b.x);
-    return gather_constants(m, inst, b);
+    Id masked = neutral ? simplify_mask(m, inst, b) : 0;
+    return masked ? masked : gather_constants(m, inst, b);
 }
 
 static Id simplify_xor(Module *m, Id inst, Binary b) {
@@ -142,6 +188,9 @@ Id simplify_integer(Module *m, Id inst) {
         bool picks =
             code == GLSL(UMin) || code == GLSL(SMin) || code == GLSL(UMax) || code == GLSL(SMax);
         Id x = operand(m, inst, 2);
+        /* Unsigned, min(x, 0) = 0 */
+        if (code == GLSL(UMin) && (is_splat_of(m, x, 0) || is_splat_of(m, operand(m, inst, 3), 0)))
+            return splat_result(m, inst, 0);
         return picks && x && x == operand(m, inst, 3) ? same_bits_as(m, inst, x) : 0;
     }
     if (!has_trait(m, inst, TRAIT_LANEWISE))
