@@ -64,9 +64,16 @@ void simplify_function(Module *m, Function *function) {
     function->is_simplified = true;
 }
 
+/* With baked values nearly every call will be inlined, and a callee that is already in SSA form is
+ * folded as it is cloned. Most of an ubershader is then never looked at. */
+static bool can_wait_for_inlining(const Module *m, const Function *function) {
+    return m->has_baked_values && m->will_inline && !function->is_root &&
+           !has_variables(m, function);
+}
+
 static void simplify_changed_functions(Module *m) {
     for_each_function (m, function, CALLERS_FIRST)
-        if (!function->is_simplified)
+        if (!function->is_simplified && !can_wait_for_inlining(m, function))
             simplify_function(m, function);
 }
 
@@ -112,6 +119,8 @@ static void inline_functions(Module *m) {
         summarize_functions(m, false);
         inline_downwards(m);
     }
+    m->will_inline = false;
+    simplify_changed_functions(m);
     run_on_module(m, localize);
 }
 
@@ -146,9 +155,10 @@ void optimize_module(Module *m) {
     if (m->has_per_sample_input)
         keep_sample_rate(m);
     run_on_module(m, promote_parameters);
+    m->will_inline = m->has_calls && is_enabled(m, PASS_INLINE);
     simplify_changed_functions(m);
     run_on_module(m, localize);
-    if (m->has_calls && is_enabled(m, PASS_INLINE))
+    if (m->will_inline)
         inline_functions(m);
     if (is_enabled(m, PASS_FAST_MATH) && !m->has_float_controls)
         run_on_module(m, apply_fast_math);

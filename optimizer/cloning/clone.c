@@ -84,10 +84,10 @@ static void clone_instruction(Clone *c, Id inst, const Block *block, Id label) {
         place_variable(c, copy, label);
     else if (opcode(m, inst) == SpvOpFunctionCall)
         count_new_call(m, c->target, copy);
-    else if (opcode(m, inst) != SpvOpPhi)
-        apply_rules(m, copy);
-    else if (!is_loop_header(block))
+    else if (opcode(m, inst) == SpvOpPhi && !is_loop_header(block))
         finish_forward_phi(c, copy, inst, block);
+    else if (!c->has_nothing_to_fold)
+        apply_rules(m, copy);
     c->instructions += resolve(m, copy) == copy;
 }
 

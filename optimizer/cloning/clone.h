@@ -15,6 +15,8 @@ typedef struct Clone {
     Id entry;            /* an empty block, to receive the first one */
     Id back_edge_target; /* stands in for the first block as a branch target */
 
+    bool has_nothing_to_fold; /* the source is simplified, and is given no constant */
+
     /* Results. Arrays are indexed from `first`. */
     Id *labels;      /* 0 for a block that nothing names */
     bool *is_copied; /* a block that is named but not reached is a dead end */

@@ -150,7 +150,7 @@ typedef struct Module {
     bool has_changed;           /* in a way that is no pass of its own */
     bool has_baked_values;      /* code reads a constant that the caller supplied */
     bool awaits_specialization; /* a pipeline will have it optimized again */
-    bool handles_may_have_strayed;
+    bool will_inline, handles_may_have_strayed;
     bool fast_math_is_open;  /* FLAG_EXACT is current, so the fast rules may run */
     bool may_copy_functions; /* for the sake of their literal arguments */
     bool has_copied_functions;

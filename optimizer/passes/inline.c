@@ -89,6 +89,17 @@ static void bind_arguments(Module *m, Id call, const Function *callee) {
     }
 }
 
+static bool may_pass_constants(const Module *m, Id call) {
+    for (uint32_t i = 1; i < operand_count(m, call); i++) {
+        Id argument = operand(m, call, i);
+        if (is_constant(m, argument) ||
+            (type_has_flag(m, argument, FLAG_STORABLE) && shape_of(m, argument).lanes != 1 &&
+             opcode(m, argument) != SpvOpLoad && opcode(m, argument) != SpvOpFunctionParameter))
+            return true;
+    }
+    return false;
+}
+
 static void give_result(Module *m, Id call, Id value) {
     if (opcode(m, type_of(m, call)) == SpvOpTypeVoid)
         remove_inst(m, call);
@@ -210,6 +221,7 @@ static Id inline_call(Inliner *in, Id call, Id label, uint32_t context) {
     bind_arguments(m, call, callee);
     Clone clone = {
         m, callee, in->caller, 0, callee->block_count, .entry = make_block(m, in->caller)};
+    clone.has_nothing_to_fold = callee->is_simplified && !may_pass_constants(m, call);
     clone_blocks(&clone);
     if (callee->call_count > 1 || callee->is_root)
         m->inline_budget -= clone.instructions;
