@@ -19,6 +19,7 @@ test_packages=(
   file
   gcc-multilib
   jq
+  libx11-dev
   locales
   man-db
   xauth

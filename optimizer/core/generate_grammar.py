@@ -79,9 +79,7 @@ def number(value: int | str) -> int:
 
 class Grammar:
     def __init__(self, source: Json) -> None:
-        self.kinds: dict[str, Json] = {
-            kind["kind"]: kind for kind in source["operand_kinds"]
-        }
+        self.kinds: dict[str, Json] = {kind["kind"]: kind for kind in source["operand_kinds"]}
         self.instructions: dict[int, Json] = {}
         for instruction in source["instructions"]:
             self.instructions.setdefault(instruction["opcode"], instruction)
@@ -92,9 +90,7 @@ class Grammar:
         self.parameterized = [
             name
             for name, kind in self.kinds.items()
-            if any(
-                "parameters" in enumerant for enumerant in kind.get("enumerants", [])
-            )
+            if any("parameters" in enumerant for enumerant in kind.get("enumerants", []))
         ]
 
     def letters(self, kind_name: str) -> str:
@@ -106,9 +102,7 @@ class Grammar:
             return "".join(self.letters(base) for base in kind["bases"])
         if kind["category"] == "Id":
             return "i"
-        return {"LiteralString": "s", "LiteralContextDependentNumber": "l*l"}.get(
-            kind_name, "l"
-        )
+        return {"LiteralString": "s", "LiteralContextDependentNumber": "l*l"}.get(kind_name, "l")
 
     def pattern(self, operands: list[Json]) -> str:
         return "".join(
@@ -121,17 +115,11 @@ class Grammar:
         name: str = instruction["opname"]
         operands = instruction.get("operands", [])
         kinds = [operand["kind"] for operand in operands]
-        traits = [
-            trait for trait, names in TRAITS.items() if re.fullmatch(names, name[2:])
-        ]
+        traits = [trait for trait, names in TRAITS.items() if re.fullmatch(names, name[2:])]
         traits += ["TRAIT_HAS_TYPE"] if "IdResultType" in kinds else []
         traits += ["TRAIT_HAS_RESULT"] if "IdResult" in kinds else []
         section = next(
-            (
-                section
-                for section, names in SECTIONS.items()
-                if re.fullmatch(names, name[2:])
-            ),
+            (section for section, names in SECTIONS.items() if re.fullmatch(names, name[2:])),
             "SECTION_CODE",
         )
         pattern = self.pattern(operands)
@@ -154,15 +142,11 @@ class Grammar:
             values = {number(each["value"]): each for each in kind["enumerants"]}
             for value, enumerant in sorted(values.items()):
                 pattern = self.pattern(enumerant.get("parameters", []))
-                entries.append(
-                    f"{{'{self.letters(name)}', {is_mask}, {value}u, \"{pattern}\"}}"
-                )
+                entries.append(f"{{'{self.letters(name)}', {is_mask}, {value}u, \"{pattern}\"}}")
         return entries
 
     def capabilities(self) -> list[int]:
-        values = {
-            number(each["value"]) for each in self.kinds["Capability"]["enumerants"]
-        }
+        values = {number(each["value"]) for each in self.kinds["Capability"]["enumerants"]}
         return sorted(values | {REPLICATED_COMPOSITES_CAPABILITY})
 
 
@@ -172,9 +156,7 @@ def plain_forms(pattern: str) -> tuple[int, int, int]:
     assert match
     required, optional, rest = match[1], match[2].replace("?", ""), match[3]
     fixed = required + optional
-    id_mask = sum(
-        1 << position for position, letter in enumerate(fixed) if letter == "i"
-    )
+    id_mask = sum(1 << position for position, letter in enumerate(fixed) if letter == "i")
     if rest == "*i":
         id_mask |= (0xFFFFFFFF << len(fixed)) & 0xFFFFFFFF
     if rest and rest[0] not in "?*":
@@ -183,20 +165,14 @@ def plain_forms(pattern: str) -> tuple[int, int, int]:
 
 
 def table(declaration: str, entries: list[str]) -> str:
-    return (
-        f"const {declaration}[] = {{\n"
-        + "".join(f"    {e},\n" for e in entries)
-        + "};\n"
-    )
+    return f"const {declaration}[] = {{\n" + "".join(f"    {e},\n" for e in entries) + "};\n"
 
 
 def main() -> None:
     grammar = Grammar(json.loads(Path(sys.argv[1]).read_text(encoding="utf-8")))
     opcodes = sorted(grammar.instructions)
     unknown = '{0, "", 0, 1, 0, 0, SECTION_CODE, 1}'
-    infos = [unknown] + [
-        grammar.opcode_entry(grammar.instructions[op]) for op in opcodes
-    ]
+    infos = [unknown] + [grammar.opcode_entry(grammar.instructions[op]) for op in opcodes]
     slots = [f"[{opcode}] = {slot}" for slot, opcode in enumerate(opcodes, start=1)]
     enumerants = grammar.enumerant_entries()
     capabilities = [str(value) for value in grammar.capabilities()]

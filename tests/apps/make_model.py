@@ -35,13 +35,8 @@ def metadata() -> list[bytes]:
     }
     return [
         entry("general.architecture", STRING, string("llama")),
-        *(
-            entry(f"llama.{key}", UINT32, struct.pack("<I", n))
-            for key, n in sizes.items()
-        ),
-        entry(
-            "llama.attention.layer_norm_rms_epsilon", FLOAT32, struct.pack("<f", 1e-5)
-        ),
+        *(entry(f"llama.{key}", UINT32, struct.pack("<I", n)) for key, n in sizes.items()),
+        entry("llama.attention.layer_norm_rms_epsilon", FLOAT32, struct.pack("<f", 1e-5)),
         entry("tokenizer.ggml.model", STRING, string("llama")),
         array("tokenizer.ggml.tokens", STRING, [string(token) for token in TOKENS]),
         array(
@@ -56,10 +51,7 @@ def tensors() -> list[tuple[str, int, int, int]]:
     """Name, format, columns and rows. Each format has shaders of its own."""
     layer = [
         ("attn_norm", TENSOR_F32, WIDTH, 1),
-        *(
-            (f"attn_{part}", TENSOR_F16, WIDTH, WIDTH)
-            for part in ("q", "k", "v", "output")
-        ),
+        *((f"attn_{part}", TENSOR_F16, WIDTH, WIDTH) for part in ("q", "k", "v", "output")),
         ("ffn_norm", TENSOR_F32, WIDTH, 1),
         ("ffn_gate", TENSOR_Q8_0, WIDTH, HIDDEN),
         ("ffn_up", TENSOR_Q8_0, WIDTH, HIDDEN),
@@ -74,9 +66,7 @@ def tensors() -> list[tuple[str, int, int, int]]:
 
 def weights(kind: int, count: int) -> bytes:
     if kind == TENSOR_Q8_0:
-        return b"".join(
-            struct.pack("<e", 0.002) + random.randbytes(32) for _ in range(count // 32)
-        )
+        return b"".join(struct.pack("<e", 0.002) + random.randbytes(32) for _ in range(count // 32))
     code = "f" if kind == TENSOR_F32 else "e"
     return struct.pack(f"<{count}{code}", *(random.gauss(0, 0.3) for _ in range(count)))
 

@@ -76,7 +76,7 @@ program_glmark2() {
 program_vkcube() {
   apt=(vulkan-tools)
   drivers=(lavapipe-debian swiftshader)
-  command=(python3 "$here/last_frame.py" "$work/Xvfb_screen0" out.bgrx
+  command=("$build/tests/apps/last-frame" "$work/Xvfb_screen0" out.bgrx
     /usr/bin/vkcube --c 20)
   output=out.bgrx
 }
