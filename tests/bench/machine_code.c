@@ -82,11 +82,18 @@ static Spirv optimize(const Bench *bench, Spirv input) {
         spirv_opt(input, bench->options.specialize, &result);
         return result.words ? result : spirv_copy(input.words, input.count);
     }
-    HoneOutput output;
-    hone_optimize(input.words, input.count, &bench->options, &output);
-    Spirv chosen = module_to_use(input, &output);
+    /* The layer's two steps: at module creation, and at pipeline creation. */
+    HoneOptions first_options = bench->options;
+    first_options.specialize = false;
+    HoneOutput first, second = {0};
+    hone_optimize(input.words, input.count, &first_options, &first);
+    Spirv chosen = module_to_use(input, &first);
+    if (bench->options.specialize)
+        hone_optimize(chosen.words, chosen.count, &bench->options, &second);
+    chosen = module_to_use(chosen, &second);
     result = spirv_copy(chosen.words, chosen.count);
-    hone_output_free(&output);
+    hone_output_free(&first);
+    hone_output_free(&second);
     return result;
 }
 
