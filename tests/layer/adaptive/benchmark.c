@@ -11,7 +11,7 @@
 enum {
     RECORDING_ROUNDS = 301,
     RECORDED_DISPATCHES = 1000,
-    GPU_ROUNDS = 600,
+    GPU_ROUNDS = 4000,
     WARM_UP_DISPATCHES = 1000
 };
 
@@ -65,7 +65,7 @@ static void close_program(Program *program) {
 static double run_dispatch(Program *program, const Case *scenario) {
     Push values = scenario->values(program->dispatches++);
     return gpu_compute_run(&program->compute,
-                           &(GpuDispatch){program->pipeline, &values, sizeof values, .groups = 32});
+                           &(GpuDispatch){program->pipeline, &values, sizeof values, .groups = 8});
 }
 
 /* The commands are never submitted. */
