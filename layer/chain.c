@@ -1,7 +1,9 @@
 #include "layer/chain.h"
 
 const void *chain_find(const void *chain, VkStructureType type) {
-    for_each_in_chain(link, chain) if (link->sType == type) return link;
+    for_each_in_chain (link, chain)
+        if (link->sType == type)
+            return link;
     return NULL;
 }
 
@@ -21,7 +23,7 @@ size_t chain_struct_size(VkStructureType type) {
 
 void *chain_edit(const void **chain, VkStructureType type, Scratch *scratch) {
     VkBaseOutStructure head = {0}, *tail = &head;
-    for_each_in_chain(link, *chain) {
+    for_each_in_chain (link, *chain) {
         size_t size = chain_struct_size(link->sType);
         tail->pNext = size ? scratch_copy(scratch, link, 1, size) : NULL;
         tail = tail->pNext;
@@ -37,8 +39,8 @@ void *chain_edit(const void **chain, VkStructureType type, Scratch *scratch) {
 
 void *chain_loader_info(const void *chain, VkStructureType type, VkLayerFunction function) {
     /* The instance's struct and the device's start alike. */
-    for_each_in_chain(link, chain) if (link->sType == type &&
-                                       ((const VkLayerDeviceCreateInfo *)link)->function ==
-                                           function) return (void *)link;
+    for_each_in_chain (link, chain)
+        if (link->sType == type && ((const VkLayerDeviceCreateInfo *)link)->function == function)
+            return (void *)link;
     return NULL;
 }

@@ -54,7 +54,7 @@ static void read_application_setting(Settings *settings, const VkLayerSettingEXT
 }
 
 static void read_application_settings(Settings *settings, const void *chain) {
-    for_each_in_chain(link, chain) {
+    for_each_in_chain (link, chain) {
         if (link->sType != VK_STRUCTURE_TYPE_LAYER_SETTINGS_CREATE_INFO_EXT)
             continue;
         const VkLayerSettingsCreateInfoEXT *info = (const VkLayerSettingsCreateInfoEXT *)link;

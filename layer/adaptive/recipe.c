@@ -23,7 +23,7 @@ static const VkFlags copied_object_flags = VK_SHADER_CREATE_ALLOW_VARYING_SUBGRO
 /* False if the chain has a struct whose bearing on a variant is not known. */
 static bool copy_chain(const void **chain, Scratch *scratch) {
     const void *copies = NULL;
-    for_each_in_chain(link, *chain) {
+    for_each_in_chain (link, *chain) {
         switch ((int)link->sType) {
         case VK_STRUCTURE_TYPE_PIPELINE_CREATE_FLAGS_2_CREATE_INFO_KHR:
         case VK_STRUCTURE_TYPE_PIPELINE_CREATION_FEEDBACK_CREATE_INFO:
