@@ -13,12 +13,19 @@ enum {
 };
 
 static bool promote_variables(Module *m, Function *function) {
-    if (!has_variables(m, function))
-        return false;
     bool changed = false;
-    for (int level = 0; level < MAX_SPLIT_LEVELS && run(m, split_aggregates, function); level++)
+    Locals locals;
+    if (!is_enabled(m, PASS_SPLIT) && !is_enabled(m, PASS_SSA))
+        return false;
+    for (int level = 0; has_variables(m, function); level++) {
+        Arena mark = m->memory.scratch;
+        analyze_locals(m, function, LOCAL_VARIABLES, &locals);
+        if (level == MAX_SPLIT_LEVELS || !split_aggregates(m, function, &locals))
+            return promote_to_ssa(m, function, &locals) || changed;
         changed = true;
-    return run(m, promote_to_ssa, function) || changed;
+        arena_rewind(&m->memory, &m->memory.scratch, mark);
+    }
+    return changed;
 }
 
 static bool simplify_control_flow(Module *m, Function *function) {
@@ -34,28 +41,27 @@ static bool simplify_control_flow(Module *m, Function *function) {
 
 /* Passes that matter to few functions, and that want the others to have come to rest. */
 static bool restructure(Module *m, Function *function) {
-    if (has_variables(m, function)) {
-        if (run(m, eliminate_copies, function))
-            return true;
-        run(m, hoist_constant_tables, function);
-    }
-    return run(m, narrow_loads, function) || run(m, propagate_through_loops, function) ||
-           run(m, unroll_loops, function);
+    Locals locals = {0};
+    if (is_enabled(m, PASS_COPIES) || is_enabled(m, PASS_UNROLL))
+        analyze_locals(m, function, LOCAL_VARIABLES, &locals);
+    return eliminate_copies(m, function, &locals) || hoist_constant_tables(m, function, &locals) ||
+           narrow_loads(m, function) || propagate_through_loops(m, function) ||
+           unroll_loops(m, function, &locals);
 }
 
 void simplify_function(Module *m, Function *function) {
-    promote_variables(m, function);
+    run(m, promote_variables, function);
     for (int round = 1;; round++) {
         bool again = run(m, simplify, function);
         again |= simplify_control_flow(m, function);
         repeat_handles(m, function);
-        again |= promote_variables(m, function);
+        again |= run(m, promote_variables, function);
         bool is_last = round >= MAX_ROUNDS;
         if (again && !is_last)
             continue;
         run(m, remove_dead_components, function);
         again = run(m, remove_dead_code, function);
-        if (is_last || !(again || restructure(m, function)))
+        if (is_last || !(again || run(m, restructure, function)))
             break;
     }
     Arena mark = m->memory.scratch;

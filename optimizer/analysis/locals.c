@@ -62,6 +62,8 @@ static void list_locals(Module *m, Id ring, Locals *locals) {
         else if (opcode(m, ring) == SpvOpLabel)
             break;
     }
+    if (found.count)
+        clear_notes(m);
     locals->count = found.count;
     locals->items = take_scratch(m, found.count * sizeof(Local));
     for (uint32_t i = 0; i < found.count; i++) {
@@ -77,7 +79,6 @@ static void list_locals(Module *m, Id ring, Locals *locals) {
 bool analyze_locals(Module *m, Function *function, LocalKind kind, Locals *locals) {
     *locals = (Locals){0};
     require_graph(m, function);
-    clear_notes(m);
     list_locals(m, kind == LOCAL_VARIABLES ? function->entry : function->id, locals);
     if (!locals->count)
         return false;

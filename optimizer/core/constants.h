@@ -28,6 +28,13 @@ static inline uint64_t literal_bits(const Module *m, Id inst) {
     return literal(m, inst, 0) | (uint64_t)literal(m, inst, 1) << 32;
 }
 
+static inline bool is_negative_constant(const Module *m, Id value) {
+    Id type = type_of(m, value);
+    /* The last word of a signed literal is sign-extended. */
+    return opcode(m, value) == SpvOpConstant && opcode(m, type) == SpvOpTypeInt &&
+           literal(m, type, 1) && literal(m, value, operand_count(m, value) - 1) >> 31;
+}
+
 bool read_lanes(const Module *m, Id value, Lanes *lanes);
 
 /* The same value, or scalar or vector constants that differ at most in signedness or in form. */

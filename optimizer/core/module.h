@@ -60,6 +60,7 @@ enum {
     FLAG_DECORATED = FLAG_RELAXED | FLAG_NO_CONTRACTION | FLAG_NON_UNIFORM | FLAG_OTHER_DECORATION,
 };
 
+/* 64 bytes, so that finding one takes a shift. */
 typedef struct Row {
     uint16_t opcode, operand_count;
     uint32_t operands_at; /* in Module.words */
@@ -71,13 +72,11 @@ typedef struct Row {
     /* A ring through the parent: a block's label, a section, or the function of a parameter.
      * A label's own parent is its function. */
     Id previous, next, parent;
-    Id line;        /* the OpLine in effect, which is in no ring */
-    Id annotations; /* the first name or decoration */
-    union {
-        uint32_t position; /* of a label in its graph, or a function in Module.functions */
-        uint32_t scalars;  /* in a type */
-        Id next_annotation;
-    };
+    Id line;           /* the OpLine in effect, which is in no ring */
+    Id annotations;    /* the first name or decoration */
+    uint32_t position; /* of a label in its graph, or a function in Module.functions */
+    uint32_t scalars;  /* in a type */
+    Id next_annotation;
 } Row;
 
 typedef struct IdList {
@@ -141,7 +140,8 @@ typedef struct Module {
     Id declare_before; /* where a new type or constant goes */
     Id glsl;           /* the GLSL.std.450 import, if any */
 
-    bool has_int8, has_int16, has_float16, has_calls, is_library, has_input_attachments;
+    bool has_int8, has_int16, has_float16, has_calls, is_library, has_input_attachments,
+        has_negative_constants;
     bool has_restrict, has_float_controls, has_volatile, has_invariant, has_per_sample_input;
     bool has_private_variables, has_aliased_workgroups, has_variable_pointers;
 

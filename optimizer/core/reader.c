@@ -111,6 +111,12 @@ static uint32_t case_words(Reader *r, Id inst) {
     return literal(r->m, type, 0) > 32 ? 2 : 1;
 }
 
+static __attribute__((noinline)) uint32_t decode_unusual(Reader *r, Id inst) {
+    if (!name_of(r->m, inst))
+        unsupported(r->m, "opcode %u is unknown to this build", opcode(r->m, inst));
+    return decode_operands(r->m, inst, case_words(r, inst));
+}
+
 /* Fills in the row of the instruction at word `at`. */
 static inline Id index_instruction(Reader *r, const OpcodeInfo *info, uint32_t at) {
     Module *m = r->m;
@@ -135,7 +141,7 @@ static inline Id index_instruction(Reader *r, const OpcodeInfo *info, uint32_t a
     if (count >= info->fewest_plain && count <= info->most_plain)
         row->id_mask = count < 32 ? info->id_mask & ((1u << count) - 1) : info->id_mask;
     else
-        row->id_mask = decode_operands(m, inst, case_words(r, inst));
+        row->id_mask = decode_unusual(r, inst);
     return inst;
 }
 
@@ -286,7 +292,7 @@ static bool read_aside(Reader *r, Id inst) {
 }
 
 /* Returns false if the instruction is a global one. */
-static bool read_code(Reader *r, Id inst) {
+static __attribute__((noinline)) bool read_code(Reader *r, Id inst) {
     Module *m = r->m;
     uint32_t op = opcode(m, inst);
     if (read_aside(r, inst))
@@ -346,6 +352,13 @@ static uint32_t instruction_length(Module *m, const uint32_t *words, uint32_t co
     return length;
 }
 
+static uint32_t declaration_words(Module *m, const uint32_t *words, uint32_t count) {
+    uint32_t at = HEADER_WORDS;
+    while (at < count && (words[at] & 0xFFFF) != SpvOpFunction)
+        at += instruction_length(m, words, count, at);
+    return at;
+}
+
 static void prepare_renumbering(Reader *r, const uint32_t *words, uint32_t count) {
     Module *m = r->m;
     m->input_bound = 1;
@@ -393,25 +406,21 @@ static void finish_reading(Reader *r) {
 void read_module(Module *m, const uint32_t *words, size_t word_count, ReadExtent extent) {
     check_header(m, words, word_count);
     uint32_t count = (uint32_t)word_count;
+    if (extent == READ_DECLARATIONS)
+        count = declaration_words(m, words, count);
     Reader r = {.m = m, .bound = words[3], .code_start = count, .function_start = NONE};
     m->version = words[1];
     m->generator = words[2];
     m->input_bound = r.bound;
-    if (r.bound > count / 2 + 1024)
-        prepare_renumbering(&r, words, count);
+    if (r.bound > word_count / 2 + 1024)
+        prepare_renumbering(&r, words, (uint32_t)word_count);
     else
         r.usual_ids = r.bound - 1;
     allocate_tables(m, words, count);
 
     for (uint32_t at = HEADER_WORDS, length; at < count; at += length) {
         length = instruction_length(m, words, count, at);
-        uint32_t op = words[at] & 0xFFFF;
-        if (op == SpvOpFunction && extent == READ_DECLARATIONS)
-            break;
-        const OpcodeInfo *info = opcode_info(op);
-        if (!info->name)
-            unsupported(m, "opcode %u is unknown to this build", op);
-        read_instruction(&r, info, at);
+        read_instruction(&r, opcode_info(words[at] & 0xFFFF), at);
     }
     if (extent == READ_ALL)
         finish_reading(&r);

@@ -139,6 +139,7 @@ Id declare(Module *m, uint32_t opcode, Id type, Operands operands) {
             classify_type(m, *slot);
         else if (opcode != SpvOpUndef)
             set_flag(m, *slot, FLAG_CONSTANT);
+        m->has_negative_constants |= is_negative_constant(m, *slot);
     }
     return *slot;
 }

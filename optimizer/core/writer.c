@@ -100,6 +100,19 @@ static bool is_written(const Module *m, Id id) {
     return note(m, id) & WRITTEN;
 }
 
+static void write_annotation(Writer *w, Id inst) {
+    const Module *m = w->m;
+    if (m->rows[inst].id_mask != 1) {
+        write_instruction(w, inst);
+        return;
+    }
+    uint32_t *out = w->next, count = operand_count(m, inst);
+    out[0] = (count + 1) << 16 | opcode(m, inst);
+    copy_words(out + 1, raw_operands(m, inst), count);
+    out[1] = note(m, raw_operands(m, inst)[0]) >> NUMBER_SHIFT;
+    w->next += count + 1;
+}
+
 static void trim_interface(Module *m, Id entry_point) {
     uint32_t kept = 2 + string_length(m, entry_point, 2);
     uint32_t *operands = raw_operands(m, entry_point);
@@ -118,8 +131,10 @@ static void write_preamble(Writer *w) {
         for_each_inst (m, inst, m->sections[section]) {
             if (section == SECTION_ENTRY_POINTS)
                 trim_interface(m, inst);
-            if (!needs_target || is_written(m, literal(m, inst, 0)))
+            if (!needs_target)
                 write_instruction(w, inst);
+            else if (is_written(m, raw_operands(m, inst)[0]))
+                write_annotation(w, inst);
         }
     }
 }

@@ -280,9 +280,9 @@ static bool eliminate(Copies *c, const Local *local) {
     return true;
 }
 
-bool eliminate_copies(Module *m, Function *function) {
-    Copies c = {.m = m, .function = function};
-    if (!is_enabled(m, PASS_COPIES) || !analyze_locals(m, function, LOCAL_VARIABLES, &c.locals))
+bool eliminate_copies(Module *m, Function *function, const Locals *locals) {
+    Copies c = {.m = m, .function = function, .locals = *locals};
+    if (!is_enabled(m, PASS_COPIES) || !locals->count)
         return false;
     uint32_t time = 0;
     clear_notes(m);

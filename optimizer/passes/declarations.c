@@ -86,6 +86,7 @@ void process_declarations(Module *m) {
                 opcode(m, inst) >= SpvOpSpecConstantTrue && opcode(m, inst) <= SpvOpSpecConstant;
             if (is_known_constant(m, inst)) {
                 set_flag(m, inst, FLAG_CONSTANT);
+                m->has_negative_constants |= is_negative_constant(m, inst);
                 process_constant(m, inst);
             }
         }

@@ -21,13 +21,6 @@ static void connect_dead_end(Module *m, const Function *function, const Block *b
     clear_notes(m);
 }
 
-static bool is_negative_constant(const Module *m, Id value) {
-    if (opcode(m, value) != SpvOpConstant)
-        return false;
-    Shape shape = shape_of(m, value);
-    return shape.is_signed && sign_extend(literal_bits(m, value), shape.width) < 0;
-}
-
 /* An index may fold to a negative number in code that never runs. The same bits pass unsigned. */
 static void hide_negative_indices(Module *m, Id chain) {
     for (uint32_t i = 1; i < operand_count(m, chain); i++) {
@@ -46,6 +39,8 @@ bool legalize(Module *m, Function *function) {
         if (block->in_continue_construct &&
             opcode(m, terminator_of(m, block->label)) == SpvOpUnreachable)
             connect_dead_end(m, function, block);
+        if (!m->has_negative_constants)
+            continue;
         for_each_inst (m, inst, block->label)
             if (is_access_chain(m, inst))
                 hide_negative_indices(m, inst);

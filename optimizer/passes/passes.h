@@ -4,6 +4,7 @@
 #define HONE_PASSES_H
 
 #include "analysis/calls.h"
+#include "analysis/locals.h"
 #include "core/constants.h"
 
 typedef bool FunctionPass(Module *m, Function *function);
@@ -33,10 +34,15 @@ void remove_dead_declarations(Module *m);
 void replicate_composites(Module *m);
 
 /* On a function */
-FunctionPass split_aggregates, promote_to_ssa, simplify, propagate_through_loops;
+FunctionPass simplify, propagate_through_loops;
 FunctionPass dissolve_constructs, nest_early_exits, merge_blocks, convert_to_selects;
-FunctionPass eliminate_copies, hoist_constant_tables, narrow_loads, unroll_loops;
+FunctionPass narrow_loads;
 FunctionPass remove_dead_components, remove_dead_code, repeat_handles, lower_math, legalize;
+
+/* On a function's variables. The analysis stays good while they return false, but only the first
+ * two leave its notes. */
+typedef bool LocalsPass(Module *m, Function *function, const Locals *locals);
+LocalsPass split_aggregates, promote_to_ssa, eliminate_copies, hoist_constant_tables, unroll_loops;
 
 typedef enum InlineDepth {
     INLINE_SMALL_LEAVES,

@@ -42,7 +42,8 @@ static Id evaluate_phi(Propagation *p, Id phi, const Block *block) {
 
 static Id evaluate_instruction(Module *m, Id inst) {
     Operation operation;
-    if (!describe_operation(m, inst, &operation))
+    if ((has_trait(m, inst, TRAIT_LANEWISE) && state_of(m, operand(m, inst, 0)) == VARYING) ||
+        !describe_operation(m, inst, &operation))
         return VARYING;
     for (uint32_t i = 0; i < operation.count; i++) {
         Id state = state_of(m, operation.arguments[i]);
@@ -97,7 +98,9 @@ static bool has_candidate(Module *m, Function *function) {
             Id a = operand(m, phi, 0), b = operand(m, phi, 2);
             uint32_t op = opcode(m, is_constant(m, a) ? b : a);
             if (is_constant(m, a) != is_constant(m, b) && shape_of(m, phi).kind != KIND_FLOAT &&
-                op != SpvOpIAdd && op != SpvOpISub)
+                (op == SpvOpPhi || op == SpvOpSelect || op == SpvOpIMul ||
+                 (op >= SpvOpLogicalEqual && op <= SpvOpLogicalNot) ||
+                 (op >= SpvOpShiftRightLogical && op <= SpvOpBitwiseAnd)))
                 return true;
         }
     }

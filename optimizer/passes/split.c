@@ -101,25 +101,13 @@ static void split_variable(Module *m, Function *function, const Locals *locals,
     remove_inst(m, local->variable);
 }
 
-static bool has_aggregate_variable(const Module *m, const Function *function) {
-    for (Id inst = next_of(m, function->entry); opcode(m, inst) == SpvOpVariable;
-         inst = next_of(m, inst)) {
-        uint32_t op = opcode(m, pointee_type(m, inst));
-        if (op == SpvOpTypeStruct || op == SpvOpTypeArray || op == SpvOpTypeMatrix)
-            return true;
-    }
-    return false;
-}
-
-bool split_aggregates(Module *m, Function *function) {
-    Locals locals;
-    if (!is_enabled(m, PASS_SPLIT) || !has_aggregate_variable(m, function) ||
-        !analyze_locals(m, function, LOCAL_VARIABLES, &locals))
+bool split_aggregates(Module *m, Function *function, const Locals *locals) {
+    if (!is_enabled(m, PASS_SPLIT))
         return false;
     bool changed = false;
-    for (uint32_t i = 0; i < locals.count; i++) {
-        if (is_worth_splitting(m, &locals.items[i])) {
-            split_variable(m, function, &locals, &locals.items[i]);
+    for (uint32_t i = 0; i < locals->count; i++) {
+        if (is_worth_splitting(m, &locals->items[i])) {
+            split_variable(m, function, locals, &locals->items[i]);
             record_fired(m, PASS_SPLIT);
             changed = true;
         }

@@ -222,9 +222,9 @@ static void rename_values(Promotion *p) {
     }
 }
 
-bool promote_to_ssa(Module *m, Function *function) {
-    Promotion p = {.m = m, .function = function};
-    if (!is_enabled(m, PASS_SSA) || !analyze_locals(m, function, LOCAL_VARIABLES, &p.locals))
+bool promote_to_ssa(Module *m, Function *function, const Locals *locals) {
+    Promotion p = {.m = m, .function = function, .locals = *locals};
+    if (!is_enabled(m, PASS_SSA))
         return false;
     p.is_promoted = take_scratch(m, p.locals.count);
     p.current = take_scratch(m, p.locals.count * sizeof(Id));

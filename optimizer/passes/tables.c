@@ -26,14 +26,13 @@ static Table table_in(Module *m, Function *function, const Locals *locals, const
     return is_constant(m, table.constant) ? table : (Table){0};
 }
 
-bool hoist_constant_tables(Module *m, Function *function) {
-    Locals locals;
-    if (!is_enabled(m, PASS_COPIES) || !analyze_locals(m, function, LOCAL_VARIABLES, &locals))
+bool hoist_constant_tables(Module *m, Function *function, const Locals *locals) {
+    if (!is_enabled(m, PASS_COPIES) || !locals->count)
         return false;
     /* From here on, a constant's note is the variable that holds it. */
     clear_notes(m);
-    for (const Local *local = locals.items; local != locals.items + locals.count; local++) {
-        Table table = table_in(m, function, &locals, local);
+    for (Local *local = locals->items; local != locals->items + locals->count; local++) {
+        Table table = table_in(m, function, locals, local);
         Id twin = table.constant ? note(m, table.constant) : 0;
         if (twin && type_of(m, twin) != type_of(m, local->variable))
             continue;
@@ -41,9 +40,10 @@ bool hoist_constant_tables(Module *m, Function *function) {
             continue;
         if (twin || local->store_count)
             record_fired(m, PASS_COPIES);
-        for_each_use (store, &locals, local)
+        for_each_use (store, locals, local)
             if (opcode(m, store) == SpvOpStore)
                 remove_inst(m, store);
+        local->store_count = 0;
         if (twin && !has_flag(m, twin, FLAG_RELAXED)) {
             replace(m, local->variable, twin);
         } else {

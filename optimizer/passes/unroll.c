@@ -164,12 +164,10 @@ static bool runs_at_most_once(Unroller *u, const Block *block) {
 }
 
 /* Leaves only outermost loops chosen, within the budget. Returns whether there are any. */
-static bool choose_loops(Unroller *u) {
+static bool choose_loops(Unroller *u, const Locals *locals) {
     Module *m = u->m;
-    Locals locals;
-    if (is_enabled(m, PASS_SSA) && analyze_locals(m, u->function, LOCAL_VARIABLES, &locals))
-        for (uint32_t i = 0; i < locals.count; i++)
-            choose_for_array(u, &locals, &locals.items[i]);
+    for (uint32_t i = 0; i < locals->count && is_enabled(m, PASS_SSA); i++)
+        choose_for_array(u, locals, &locals->items[i]);
     if (m->has_baked_values)
         for_each_block (m, block, u->function)
             choose_for_branch(u, block);
@@ -242,7 +240,7 @@ static bool has_candidate(Module *m, Function *function) {
     return function->has_loops && (m->has_baked_values || has_variables(m, function));
 }
 
-bool unroll_loops(Module *m, Function *function) {
+bool unroll_loops(Module *m, Function *function, const Locals *locals) {
     if (!is_enabled(m, PASS_UNROLL) || !has_candidate(m, function) ||
         function->depth == HONE_MAX_NESTING)
         return false;
@@ -258,7 +256,7 @@ bool unroll_loops(Module *m, Function *function) {
         for_each_inst (m, inst, block->label)
             u.size_before[block->position + 1]++;
     }
-    if (!choose_loops(&u) || !demote_loop_results(m, function, u.is_chosen))
+    if (!choose_loops(&u, locals) || !demote_loop_results(m, function, u.is_chosen))
         return false;
     for (uint32_t i = 0; i < count; i++)
         if (u.is_chosen[i])
