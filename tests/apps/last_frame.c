@@ -10,14 +10,13 @@
 #include <stdint.h>
 #include <stdlib.h>
 #include <sys/wait.h>
+#include <unistd.h>
 
 enum {
     COVER_SIZE = 4096,
     HEADER_BYTES = 8192, /* with the file's colour table */
     FEWEST_SHADES = 200, /* in a picture */
 };
-
-extern char **environ;
 
 static void cover_screen(void) {
     Display *display = XOpenDisplay(NULL);
