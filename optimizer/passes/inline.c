@@ -67,6 +67,10 @@ static bool can_inline(Inliner *in, Id call, uint32_t context) {
         return (in->depth != INLINE_SMALL_LEAVES ||
                 (callee->size <= SMALL_LEAF && !callee->callees.count)) &&
                should_inline(m, call, callee);
+    /* Specialization will copy the caller, and most of a dispatching function is then never
+     * reached. */
+    if (m->awaits_specialization && in->caller->call_count > 1 && callee->size > SMALL_LEAF)
+        return false;
     /* Its returns would need a phi. */
     bool is_void = opcode(m, type_of(m, call)) == SpvOpTypeVoid;
     if (in->depth == INLINE_SMALL_LEAVES || context & CANNOT_SPLIT ||
