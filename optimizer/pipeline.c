@@ -143,8 +143,7 @@ static void apply_fast_math(Module *m) {
     }
 }
 
-/* In instructions. Drivers unroll too, so a module that will be specialized is kept small until
- * then. */
+/* In instructions. A module that will be specialized is kept small until then. */
 static void set_budgets(Module *m) {
     m->inline_budget = 2 * (int64_t)m->input_instructions + 4096;
     m->unroll_budget = m->awaits_specialization ? 128 : (int64_t)m->input_instructions / 2 + 2048;

@@ -13,6 +13,7 @@ enum {
     MAX_SIZE_FOR_ARRAY = 1024, /* instructions after unrolling */
     MAX_ARRAY_SCALARS = 128,
     MAX_INDEX_DEPTH = 5,
+    SMALL_MODULE = 400,
     SMALLEST_FEATURE = 8, /* instructions in a selection worth deciding */
 };
 
@@ -22,6 +23,7 @@ typedef struct Unroller {
     uint32_t *size_before; /* per block, the instructions in all earlier blocks */
     uint32_t *trips;       /* per header: 0 until asked, NONE if it cannot be unrolled */
     bool *is_chosen;
+
     Id counter; /* the phi whose step is being examined */
 } Unroller;
 
@@ -163,6 +165,14 @@ static bool runs_at_most_once(Unroller *u, const Block *block) {
            count_trips(u->m, u->function, block, 2);
 }
 
+/* A tuned kernel takes its bounds from specialization constants and marks every loop. The driver
+ * sees both too, and compiles such a kernel faster if it gets the loops whole. */
+static bool is_left_to_driver(Unroller *u, const Block *header) {
+    const Module *m = u->m;
+    return (m->has_baked_values || m->awaits_specialization) &&
+           m->input_instructions > SMALL_MODULE && asks_for_unrolling(m, header);
+}
+
 /* Leaves only outermost loops chosen, within the budget. Returns whether there are any. */
 static bool choose_loops(Unroller *u, const Locals *locals) {
     Module *m = u->m;
@@ -180,7 +190,9 @@ static bool choose_loops(Unroller *u, const Locals *locals) {
         if (!*is_chosen)
             continue;
         int64_t size = (int64_t)(trips_of(u, block) - 1) * construct_size(u, block);
-        *is_chosen = size <= m->unroll_budget && m->row_count + size < m->row_budget;
+
+        *is_chosen = !is_left_to_driver(u, block) && size <= m->unroll_budget &&
+                     m->row_count + size < m->row_budget;
         if (*is_chosen) {
             m->unroll_budget -= size;
             taken_until = block->merge;
