@@ -38,6 +38,11 @@ typedef struct LaneOperation {
     bool may_approximate;
 } LaneOperation;
 
+static inline bool answer(uint64_t *result, uint64_t value) {
+    *result = value;
+    return true;
+}
+
 bool evaluate_integer(const LaneOperation *op, uint64_t *result);
 bool evaluate_float(const LaneOperation *op, uint64_t *result);
 

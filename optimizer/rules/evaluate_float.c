@@ -6,11 +6,6 @@
 
 #include <math.h>
 
-static bool answer(uint64_t *result, uint64_t value) {
-    *result = value;
-    return true;
-}
-
 static bool rounded(const LaneOperation *op, uint64_t *result, double value) {
     *result = float_bits(value, op->result_width);
     bool underflows = value != 0 && float_value(*result, op->result_width) == 0;

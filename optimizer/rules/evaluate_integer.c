@@ -2,11 +2,6 @@
  * Where SPIR-V leaves the result undefined, there is no answer. */
 #include "rules/evaluate.h"
 
-static bool answer(uint64_t *result, uint64_t value) {
-    *result = value;
-    return true;
-}
-
 static uint64_t as_signed(const LaneOperation *op, uint64_t bits) {
     return (uint64_t)sign_extend(bits, op->width);
 }
