@@ -18,6 +18,15 @@ typedef struct Job {
     uint64_t instructions_before, instructions_after, nanoseconds;
 } Job;
 
+static void print_offsets(FILE *stream, const char *lead, uint64_t words) {
+    for (unsigned word = 0; word < HONE_MAX_PUSH_WORDS; word++) {
+        if (words >> word & 1) {
+            fprintf(stream, "%s%u", lead, 4 * word);
+            lead = ",";
+        }
+    }
+}
+
 static void print_statistics(FILE *stream, const char *path, size_t word_count,
                              const HoneOutput *output, uint64_t nanoseconds) {
     progress_end();
@@ -34,13 +43,8 @@ static void print_statistics(FILE *stream, const char *path, size_t word_count,
             lead = ",";
         }
     }
-    lead = ", decisive push constants at ";
-    for (unsigned word = 0; word < HONE_MAX_PUSH_WORDS; word++) {
-        if (output->decisive_push_words >> word & 1) {
-            fprintf(stream, "%s%u", lead, 4 * word);
-            lead = ",";
-        }
-    }
+    print_offsets(stream, ", decisive push constants at ", output->decisive_push_words);
+    print_offsets(stream, ", shaping floats at ", output->float_shaping_push_words);
     fputc('\n', stream);
 }
 

@@ -11,6 +11,8 @@ add_library(hone_objects OBJECT
   analysis/cfg.c
   analysis/decisive.c
   analysis/effects.c
+  analysis/float_shaping.c
+  analysis/flows.c
   analysis/locals.c
   analysis/origins.c
   analysis/pointers.c
@@ -39,13 +41,13 @@ add_library(hone_objects OBJECT
   passes/copies.c
   passes/dead_code.c
   passes/dead_declarations.c
-  passes/legalize.c
   passes/declarations.c
   passes/early_exits.c
   passes/exact.c
   passes/handles.c
   passes/inline.c
   passes/inline_policy.c
+  passes/legalize.c
   passes/localize.c
   passes/lower_math.c
   passes/memory.c

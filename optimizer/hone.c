@@ -60,6 +60,9 @@ static void optimize(Module *m, const Job *job) {
     optimize_module(m);
     if (m->options->find_decisive_push_words)
         output->decisive_push_words = find_decisive_push_words(m);
+    if (output->decisive_push_words)
+        output->float_shaping_push_words =
+            output->decisive_push_words & find_float_shaping_push_words(m);
     if (!m->fired && !m->has_changed)
         fail(m, HONE_SUCCESS, m->enabled ? "nothing to gain" : "no pass is enabled");
     write_module(m, output);

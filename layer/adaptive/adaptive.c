@@ -110,25 +110,25 @@ static uint64_t drifting_words(AdaptivePipeline *pipeline, const PushWords *valu
 }
 
 static bool plan_variant(AdaptivePipeline *pipeline) {
-    PushWords values = steady_words(pipeline->window, pipeline->decisive_words);
+    PushWords values = steady_words(pipeline->window, pipeline->candidate_words);
     uint64_t drifting = drifting_words(pipeline, &values);
     if (drifting)
-        values = steady_words(pipeline->window, pipeline->decisive_words & ~drifting);
+        values = steady_words(pipeline->window, pipeline->candidate_words & ~drifting);
     return values.known && add_variant(pipeline, &values);
 }
 
 /* The worker's job, for each full window. */
 static void study_window(void *context) {
     AdaptivePipeline *pipeline = context;
-    if (!pipeline->decisive_words)
-        pipeline->decisive_words = recipe_decisive_words(pipeline->device, &pipeline->recipe);
+    if (!pipeline->candidate_words)
+        pipeline->candidate_words = recipe_candidate_words(pipeline->device, &pipeline->recipe);
     if (plan_variant(pipeline))
         pipeline->last_rest = 0;
     else if (pipeline->last_rest < MAX_REST)
         pipeline->last_rest = pipeline->last_rest ? 2 * pipeline->last_rest : WINDOW_SIZE;
     pipeline->rest = pipeline->last_rest;
     pipeline->window->count = 0;
-    bool is_done = !pipeline->decisive_words || pipeline->variant_count == MAX_PIPELINE_VARIANTS;
+    bool is_done = !pipeline->candidate_words || pipeline->variant_count == MAX_PIPELINE_VARIANTS;
     pipeline->window_state = is_done ? WINDOW_CLOSED : WINDOW_OPEN;
 }
 

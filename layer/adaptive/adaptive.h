@@ -66,7 +66,7 @@ struct AdaptivePipeline {
     /* The worker's. */
     Job job;
     Recipe recipe;
-    uint64_t decisive_words; /* 0 until it has looked */
+    uint64_t candidate_words; /* 0 until it has looked */
     uint32_t last_rest;
 };
 

@@ -137,12 +137,17 @@ static HoneOptions options_for(const Device *device, const Recipe *recipe) {
     return options;
 }
 
-uint64_t recipe_decisive_words(const Device *device, const Recipe *recipe) {
+uint64_t recipe_candidate_words(const Device *device, const Recipe *recipe) {
     HoneOptions options = options_for(device, recipe);
     options.find_decisive_push_words = true;
     HoneOutput output;
     shader_release(shader_optimize(recipe->shader, &options, &output));
-    return output.decisive_push_words;
+    uint64_t withheld = options.level == HONE_LEVEL_FAST ? 0 : output.float_shaping_push_words;
+    if (withheld)
+        log_line(&device->instance->log, LOG_SHADERS,
+                 "adaptive %s: %d push constants shape floats, and are baked only at level fast",
+                 recipe->shader->name, __builtin_popcountll(withheld));
+    return output.decisive_push_words & ~withheld;
 }
 
 Shader *recipe_bake(const Device *device, const Recipe *recipe, const PushWords *values,

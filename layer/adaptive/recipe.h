@@ -23,7 +23,8 @@ typedef struct Recipe {
 bool recipe_init(Device *device, Recipe *recipe, const PipelineRecord *record);
 void recipe_free(Recipe *recipe);
 
-uint64_t recipe_decisive_words(const Device *device, const Recipe *recipe);
+/* The words that are worth baking, and that the level allows to be. */
+uint64_t recipe_candidate_words(const Device *device, const Recipe *recipe);
 
 /* Returns as shader_optimize does. */
 Shader *recipe_bake(const Device *device, const Recipe *recipe, const PushWords *values,

@@ -1,90 +1,24 @@
-/* Walks back from every decision to the push constants that it is computed from: through operands,
- * calls, and the shader's own variables. A note leads to the list of what flows into a variable,
- * parameter or function by other ways than its operands. */
+/* Which push constants are worth baking: those behind a branch, a select or a divisor. */
 #include "analysis/calls.h"
-#include "analysis/pointers.h"
+#include "analysis/flows.h"
 #include "analysis/push_constants.h"
 
-enum {
-    VISITED = 1,
-    LINK_SHIFT = 1
-};
-
-typedef struct Flows {
-    Module *m;
-    IdList links; /* pairs of a source and the next link */
-    IdList pending;
-} Flows;
-
-static void add_flow(Flows *f, Id from, Id into) {
-    push(f->m, &f->links, from);
-    push(f->m, &f->links, note(f->m, into) >> LINK_SHIFT);
-    set_note(f->m, into, (f->links.count - 1) << LINK_SHIFT);
-}
-
-static bool is_own_memory(const Module *m, Id pointer) {
-    return storage_class(m, pointer) == SpvStorageClassFunction ||
-           storage_class(m, pointer) == SpvStorageClassPrivate;
-}
-
-static void add_flows_of_call(Flows *f, Id call) {
-    Module *m = f->m;
-    uint32_t index = 1;
-    for_each_inst (m, parameter, callee_of(m, call)->id) {
-        Id argument = base_of(m, operand(m, call, index++));
-        spend(m, 1);
-        add_flow(f, argument, parameter);
-        if (is_own_memory(m, argument))
-            add_flow(f, parameter, argument);
-    }
-}
-
-static void scan(Flows *f, const Function *function, Id inst) {
-    Module *m = f->m;
+static Id deciding_operand(const Module *m, Id inst) {
     uint32_t op = opcode(m, inst);
     if (is_conditional(m, inst) || op == SpvOpSelect)
-        push(m, &f->pending, operand(m, inst, 0));
-    else if (op == SpvOpUDiv || op == SpvOpSDiv || (op >= SpvOpUMod && op <= SpvOpSMod))
-        push(m, &f->pending, operand(m, inst, 1));
-    else if (op == SpvOpStore && is_own_memory(m, operand(m, inst, 0)))
-        add_flow(f, operand(m, inst, 1), base_of(m, operand(m, inst, 0)));
-    else if (op == SpvOpReturnValue)
-        add_flow(f, operand(m, inst, 0), function->id);
-    else if (op == SpvOpFunctionCall)
-        add_flows_of_call(f, inst);
-}
-
-static void push_sources(Flows *f, Id value) {
-    Module *m = f->m;
-    for (uint32_t link = note(m, value) >> LINK_SHIFT; link; link = f->links.items[link])
-        push(m, &f->pending, f->links.items[link - 1]);
-    /* A word that only says where to load from does not decide what is found there. */
-    if (opcode(m, value) == SpvOpLoad || opcode(m, value) == SpvOpFunctionCall)
-        push(m, &f->pending, base_of(m, operand(m, value, 0)));
-    else if (is_in_block(m, value))
-        for_each_id_operand (m, i, value)
-            push(m, &f->pending, operand(m, value, i));
+        return operand(m, inst, 0);
+    bool divides = op == SpvOpUDiv || op == SpvOpSDiv || (op >= SpvOpUMod && op <= SpvOpSMod);
+    return divides ? operand(m, inst, 1) : 0;
 }
 
 uint64_t find_decisive_push_words(Module *m) {
-    Flows flows = {.m = m};
-    clear_notes(m);
+    Flows flows = trace_flows(m);
     for_each_function (m, function, CALLEES_FIRST)
         for_each_block (m, block, function)
             for_each_inst (m, inst, block->label)
-                scan(&flows, function, inst);
-
-    uint64_t decisive = 0;
-    while (flows.pending.count) {
-        Id value = pop(&flows.pending);
-        if (note(m, value) & VISITED)
-            continue;
-        set_note(m, value, note(m, value) | VISITED);
-        uint32_t offset;
-        uint64_t words = push_words_read_by(m, value, &offset);
-        decisive |= words;
-        if (!words)
-            push_sources(&flows, value);
-    }
-    return decisive;
+                if (deciding_operand(m, inst))
+                    push(m, &flows.pending, deciding_operand(m, inst));
+    while (follow_flows(&flows))
+        continue;
+    return flows.words;
 }

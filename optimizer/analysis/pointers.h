@@ -48,6 +48,11 @@ static inline bool is_buffer_storage(uint32_t storage) {
            storage == SpvStorageClassPhysicalStorageBuffer;
 }
 
+static inline bool is_own_memory(const Module *m, Id pointer) {
+    return storage_class(m, pointer) == SpvStorageClassFunction ||
+           storage_class(m, pointer) == SpvStorageClassPrivate;
+}
+
 /* Whether nothing can write there while the shader runs. Plain accesses only. */
 bool is_immutable(const Module *m, Id pointer);
 

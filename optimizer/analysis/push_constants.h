@@ -13,4 +13,7 @@ Id baked_push_constant(Module *m, Id inst);
 /* The integer words that branches, selects and divisors are computed from. */
 uint64_t find_decisive_push_words(Module *m);
 
+/* The words that a driver could round floats differently for knowing; and possibly others. */
+uint64_t find_float_shaping_push_words(Module *m);
+
 #endif

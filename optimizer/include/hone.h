@@ -85,7 +85,7 @@ typedef struct HoneOptions {
     const char *entry_point;
     HoneStage stage;
 
-    /* Fills in HoneOutput.decisive_push_words. */
+    /* Fills in HoneOutput.decisive_push_words and float_shaping_push_words. */
     bool find_decisive_push_words;
     /* Where bit i is set, integers read from bytes 4i to 4i+3 of the push constants are taken to
      * be push_words[i]. Floats are never baked. */
@@ -107,11 +107,13 @@ typedef struct HoneOutput {
     HonePassSet fired_passes;
     size_t peak_memory; /* bytes, the output included */
 
-    /* Bit i: push-constant word i is an integer that decides a branch, a loop bound or a divisor.
-     */
+    /* Bit i: push-constant word i is an integer that decides a branch, loop bound or divisor. */
     uint64_t decisive_push_words;
+    /* Those of them that may also become a float, or decide which float operations meet. With one
+     * of these baked, a driver may round differently. */
+    uint64_t float_shaping_push_words;
 
-    uint64_t reserved[16];
+    uint64_t reserved[15];
 } HoneOutput;
 
 /* Optimizes a module. NULL options mean the defaults. `output` need not be initialized, and is

@@ -122,9 +122,7 @@ static void remove_overwritten_store(MemoryWalk *walk, Id store) {
 static void visit_store(MemoryWalk *walk, Id store) {
     Module *m = walk->m;
     Id pointer = operand(m, store, 0);
-    uint32_t storage = storage_class(m, pointer);
-    bool is_own = storage == SpvStorageClassFunction || storage == SpvStorageClassPrivate;
-    if (is_own && known_value(walk, pointer, pointer) == operand(m, store, 1)) {
+    if (is_own_memory(m, pointer) && known_value(walk, pointer, pointer) == operand(m, store, 1)) {
         remove_inst(m, store);
         record_fired(m, PASS_MEMORY);
         return;
@@ -132,7 +130,8 @@ static void visit_store(MemoryWalk *walk, Id store) {
     remove_overwritten_store(walk, store);
     push(m, &walk->writes, pointer);
     /* Under robust buffer access, a store past the end is dropped and a load there gives 0. */
-    if (!is_buffer_storage(storage) && !is_tied_to_its_store(m, operand(m, store, 1)))
+    if (!is_buffer_storage(storage_class(m, pointer)) &&
+        !is_tied_to_its_store(m, operand(m, store, 1)))
         remember(walk, pointer, store);
 }
 

@@ -1,0 +1,89 @@
+/* A note leads to the list of what flows into a variable, parameter or function by other ways than
+ * its operands. */
+#include "analysis/flows.h"
+
+#include "analysis/calls.h"
+#include "analysis/pointers.h"
+#include "analysis/push_constants.h"
+
+enum {
+    VISITED = 1,
+    LINK_SHIFT = 1
+};
+
+static uint32_t first_link(const Flows *f, Id value) {
+    return note(f->m, value) >> LINK_SHIFT;
+}
+
+static void add_flow(Flows *f, Id from, Id into) {
+    push(f->m, &f->links, from);
+    push(f->m, &f->links, first_link(f, into));
+    set_note(f->m, into, (f->links.count - 1) << LINK_SHIFT);
+}
+
+static void add_flows_of_call(Flows *f, Id call) {
+    Module *m = f->m;
+    uint32_t index = 1;
+    for_each_inst (m, parameter, callee_of(m, call)->id) {
+        Id argument = base_of(m, operand(m, call, index++));
+        spend(m, 1);
+        add_flow(f, argument, parameter);
+        if (is_own_memory(m, argument))
+            add_flow(f, parameter, argument);
+    }
+}
+
+static void add_flows(Flows *f, const Function *function, Id inst) {
+    Module *m = f->m;
+    uint32_t op = opcode(m, inst);
+    if (op == SpvOpStore && is_own_memory(m, operand(m, inst, 0)))
+        add_flow(f, operand(m, inst, 1), base_of(m, operand(m, inst, 0)));
+    else if (op == SpvOpReturnValue)
+        add_flow(f, operand(m, inst, 0), function->id);
+    else if (op == SpvOpFunctionCall)
+        add_flows_of_call(f, inst);
+}
+
+Flows trace_flows(Module *m) {
+    Flows flows = {.m = m};
+    clear_notes(m);
+    for_each_function (m, function, CALLEES_FIRST)
+        for_each_block (m, block, function)
+            for_each_inst (m, inst, block->label)
+                add_flows(&flows, function, inst);
+    return flows;
+}
+
+static void push_sources(Flows *f, Id value) {
+    Module *m = f->m;
+    for (uint32_t link = first_link(f, value); link; link = f->links.items[link])
+        push(m, &f->pending, f->links.items[link - 1]);
+    /* A word that only says where to load from does not decide what is found there. */
+    if (opcode(m, value) == SpvOpLoad || opcode(m, value) == SpvOpFunctionCall)
+        push(m, &f->pending, base_of(m, operand(m, value, 0)));
+    else if (is_in_block(m, value))
+        for_each_id_operand (m, i, value)
+            push(m, &f->pending, operand(m, value, i));
+}
+
+Id follow_flows(Flows *f) {
+    Module *m = f->m;
+    while (f->pending.count) {
+        Id value = pop(&f->pending);
+        if (!value || note(m, value) & VISITED)
+            continue;
+        set_note(m, value, note(m, value) | VISITED);
+        uint32_t offset;
+        uint64_t words = push_words_read_by(m, value, &offset);
+        f->words |= words;
+        if (!words)
+            push_sources(f, value);
+        return value;
+    }
+    return 0;
+}
+
+bool has_chosen_source(const Flows *f, Id value) {
+    uint32_t link = first_link(f, value), op = opcode(f->m, value);
+    return link && (op == SpvOpVariable || (op == SpvOpFunction && f->links.items[link]));
+}
