@@ -8,6 +8,7 @@
 #include "layer/pipelines.h"
 #include "layer/profile/tracker.h"
 #include "layer/replicate.h"
+#include "layer/variants.h"
 
 static const Feature *const features[] = {
     &summary_feature,
@@ -78,10 +79,7 @@ static void load_commands(Device *device) {
 }
 
 static void start_features(Device *device, const VkDeviceCreateInfo *info) {
-    const Instance *instance = device->instance;
-    device->specializes = instance->options.level != HONE_LEVEL_OFF &&
-                          settings_flag(&instance->settings, SETTING_SPECIALIZE) &&
-                          identity_allows_specializing(instance, info);
+    device->specializes = variants_are_allowed(device, info);
     for (size_t i = 0; i < FEATURE_COUNT; i++)
         device->started_features |= (uint32_t)features[i]->start(device, info) << i;
 }

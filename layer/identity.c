@@ -23,15 +23,6 @@ uint64_t identity_fingerprint(const Instance *instance) {
     return hash_bytes(facts, sizeof facts, hash_string(hone_version(), 0)) | 1;
 }
 
-bool identity_allows_specializing(const Instance *instance, const VkDeviceCreateInfo *info) {
-    const VkPhysicalDeviceShaderModuleIdentifierFeaturesEXT *features = chain_find(
-        info->pNext, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_MODULE_IDENTIFIER_FEATURES_EXT);
-    if (!features || !features->shaderModuleIdentifier)
-        return true;
-    log_line(&instance->log, LOG_SUMMARY, "not specializing: the device uses module identifiers");
-    return false;
-}
-
 static void stamp(const Instance *instance, uint8_t *key, size_t size) {
     for (size_t i = 0; i < size; i++)
         key[i] ^= (uint8_t)(instance->fingerprint >> i % 8 * 8);

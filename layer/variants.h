@@ -11,6 +11,9 @@ typedef struct StageChoice {
     const VkSpecializationInfo *specialization; /* may be NULL */
 } StageChoice;
 
+/* Whether the settings and the device allow baking. Logs the reason if the device does not. */
+bool variants_are_allowed(const Device *device, const VkDeviceCreateInfo *info);
+
 /* A reference to the variant; or to `source->shared`, which still needs the specialization
  * values, if none can or need be made. */
 Shader *variant_acquire(Device *device, Source *source, const StageChoice *choice);

@@ -4,7 +4,6 @@
 #   drivers     those that it works on
 #   command     what to run, in an empty folder
 #   output      the file there that must not change; standard output if empty
-#   own_settings  what Hone must be given for the output to be comparable
 #   endless     set if it shows one picture until it is stopped; that picture is the output
 
 all_programs=(gtk ffmpeg9 ffmpeg5 libplacebo llama pygfx glmark2 vkcube vkd3d)
@@ -37,10 +36,7 @@ program_ffmpeg5() {
   ffmpeg_command /usr/bin/ffmpeg gblur_vulkan,hflip_vulkan
 }
 
-# Once a divisor is baked, SwiftShader's own optimizer multiplies by its reciprocal. Vulkan allows
-# that, and it moves a few bytes in a million by one step.
 program_libplacebo() {
-  [[ ${driver-} != swiftshader ]] || own_settings=(--specialize=false)
   apt=(ffmpeg)
   drivers=(lavapipe-debian swiftshader)
   ffmpeg_command /usr/bin/ffmpeg libplacebo=w=480:h=360:upscaler=ewa_lanczos:deband=1:format=yuv420p
