@@ -32,6 +32,7 @@ add_library(hone_objects OBJECT
   core/operands.c
   core/pass_list.c
   core/reader.c
+  core/renumbering.c
   core/table.c
   core/types.c
   core/writer.c
@@ -63,6 +64,7 @@ add_library(hone_objects OBJECT
   passes/ssa.c
   passes/tables.c
   passes/unroll.c
+  passes/unroll_policy.c
   rules/access_chains.c
   rules/aggregates.c
   rules/clamp.c

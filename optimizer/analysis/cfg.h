@@ -89,8 +89,7 @@ static inline bool construct_contains(const Block *header, const Block *block) {
     return block->position >= header->position && block->position < header->merge;
 }
 
-/* The block that branches back to a loop's header, and the one that enters it; NULL if several do.
- */
+/* The block that branches back to a header, and the one that enters it; NULL if several do. */
 static inline const Block *latch_of(const Function *function, const Block *header) {
     return &function->blocks[header->predecessors[header->predecessor_count - 1]];
 }

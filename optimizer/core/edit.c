@@ -10,6 +10,25 @@ enum {
     MAX_WORDS = 256 << 20
 };
 
+void allocate_tables(Module *m, const uint32_t *words, uint32_t count) {
+    uint32_t word_capacity = count + count / 4 + 256;
+    m->words = resize_block(&m->memory, NULL, 0, word_capacity * sizeof *words);
+    m->word_capacity = word_capacity;
+    m->word_count = count;
+    memcpy(m->words, words, count * sizeof *words);
+
+    uint32_t row_capacity = m->input_bound + count / 6 + 128;
+    m->rows = resize_block(&m->memory, NULL, 0, row_capacity * sizeof(Row));
+    m->row_capacity = row_capacity;
+    m->row_count = m->input_bound;
+    memset(m->rows, 0, m->row_count * sizeof(Row));
+    for (int section = 0; section < SECTION_CODE; section++) {
+        Id ring = m->sections[section] = new_row(m);
+        m->rows[ring].previous = m->rows[ring].next = ring;
+    }
+    m->declare_before = m->sections[SECTION_GLOBALS];
+}
+
 void grow_rows(Module *m) {
     uint32_t capacity = m->row_capacity + m->row_capacity / 3 + 64;
     if (m->row_capacity >= MAX_ROWS)

@@ -20,6 +20,9 @@ static inline Operands list_operands(const IdList *list) {
     return (Operands){list->items, list->count};
 }
 
+/* Copies the words, and makes an empty row for each id below Module.input_bound. */
+void allocate_tables(Module *m, const uint32_t *words, uint32_t count);
+
 void grow_rows(Module *m);
 
 static inline Id new_row(Module *m) {

@@ -120,8 +120,8 @@ typedef struct Function {
     bool loads_arrays, may_have_dead_lanes;
     bool is_simplified, has_checked_returns, has_trapped_return, may_end_abruptly, reads_copy;
     uint32_t size; /* in instructions, without the first label */
-    uint32_t
-        decisions[MAX_DECISIONS]; /* sets of parameters that each settle a branch; then zeros */
+    /* Sets of parameters that each settle a branch; then zeros. */
+    uint32_t decisions[MAX_DECISIONS];
 } Function;
 
 typedef struct Module {
@@ -140,19 +140,23 @@ typedef struct Module {
     Id declare_before; /* where a new type or constant goes */
     Id glsl;           /* the GLSL.std.450 import, if any */
 
-    bool has_int8, has_int16, has_float16, has_calls, is_library, has_input_attachments,
-        has_negative_constants;
-    bool has_restrict, has_float_controls, has_volatile, has_invariant, has_per_sample_input;
-    bool has_private_variables, has_aliased_workgroups, has_variable_pointers;
+    /* From capabilities and execution modes. */
+    bool has_int8, has_int16, has_float16, has_float_controls;
+    bool has_input_attachments, has_aliased_workgroups, has_variable_pointers, is_library;
+    /* Whether these occur anywhere. Most modules have none, and passes then skip the search. */
+    bool has_restrict, has_volatile, has_invariant, has_per_sample_input;
+    bool has_calls, has_private_variables, has_negative_constants;
 
+    /* The job, and how far it has come. */
     const HoneOptions *options;
     HonePassSet enabled, fired;
     bool has_changed;           /* in a way that is no pass of its own */
     bool has_baked_values;      /* code reads a constant that the caller supplied */
     bool awaits_specialization; /* a pipeline will have it optimized again */
-    bool will_inline, handles_may_have_strayed;
-    bool fast_math_is_open;  /* FLAG_EXACT is current, so the fast rules may run */
-    bool may_copy_functions; /* for the sake of their literal arguments */
+    bool will_inline;
+    bool handles_may_have_strayed; /* an image or sampler may be used outside its block */
+    bool fast_math_is_open;        /* FLAG_EXACT is current, so the fast rules may run */
+    bool may_copy_functions;       /* for the sake of their literal arguments */
     bool has_copied_functions;
     int64_t work_left, inline_budget, unroll_budget, row_budget;
 
@@ -183,6 +187,11 @@ static inline void record_fired(Module *m, Pass pass) {
 
 static inline uint32_t opcode(const Module *m, Id inst) {
     return m->rows[inst].opcode;
+}
+
+/* NULL if this build does not know the opcode. */
+static inline const char *opcode_name(const Module *m, Id inst) {
+    return opcode_info(opcode(m, inst))->name;
 }
 
 static inline bool has_trait(const Module *m, Id inst, uint32_t trait) {

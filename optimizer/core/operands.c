@@ -6,17 +6,13 @@ typedef struct Decoder {
     uint32_t at, count, id_mask;
 } Decoder;
 
-static const char *name_of(const Decoder *d) {
-    return opcode_info(opcode(d->m, d->inst))->name;
-}
-
 static void take_words(Decoder *d, uint32_t count, bool are_ids) {
     if (!count || count > d->count - d->at)
-        malformed(d->m, "%s lacks an operand", name_of(d));
+        malformed(d->m, "%s lacks an operand", opcode_name(d->m, d->inst));
     uint32_t op = opcode(d->m, d->inst);
     if (d->at + count > 32 && op != SpvOpSwitch && op != SpvOpEntryPoint &&
         are_ids != d->id_mask >> 31)
-        unsupported(d->m, "%s has too many operands of mixed kinds", name_of(d));
+        unsupported(d->m, "%s has too many operands of mixed kinds", opcode_name(d->m, d->inst));
     if (are_ids && d->at < 32)
         d->id_mask |= 1u << d->at;
     d->at += count;
@@ -40,7 +36,7 @@ static void take_pattern(Decoder *d, const char *pattern);
 static void take_parameters(Decoder *d, char letter, uint32_t value) {
     const Enumerant *enumerant = seek_enumerant(letter, value);
     if (enumerant->letter != letter || enumerant->value != value)
-        unsupported(d->m, "%s has the unknown operand %u", name_of(d), value);
+        unsupported(d->m, "%s has the unknown operand %u", opcode_name(d->m, d->inst), value);
     take_pattern(d, enumerant->pattern);
 }
 
@@ -92,6 +88,6 @@ uint32_t decode_operands(Module *m, Id inst, uint32_t case_words) {
         take_pattern(&d, opcode_info(opcode(m, inst))->pattern);
     }
     if (d.at != d.count)
-        malformed(m, "%s has too many operands", name_of(&d));
+        malformed(m, "%s has too many operands", opcode_name(m, inst));
     return d.id_mask;
 }

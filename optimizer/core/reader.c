@@ -1,6 +1,8 @@
+/* One walk over the words: indexes each instruction, checks it, and puts it in its ring. */
 #include "core/annotations.h"
 #include "core/edit.h"
 #include "core/operands.h"
+#include "core/renumbering.h"
 #include "core/stream.h"
 
 typedef struct Reader {
@@ -16,37 +18,13 @@ typedef struct Reader {
     IdList forward_uses;                 /* pairs of an instruction and an id it names */
     bool has_groups, takes_ordinary;
 
-    /* Where ids are sparse they are renumbered, so that the table fits the module. */
-    struct {
-        uint32_t given, dense;
-    } * renumbering;
-    uint32_t renumbering_mask, renumbered;
+    Renumbering renumbering; /* used if there are no usual ids */
 } Reader;
-
-static const char *name_of(const Module *m, Id inst) {
-    return opcode_info(opcode(m, inst))->name;
-}
-
-static Id renumber(Reader *r, uint32_t given) {
-    uint32_t slot = given * 0x9E3779B1u >> 7;
-    for (;; slot++) {
-        spend(r->m, 1);
-        slot &= r->renumbering_mask;
-        if (r->renumbering[slot].given == given)
-            return r->renumbering[slot].dense;
-        if (!r->renumbering[slot].given)
-            break;
-    }
-    if (++r->renumbered >= r->m->input_bound)
-        malformed(r->m, "it names more ids than it defines");
-    r->renumbering[slot].given = given;
-    return r->renumbering[slot].dense = r->renumbered;
-}
 
 static __attribute__((cold)) Id read_unusual_id(Reader *r, uint32_t *word) {
     if (!*word || *word >= r->bound)
         malformed(r->m, "id %u is outside the bound of %u", *word, r->bound);
-    return *word = renumber(r, *word);
+    return *word = renumber(r->m, &r->renumbering, *word);
 }
 
 static inline Id read_id(Reader *r, uint32_t *word) {
@@ -69,12 +47,12 @@ static bool is_in_scope(const Reader *r, Id id) {
 
 static void defer_use(Reader *r, Id inst, Id id) {
     if (id == inst && opcode(r->m, inst) != SpvOpPhi)
-        malformed(r->m, "%s uses its own result", name_of(r->m, inst));
+        malformed(r->m, "%s uses its own result", opcode_name(r->m, inst));
     if (r->section == SECTION_GLOBALS) {
         if (opcode(r->m, inst) == SpvOpTypeForwardPointer)
             set_flag(r->m, id, FLAG_FORWARD);
         else if (!has_flag(r->m, id, FLAG_FORWARD))
-            malformed(r->m, "%s uses id %u before its definition", name_of(r->m, inst), id);
+            malformed(r->m, "%s uses id %u before its definition", opcode_name(r->m, inst), id);
     }
     push(r->m, &r->forward_uses, inst);
     push(r->m, &r->forward_uses, id);
@@ -86,7 +64,7 @@ static Id function_holding(const Module *m, Id inst) {
 
 static void check_forward_use(Module *m, Id inst, Id id) {
     if (!is_defined(m, id))
-        malformed(m, "%s uses id %u, which is never defined", name_of(m, inst), id);
+        malformed(m, "%s uses id %u, which is never defined", opcode_name(m, inst), id);
     if (!is_in_block(m, inst))
         return;
     uint32_t op = opcode(m, inst);
@@ -99,7 +77,7 @@ static void check_forward_use(Module *m, Id inst, Id id) {
     bool may_look_ahead = op == SpvOpPhi || opcode(m, id) == SpvOpLabel;
     if (!may_look_ahead || function_holding(m, id) != function_holding(m, inst))
         malformed(m, "%s uses id %u before its definition or outside its function",
-                  name_of(m, inst), id);
+                  opcode_name(m, inst), id);
 }
 
 static uint32_t case_words(Reader *r, Id inst) {
@@ -112,7 +90,7 @@ static uint32_t case_words(Reader *r, Id inst) {
 }
 
 static __attribute__((noinline)) uint32_t decode_unusual(Reader *r, Id inst) {
-    if (!name_of(r->m, inst))
+    if (!opcode_name(r->m, inst))
         unsupported(r->m, "opcode %u is unknown to this build", opcode(r->m, inst));
     return decode_operands(r->m, inst, case_words(r, inst));
 }
@@ -156,7 +134,7 @@ static inline void read_uses(Reader *r, Id inst) {
 
 static void enter_section(Reader *r, Id inst, Section section) {
     if (section < r->section)
-        malformed(r->m, "%s is out of order", name_of(r->m, inst));
+        malformed(r->m, "%s is out of order", opcode_name(r->m, inst));
     r->section = section;
 }
 
@@ -191,7 +169,7 @@ static inline void read_declaration(Reader *r, Id inst, Section section) {
         if (section < SECTION_SOURCES)
             read_module_facts(m, inst);
         else if (has_flag(m, inst, FLAG_FORWARD) && opcode(m, inst) != SpvOpTypePointer)
-            unsupported(m, "a forward pointer is defined by %s", name_of(m, inst));
+            unsupported(m, "a forward pointer is defined by %s", opcode_name(m, inst));
     }
     append(m, m->sections[section], inst);
 }
@@ -235,7 +213,7 @@ static void read_between_blocks(Reader *r, Id inst) {
     } else if (op == SpvOpExtInst) {
         unsupported(m, "it has an extended instruction between blocks or functions");
     } else {
-        malformed(m, "%s is outside a block", name_of(m, inst));
+        malformed(m, "%s is outside a block", opcode_name(m, inst));
     }
 }
 
@@ -257,7 +235,7 @@ static void check_place_in_block(Reader *r, Id inst) {
              op == SpvOpFunctionEnd)
         malformed(m, "block %u has no terminator", r->block);
     if (!fits)
-        malformed(m, "%s is misplaced in block %u", name_of(m, inst), r->block);
+        malformed(m, "%s is misplaced in block %u", opcode_name(m, inst), r->block);
 }
 
 static bool may_be_global(uint32_t op) {
@@ -359,35 +337,11 @@ static uint32_t declaration_words(Module *m, const uint32_t *words, uint32_t cou
     return at;
 }
 
-static void prepare_renumbering(Reader *r, const uint32_t *words, uint32_t count) {
-    Module *m = r->m;
-    m->input_bound = 1;
+static uint32_t count_instructions(Module *m, const uint32_t *words, uint32_t count) {
+    uint32_t instructions = 0;
     for (uint32_t at = HEADER_WORDS; at < count; at += instruction_length(m, words, count, at))
-        m->input_bound++;
-    uint32_t slots = 16;
-    while (slots < m->input_bound * 2)
-        slots *= 2;
-    r->renumbering = (void *)scratch_array(m, uint64_t, slots);
-    r->renumbering_mask = slots - 1;
-}
-
-static void allocate_tables(Module *m, const uint32_t *words, uint32_t count) {
-    uint32_t word_capacity = count + count / 4 + 256;
-    m->words = resize_block(&m->memory, NULL, 0, word_capacity * sizeof *words);
-    m->word_capacity = word_capacity;
-    m->word_count = count;
-    memcpy(m->words, words, count * sizeof *words);
-
-    uint32_t row_capacity = m->input_bound + count / 6 + 128;
-    m->rows = resize_block(&m->memory, NULL, 0, row_capacity * sizeof(Row));
-    m->row_capacity = row_capacity;
-    m->row_count = m->input_bound;
-    memset(m->rows, 0, m->row_count * sizeof(Row));
-    for (int section = 0; section < SECTION_CODE; section++) {
-        Id ring = m->sections[section] = new_row(m);
-        m->rows[ring].previous = m->rows[ring].next = ring;
-    }
-    m->declare_before = m->sections[SECTION_GLOBALS];
+        instructions++;
+    return instructions;
 }
 
 static void finish_reading(Reader *r) {
@@ -412,10 +366,12 @@ void read_module(Module *m, const uint32_t *words, size_t word_count, ReadExtent
     m->version = words[1];
     m->generator = words[2];
     m->input_bound = r.bound;
-    if (r.bound > word_count / 2 + 1024)
-        prepare_renumbering(&r, words, (uint32_t)word_count);
-    else
+    if (r.bound > word_count / 2 + 1024) {
+        m->input_bound = count_instructions(m, words, (uint32_t)word_count) + 1;
+        r.renumbering = start_renumbering(m);
+    } else {
         r.usual_ids = r.bound - 1;
+    }
     allocate_tables(m, words, count);
 
     for (uint32_t at = HEADER_WORDS, length; at < count; at += length) {

@@ -1,6 +1,7 @@
 /* Code and globals are written first, since only then is it known which names, decorations and
  * interface entries still have a target. */
 #include "analysis/cfg.h"
+#include "core/edit.h"
 #include "core/stream.h"
 
 /* A note holds these, and above them the number of an id that the input did not have. */
@@ -119,9 +120,7 @@ static void trim_interface(Module *m, Id entry_point) {
     for (uint32_t i = kept; i < operand_count(m, entry_point); i++)
         if (parent_of(m, operands[i]) == m->sections[SECTION_GLOBALS])
             operands[kept++] = operands[i];
-    m->rows[entry_point].operand_count = (uint16_t)kept;
-    if (kept < 32)
-        m->rows[entry_point].id_mask &= (1u << kept) - 1;
+    truncate_operands(m, entry_point, kept);
 }
 
 static void write_preamble(Writer *w) {

@@ -87,8 +87,7 @@ static void thread_break(Module *m, Function *function, const Block *header) {
         remove_inst(m, merge_of(m, header->label));
         retarget(m, header->label, arm->label, exit);
         redirect_uses(m, arm->label, header->label);
-        /* The stale graph still lists the arm, and the loop must not take it for a plain way out.
-         */
+        /* The stale graph still lists the arm, which the loop must not take for a way out. */
         rewrite(m, branch, SpvOpUnreachable, NO_OPERANDS);
         graph_changed(function);
         record_fired(m, PASS_BLOCKS);

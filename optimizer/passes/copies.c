@@ -186,8 +186,7 @@ static bool can_move_read(Copies *c, Copy *copy, Id read) {
         cover_loops(c, copy, block, loaded_in);
         return true;
     }
-    /* A guarded copy may be all that keeps a null address or an unbound descriptor from being read.
-     */
+    /* A guard may be all that keeps a null address or an unbound descriptor from being read. */
     const Block *guard = loaded_in;
     for (uint32_t loop = guard->loop;
          loop != NONE && !construct_contains(&c->function->blocks[loop], block);

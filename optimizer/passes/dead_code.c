@@ -121,8 +121,7 @@ static void sweep(Marking *k) {
     }
 }
 
-/* Without branches or variables, every use is met before what it needs: one backward walk will do.
- */
+/* Without branches or variables, one backward walk meets every use before what it needs. */
 static void sweep_only_block(Module *m, Id label) {
     for_each_inst_reverse (m, inst, label) {
         if (is_marked(m, inst) || !is_removable(m, inst)) {

@@ -21,8 +21,7 @@ static bool is_known_constant(const Module *m, Id inst) {
     }
 }
 
-/* SPIR-V forbids two of these with equal operands, which merging their constants can bring about.
- */
+/* SPIR-V forbids two of these with equal operands, which merging constants can bring about. */
 static bool is_unique_type(uint32_t op) {
     return op != SpvOpTypeStruct && op != SpvOpTypeArray && op != SpvOpTypeRuntimeArray &&
            op != SpvOpTypePointer;

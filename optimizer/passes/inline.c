@@ -121,8 +121,7 @@ static Id only_successor(const Module *m, Id label) {
                : operand(m, ending, target);
 }
 
-/* Whether the copy runs straight to a return: it had no branch, or the arguments decided them all.
- */
+/* Whether the copy runs straight to a return: it had no branch that the arguments left open. */
 static bool is_one_path(const Module *m, Id label) {
     while (only_successor(m, label))
         label = only_successor(m, label);

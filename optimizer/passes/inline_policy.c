@@ -1,11 +1,10 @@
 /* Which calls to inline. Drivers inline everything anyway, so a second copy of a function has to
- * buy something: constants that decide its branches, or a copied array that can be read in place.
- */
+ * buy something: constants that decide its branches, or a copied array to read in place. */
 #include "passes/passes.h"
 
 enum {
-    LARGE_ARRAY = 16
-}; /* in scalars */
+    LARGE_ARRAY = 16 /* in scalars */
+};
 
 /* A note is the set of parameters that a value is computed from, and RUN_TIME if there is more. */
 enum {

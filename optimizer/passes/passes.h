@@ -44,6 +44,15 @@ FunctionPass remove_dead_components, remove_dead_code, repeat_handles, lower_mat
 typedef bool LocalsPass(Module *m, Function *function, const Locals *locals);
 LocalsPass split_aggregates, promote_to_ssa, eliminate_copies, hoist_constant_tables, unroll_loops;
 
+/* Arrays by a header's position. No chosen loop lies in another. */
+typedef struct LoopChoice {
+    const bool *is_chosen; /* NULL if no loop is */
+    const uint32_t *trips;
+} LoopChoice;
+
+/* Charges the budget for what it chooses. */
+LoopChoice choose_loops_to_unroll(Module *m, Function *function, const Locals *locals);
+
 typedef enum InlineDepth {
     INLINE_SMALL_LEAVES,
     INLINE_ONE_LEVEL,

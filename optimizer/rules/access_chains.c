@@ -4,8 +4,8 @@
 #include "rules/rules.h"
 
 enum {
-    MAX_INDICES = 255
-}; /* SPIR-V's limit */
+    MAX_INDICES = 255 /* SPIR-V's limit */
+};
 
 Id combine_access_chains(Module *m, Id inst) {
     Id parent = operand(m, inst, 0);
