@@ -18,3 +18,9 @@ work(src[0]); work(src[1]); work(src[2]);
 // decisive: 8
 uint n = push.c;
 bounded(n); bounded(n); bounded(n);
+
+// case: words that floats depend on are decisive like any other
+// decisive: 0 4
+float x = float(push.c);
+for (uint i = 0u; i < push.a; i++) { x *= float(i + src[i]); if (push.b == i) x = sin(x); }
+dst[0] = floatBitsToUint(x);
