@@ -46,10 +46,10 @@ program_libplacebo() {
 program_llama() {
   conda=(llama.cpp=9222:bin/llama-embedding)
   drivers=(lavapipe-debian lavapipe-conda)
-  [[ -e $work/model.gguf ]] || python3 "$here/make_model.py" "$work/model.gguf"
   command=(bash -c 'for _ in 1 2 3; do "$@" >out.json || exit; grep -qF ]] out.json && exit; done' -
     env GGML_VK_VISIBLE_DEVICES=0 "$prefix/bin/llama-embedding" -ngl 99 -t 1 --no-warmup
-    -m "$work/model.gguf" --pooling mean --embd-output-format array -p "Hone never changes a pixel.")
+    -m "$build/tests/apps/model.gguf" --pooling mean --embd-output-format array
+    -p "Hone never changes a pixel.")
   output=out.json
 }
 
