@@ -30,7 +30,7 @@ static cJSON *begin_record(const char *type) {
 }
 
 static void end_record(const Trial *trial, cJSON *record) {
-    const char *line = keep(cJSON_PrintUnformatted(record));
+    const char *line = as_utf8(keep(cJSON_PrintUnformatted(record)));
     append_to_journal(trial, line, strlen(line));
     cJSON_Delete(record);
 }
@@ -53,7 +53,7 @@ static const char *hash_of_file(const char *path, Side side) {
             fail(STATUS_FAILED, "cannot compare %s: %s", path, os_error_text(errno));
         return "unreadable";
     }
-    unsigned long long hash = hash_bytes(bytes.data, bytes.size);
+    unsigned long long hash = content_hash(bytes.data, bytes.size);
     free(bytes.data);
     return text("%016llx", hash);
 }

@@ -182,7 +182,7 @@ static size_t row_of_group(Profile *profile, size_t *members, size_t count) {
         if (distinct && members[i] == members[distinct - 1])
             continue;
         members[distinct++] = members[i];
-        sum += hash_bytes(profile->rows[members[i]].key, strlen(profile->rows[members[i]].key));
+        sum += content_hash(profile->rows[members[i]].key, strlen(profile->rows[members[i]].key));
     }
     char *key = allocated(distinct == 1 ? os_format("%s", profile->rows[members[0]].key)
                                         : os_format("group-%016llx", sum));

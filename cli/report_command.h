@@ -18,8 +18,7 @@ enum {
 void read_profile(Profile *profile, const char *path);
 
 /* Prints the report, and writes the files that the options ask for. False if one of them could
- * not be written; `runs_failed` is set if the runs did not all do the same, or without the layer.
- */
+ * not be written; `runs_failed` is set if the runs differed, or if the layer never ran. */
 bool present_report(const Profile *profile, const Arguments *arguments, bool *runs_failed);
 
 #endif

@@ -83,7 +83,7 @@ char *report_json(const Report *report) {
     cJSON *pipelines = cJSON_AddArrayToObject(root, "pipelines");
     for (size_t i = 0; i < report->row_count; i++)
         cJSON_AddItemToArray(pipelines, row_json(&report->rows[i]));
-    char *json = allocated(cJSON_Print(root));
+    char *json = as_utf8(allocated(cJSON_Print(root)));
     cJSON_Delete(root);
     return json;
 }

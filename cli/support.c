@@ -1,5 +1,6 @@
 #include "support.h"
 
+#include "layer/settings/text.h"
 #include "os/files.h"
 #include "os/process.h"
 
@@ -95,6 +96,13 @@ const char *printable(const char *name) {
     return copy;
 }
 
+char *as_utf8(char *string) {
+    for (char *at = string; *at; at += text_character_length(at))
+        if (!text_character_length(at))
+            *at = '?';
+    return string;
+}
+
 bool same_text(const char *a, const char *b) {
     return a && b && strcmp(a, b) == 0;
 }
@@ -103,7 +111,7 @@ bool ends_with(const char *whole, const char *end) {
     return strlen(whole) >= strlen(end) && same_text(whole + strlen(whole) - strlen(end), end);
 }
 
-uint64_t hash_bytes(const void *data, size_t size) {
+uint64_t content_hash(const void *data, size_t size) {
     return XXH3_64bits(data, size);
 }
 

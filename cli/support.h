@@ -46,10 +46,13 @@ const char *joined(const char *list, const char *separator, const char *item);
 /* A lasting copy with '?' for each control character, which could command a terminal. */
 const char *printable(const char *name);
 
+/* Puts '?' in place of each byte that is not UTF-8, which JSON cannot hold. Returns `string`. */
+char *as_utf8(char *string);
+
 bool same_text(const char *a, const char *b);
 bool ends_with(const char *whole, const char *end);
 
-uint64_t hash_bytes(const void *data, size_t size);
+uint64_t content_hash(const void *data, size_t size);
 
 /* "s", unless there is one. */
 const char *plural(size_t count);

@@ -6,7 +6,7 @@
 #include <string.h>
 
 static TableEntry *place_of(const Table *table, const char *key) {
-    size_t mask = table->capacity - 1, at = (size_t)hash_bytes(key, strlen(key)) & mask;
+    size_t mask = table->capacity - 1, at = (size_t)content_hash(key, strlen(key)) & mask;
     while (table->entries[at].key && !same_text(table->entries[at].key, key))
         at = (at + 1) & mask;
     return &table->entries[at];

@@ -10,8 +10,7 @@
 /* For this process and those that it starts. A NULL value removes the variable. */
 void os_set_environment(const char *name, const char *value);
 
-/* Replaces this process with a program, which is looked for on the PATH. Returns only on failure.
- */
+/* Replaces this process with a program from the PATH. Returns only on failure. */
 void os_become(char *const *arguments);
 
 typedef struct OsJob {

@@ -53,7 +53,7 @@ static Status run_plainly(const Workload **chosen, bool were_named, const Rules 
         for (size_t round = 0; round < rules->rounds; round++)
             workload->kind->run(work);
         printf("%016llx  %s\n",
-               (unsigned long long)hash_bytes(work->output->words, work->output->size),
+               (unsigned long long)content_hash(work->output->words, work->output->size),
                workload->name);
         save_picture(work, rules);
         workload->kind->destroy(work);

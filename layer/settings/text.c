@@ -1,5 +1,6 @@
 #include "layer/settings/text.h"
 
+#include <stdint.h>
 #include <string.h>
 
 Text text_of(const char *string) {
@@ -71,4 +72,22 @@ Text text_take(Text *text, const char *separators) {
         taken.length++;
     *text = after(*text, taken.length + (taken.length < text->length));
     return text_trim(taken);
+}
+
+int text_character_length(const char *string) {
+    const unsigned char *bytes = (const unsigned char *)string;
+    static const uint32_t smallest[] = {0, 0, 0x80, 0x800, 0x10000};
+    if (bytes[0] < 0x80)
+        return 1;
+    if (bytes[0] < 0xc0 || bytes[0] >= 0xf8)
+        return 0;
+    int length = bytes[0] >= 0xf0 ? 4 : bytes[0] >= 0xe0 ? 3 : 2;
+    uint32_t code = bytes[0] & 0x7fu >> length;
+    for (int i = 1; i < length; i++) {
+        if ((bytes[i] & 0xc0) != 0x80)
+            return 0;
+        code = code << 6 | (bytes[i] & 0x3f);
+    }
+    bool is_surrogate = code >= 0xd800 && code <= 0xdfff;
+    return code >= smallest[length] && code <= 0x10ffff && !is_surrogate ? length : 0;
 }

@@ -26,4 +26,8 @@ bool text_equals(Text text, const char *string);
 bool text_take_prefix(Text *text, const char *prefix);
 bool text_resembles(Text text, const char *string); /* but for one slip of the finger */
 
+/* The length of the UTF-8 character that starts here; 0 if it is not well-formed. The C library
+ * could tell only by the host's locale, or by loading converters into the host. */
+int text_character_length(const char *string);
+
 #endif

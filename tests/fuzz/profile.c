@@ -3,6 +3,7 @@
 
 #include "cli/report.h"
 
+#include <locale.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -13,6 +14,13 @@ static size_t count_tags(const char *page) {
     return count;
 }
 
+static bool is_utf8(const char *text) {
+    static locale_t utf8;
+    if (!utf8)
+        uselocale(utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0));
+    return mbstowcs(NULL, text, 0) != (size_t)-1;
+}
+
 /* Returns how many tags the report's page has. */
 static size_t report_on(const char *data, size_t size) {
     Profile profile = {0};
@@ -20,7 +28,7 @@ static size_t report_on(const char *data, size_t size) {
     Report report = report_create(&profile);
     char *json = report_json(&report), *page = report_html(&report);
     cJSON *parsed = cJSON_Parse(json);
-    if (!parsed)
+    if (!parsed || !is_utf8(json))
         abort();
     size_t tags = count_tags(page);
     cJSON_Delete(parsed);
