@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.21)
-project(hone VERSION 0.1.0 LANGUAGES C
+project(hone VERSION 0.2.0 LANGUAGES C
         DESCRIPTION "A Vulkan layer that optimizes SPIR-V as it reaches the driver")
 
 include(CTest)

@@ -110,7 +110,7 @@ typedef struct HoneOutput {
     /* Bit i: push-constant word i is an integer that decides a branch, loop bound or divisor. */
     uint64_t decisive_push_words;
     /* Those of them that may also become a float, or decide which float operations meet. With one
-     * of these baked, a driver may round differently. */
+     * of these baked, a driver may round differently. Since 0.2.0. */
     uint64_t float_shaping_push_words;
 
     uint64_t reserved[15];
