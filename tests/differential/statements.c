@@ -91,16 +91,29 @@ static void buffer_store(Generator *g) {
     print_line(g, ROW_TYPE, PICK(g, forms));
 }
 
+/* Of the floats a and b. The sign of a zero is not defined, so it is left out. */
+#define ROUNDED_RESULT                                                                             \
+    "r = (a * 0.3 + b) * (b - 1.7) - a * 1e-3;"                                                    \
+    " hash = hash * 31u + (floatBitsToUint(r) & 0x7FFFFFFFu) + uint(r < 0.0);"
+
+/* glslang spreads `precise` back through assignments, and never finishes if it meets a struct that
+ * depends on its own member, as in `s = f(s.m0)`. It stops at a function's parameters. */
+static bool needs_rounding_function(const Generator *g) {
+    for (unsigned i = 0; i < g->aggregate_count; i++)
+        if (!g->aggregates[i].is_array)
+            return true;
+    return false;
+}
+
 static void special_arithmetic(Generator *g) {
     static const char *const extended[] = {
         "{ uint c, s = uaddCarry($u, $u, c); hash += s * 3u + c; }",
         "{ uint c, s = usubBorrow($u, $u, c); hash += s * 3u + c; }",
         "{ uint h, l; umulExtended($u, $u, h, l); hash += h * 3u + l; }",
         "{ int h, l; imulExtended(int($u), int($u), h, l); hash += uint(h * 3 + l); }"};
-    /* The sign of a zero is not defined, so it is left out. */
-    static const char rounding[] =
-        "{ precise float a = $e, b = $e, r = (a * 0.3 + b) * (b - 1.7) - a * 1e-3;"
-        " hash = hash * 31u + (floatBitsToUint(r) & 0x7FFFFFFFu) + uint(r < 0.0); }";
+    const char *rounding = needs_rounding_function(g)
+                               ? "round_into_hash($e, $e);"
+                               : "{ precise float a = $e, b = $e, " ROUNDED_RESULT " }";
     start_line(g);
     print_form(g, scalar(FLOAT), 1, one_in(g, 2) ? rounding : PICK(g, extended));
 }
@@ -297,6 +310,9 @@ Shader generate_shader(uint64_t seed, unsigned size) {
                    .random_state = seed * 0x9E3779B97F4A7C15u};
     fputs(preamble, g.out);
     choose_types(&g);
+    if (needs_rounding_function(&g))
+        fputs("void round_into_hash(float a, float b) { precise float " ROUNDED_RESULT " }\n",
+              g.out);
     declare_spec_constants(&g, &shader);
     for (unsigned i = 0; i < PUSH_WORDS; i++)
         shader.push_words[i] = (uint32_t)random_bits(&g, UINT32);

@@ -202,6 +202,10 @@ static void make_shader(Tester *tester, Trial *trial) {
             free(trial->shader.source);
             trial->shader.source = read_file(tester->source, NULL);
         }
+        if (tester->print) { /* first, since glslang may crash on it */
+            puts(trial->shader.source);
+            fflush(stdout);
+        }
         trial->input = glsl_compile("random.comp", trial->shader.source, minor,
                                     debug_info_for(trial->seed), &error);
         if (!trial->input.words)
@@ -221,8 +225,6 @@ static void run(void *context, size_t index) {
     Trial trial = {.seed = tester->first + (uint32_t)index, .options = tester->options};
     make_shader(tester, &trial);
     choose_options(&trial);
-    if (tester->print)
-        puts(trial.shader.source);
     trial.expected = execute(tester, &trial, trial.input, "the driver, on the original");
     (tester->self_check ? test_generator : test_hone)(tester, &trial);
     if ((index + 1) % PROGRESS_INTERVAL == 0)
@@ -260,6 +262,9 @@ static void finish(void *context) {
 static void print_summary(const Tester *tester) {
     printf("%u seeds, %u failed; %u shaders redrawn because glslang's output was invalid\n",
            tester->seeds, tester->failures, tester->redrawn);
+    const char *obstacle = glsl_cannot_make(DEBUG_INFO_NON_SEMANTIC);
+    if (obstacle)
+        printf("skipped the debug information of one seed in eleven: %s\n", obstacle);
     if (tester->self_check)
         return;
     printf("%u rewritten, %zu instructions to %zu; seeds on which each pass fired:\n",
