@@ -1,8 +1,11 @@
 add_executable(bench-corpus corpus.c corpus_report.c)
 target_link_libraries(bench-corpus PRIVATE test_spirv_opt)
 
-add_executable(bench-scaling scaling.c shapes.c)
-target_link_libraries(bench-scaling PRIVATE test_support)
+add_library(test_shapes STATIC shapes.c)
+target_link_libraries(test_shapes PUBLIC test_support)
+
+add_executable(bench-scaling scaling.c)
+target_link_libraries(bench-scaling PRIVATE test_shapes)
 
 # Only the outputs are judged here: times and memory are for people to read.
 add_test(NAME bench.shapes_stay_valid COMMAND bench-scaling --validate)

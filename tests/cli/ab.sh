@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # hone ab, on a program whose times are scripted.
-source "$(dirname "$0")/harness.sh"
+source "$(dirname "$0")/../support/harness.sh"
 needs jq
 
 program=$SOURCE/tests/cli/scripted_program.sh

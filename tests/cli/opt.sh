@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # hone opt.
-source "$(dirname "$0")/harness.sh"
+source "$(dirname "$0")/../support/harness.sh"
 
 module=$SHADERS/typed.comp.spv
 

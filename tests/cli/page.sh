@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # The HTML report, in a headless browser. BROWSER_PROGRAM names one other than chromium.
-source "$(dirname "$0")/harness.sh"
+source "$(dirname "$0")/../support/harness.sh"
 browser=${BROWSER_PROGRAM:-chromium}
 needs "$browser"
 

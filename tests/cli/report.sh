@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # hone report. format_1.jsonl must stay readable, as it is, by every later release.
-source "$(dirname "$0")/harness.sh"
+source "$(dirname "$0")/../support/harness.sh"
 needs jq
 
 profile=$SOURCE/tests/cli/format_1.jsonl

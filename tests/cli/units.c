@@ -3,14 +3,11 @@
 #include "cli/search.h"
 #include "cli/statistics.h"
 #include "cli/support.h"
+#include "support/unit.h"
 
 #include <math.h>
-#include <setjmp.h>
 
-#include <cmocka.h>
-
-static void student_t_matches_the_tables(void **state) {
-    (void)state;
+TEST(student_t_matches_the_tables) {
     assert_float_equal(student_t(0.95, 1), 12.706, 0.001);
     assert_float_equal(student_t(0.99, 2), 9.925, 0.001);
     assert_float_equal(student_t(0.99, 5), 4.032, 0.001);
@@ -18,8 +15,7 @@ static void student_t_matches_the_tables(void **state) {
     assert_float_equal(student_t(0.99, 120), 2.617, 0.001);
 }
 
-static void interval_matches_a_worked_example(void **state) {
-    (void)state;
+TEST(interval_matches_a_worked_example) {
     /* The logs are -1.1, -1 and -0.9, so the margin is 9.925 * 0.1 / sqrt(3). */
     const double a[] = {1, 2, 0, 4}, b[] = {exp(-1.1), 2 * exp(-1), 9, 4 * exp(-0.9)};
     Estimate estimate = estimate_ratio(a, b, 4, 1);
@@ -60,20 +56,17 @@ static int count_verdicts(size_t runs, double true_ratio, Verdict verdict) {
     return count;
 }
 
-static void noise_is_rarely_a_difference(void **state) {
-    (void)state;
+TEST(noise_is_rarely_a_difference) {
     for (size_t runs = 2; runs <= MOST_RUNS; runs++)
         assert_in_range(count_verdicts(runs, 1, VERDICT_NO_DIFFERENCE), TRIALS * 99 / 100, TRIALS);
 }
 
-static void a_gain_is_found_through_noise(void **state) {
-    (void)state;
+TEST(a_gain_is_found_through_noise) {
     assert_in_range(count_verdicts(10, 0.5, VERDICT_FASTER), TRIALS * 95 / 100, TRIALS);
     assert_int_equal(count_verdicts(10, 0.1, VERDICT_FASTER), TRIALS);
 }
 
-static void numbers_become_their_bits(void **state) {
-    (void)state;
+TEST(numbers_become_their_bits) {
     static const struct {
         const char *spelling;
         HoneScalarKind kind;
@@ -103,8 +96,7 @@ static void numbers_become_their_bits(void **state) {
     }
 }
 
-static void numbers_out_of_range_are_refused(void **state) {
-    (void)state;
+TEST(numbers_out_of_range_are_refused) {
     uint64_t bits;
     assert_false(parse_scalar("2", HONE_SCALAR_BOOL, 32, &bits));
     assert_false(parse_scalar("-1", HONE_SCALAR_UNSIGNED, 32, &bits));
@@ -141,8 +133,7 @@ static bool check_passes(const bool *removed, void *context) {
     return fault->needs_all ? gone != 0 : gone == fault->culprits;
 }
 
-static void search_finds_every_set_of_culprits(void **state) {
-    (void)state;
+TEST(search_finds_every_set_of_culprits) {
     for (unsigned culprits = 1; culprits < 1u << SUSPECTS; culprits++) {
         bool removed[SUSPECTS];
         search_culprits(SUSPECTS, removed, check_passes, &(Fault){.culprits = culprits});

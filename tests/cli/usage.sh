@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Help, the version, bad usage, and the names that scripts rely on.
-source "$(dirname "$0")/harness.sh"
+source "$(dirname "$0")/../support/harness.sh"
 
 commands=(opt passes run doctor ab report bisect)
 

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # The commands that run programs, with the real loader, layer and driver.
-source "$(dirname "$0")/harness.sh"
+source "$(dirname "$0")/../support/harness.sh"
 needs jq
 XDG_DATA_DIRS=${XDG_DATA_DIRS#*:} # the command has to find the layer by itself
 

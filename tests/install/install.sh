@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Installs and packages this build, and uses the result from another folder.
-source "$(dirname "$0")/../cli/harness.sh"
+source "$(dirname "$0")/../support/harness.sh"
 [[ -z $SANITIZERS ]] || skip "a sanitized library is not what gets installed"
 needs jq
 XDG_DATA_DIRS=${XDG_DATA_DIRS#*:} # hides the build tree's layer

@@ -1,12 +1,12 @@
-find_library(HONE_CMOCKA cmocka REQUIRED)
-
 add_library(test_sandbox STATIC sandbox.c)
-target_link_libraries(test_sandbox PUBLIC test_support hone_settings ${HONE_CMOCKA})
+target_link_libraries(test_sandbox PUBLIC test_support test_unit hone_settings)
 
-add_library(test_mock STATIC mock/app.c mock/driver.c mock/driver_shaders.c mock/heap.c mock/tour.c
-            mock/queue.c ${PROJECT_SOURCE_DIR}/layer/negotiate.c)
-target_link_libraries(test_mock PUBLIC test_sandbox hone_layer)
-target_link_options(test_mock INTERFACE LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc)
+add_library(test_records STATIC records.c)
+target_link_libraries(test_records PUBLIC test_sandbox cjson)
+
+add_library(test_mock STATIC mock/app.c mock/driver.c mock/driver_shaders.c mock/queue.c
+            mock/recorder.c mock/tour.c ${PROJECT_SOURCE_DIR}/layer/negotiate.c)
+target_link_libraries(test_mock PUBLIC test_records hone_layer test_heap)
 set_source_files_properties(mock/driver.c mock/driver_shaders.c mock/queue.c PROPERTIES
                             COMPILE_OPTIONS -Wno-unused-parameter)
 

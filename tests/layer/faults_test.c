@@ -1,7 +1,7 @@
 /* Failed allocations, failed calls down the chain, and disks that take no writes. Builds with
  * AddressSanitizer also find what these leak. */
-#include "mock/heap.h"
 #include "mock/tour.h"
+#include "support/heap.h"
 
 #include <sys/resource.h>
 #include <sys/stat.h>
@@ -24,9 +24,9 @@ TEST(each_allocation_may_fail) {
                                  VK_LAYER_SETTING_TYPE_STRING_EXT, 2, shaders};
     VkLayerSettingsCreateInfoEXT settings = {VK_STRUCTURE_TYPE_LAYER_SETTINGS_CREATE_INFO_EXT, NULL,
                                              1, &setting};
-    size_t round = 2;
+    size_t round = 0;
     for (bool has_failed = true; has_failed; round++) {
-        heap_fail(round / 2, round % 2);
+        heap_fail_for_round(round);
         App app;
         VkResult result = app_try_open(&app, (AppConfig){.instance_chain = &settings});
         Tour tour = result == VK_SUCCESS ? take_tour(&app, code, 42) : (Tour){0};

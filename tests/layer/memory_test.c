@@ -1,7 +1,7 @@
 /* What the layer keeps is bounded, and goes with its module or device. */
 #include "layer/sources.h"
-#include "mock/heap.h"
 #include "mock/tour.h"
+#include "support/heap.h"
 
 #include <spirv/unified1/spirv.h>
 

@@ -7,16 +7,6 @@
 
 #define SANDBOXED(name) cmocka_unit_test_setup_teardown(name, sandbox_enter, sandbox_leave)
 
-/* Says why, then skips the test. */
-#define SKIP_UNLESS(condition, why)                                                                \
-    do {                                                                                           \
-        if (!(condition)) {                                                                        \
-            print_message("skipped: %s\n", why);                                                   \
-            skip();                                                                                \
-            return;                                                                                \
-        }                                                                                          \
-    } while (0)
-
 int sandbox_enter(void **state);
 int sandbox_leave(void **state);
 

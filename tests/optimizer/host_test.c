@@ -1,8 +1,8 @@
 /* The host may have any float environment, a small stack and no memory. */
-#include "layer/mock/heap.h"
 #include "library.h"
 #include "support/check.h"
 #include "support/files.h"
+#include "support/heap.h"
 
 #include <fenv.h>
 #include <pthread.h>

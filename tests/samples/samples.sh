@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # The samples do real work, with the same results on both sides. Their times are not judged.
-source "$(dirname "$0")/../cli/harness.sh"
+source "$(dirname "$0")/../support/harness.sh"
 
 # That the sample named first shows off the pass named second.
 fires() {

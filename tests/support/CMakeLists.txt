@@ -3,6 +3,7 @@ find_package(SPIRV-Tools REQUIRED)
 find_package(SPIRV-Tools-opt REQUIRED)
 find_package(SPIRV-Tools-link REQUIRED) # Debian's glslang names it without finding it
 find_package(glslang REQUIRED)
+find_library(HONE_CMOCKA cmocka REQUIRED)
 
 # A conda environment's libraries need its C++ runtime, which is newer than the compiler's.
 find_library(HONE_CXX_RUNTIME stdc++)
@@ -17,6 +18,13 @@ target_include_directories(test_support SYSTEM PUBLIC ${HONE_SPIRV_INCLUDE_DIR})
 target_link_libraries(test_support PUBLIC hone::hone glslang::SPIRV
                       glslang::glslang-default-resource-limits SPIRV-Tools-opt
                       ${HONE_CXX_RUNTIME} m)
+
+add_library(test_unit INTERFACE)
+target_include_directories(test_unit INTERFACE ..)
+target_link_libraries(test_unit INTERFACE ${HONE_CMOCKA})
+
+add_library(test_heap STATIC heap.c)
+target_link_options(test_heap INTERFACE LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc)
 
 add_library(test_spirv_opt STATIC spirv_opt.cpp)
 target_compile_features(test_spirv_opt PRIVATE cxx_std_17)
@@ -44,4 +52,18 @@ function(hone_add_device_test name)
       XDG_DATA_HOME=${CMAKE_CURRENT_BINARY_DIR} XDG_CACHE_HOME=${CMAKE_CURRENT_BINARY_DIR}
       MESA_SHADER_CACHE_DISABLE=true ASAN_OPTIONS=detect_leaks=0)
   set_tests_properties(${name} PROPERTIES ENVIRONMENT "${environment}" SKIP_RETURN_CODE 77)
+endfunction()
+
+# hone_add_shell_test(NAME SCRIPT [ON_DEVICE] [VARIABLE=VALUE]...), for a user of harness.sh.
+function(hone_add_shell_test name script)
+  cmake_parse_arguments(PARSE_ARGV 2 arg ON_DEVICE "" "")
+  set(command env HONE=$<TARGET_FILE:hone_command> SAMPLE=$<TARGET_FILE:hone-sample>
+      SOURCE=${PROJECT_SOURCE_DIR} ${arg_UNPARSED_ARGUMENTS}
+      bash ${CMAKE_CURRENT_SOURCE_DIR}/${script})
+  if(arg_ON_DEVICE)
+    hone_add_device_test(${name} ${command})
+  else()
+    add_test(NAME ${name} COMMAND ${command})
+    set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77)
+  endif()
 endfunction()

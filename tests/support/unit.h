@@ -13,4 +13,14 @@
 
 #define TEST(name) static void name(void **state __attribute__((unused)))
 
+/* Says why, then skips the test. */
+#define SKIP_UNLESS(condition, why)                                                                \
+    do {                                                                                           \
+        if (!(condition)) {                                                                        \
+            print_message("skipped: %s\n", why);                                                   \
+            skip();                                                                                \
+            return;                                                                                \
+        }                                                                                          \
+    } while (0)
+
 #endif

@@ -1,5 +1,5 @@
 add_library(test_adaptive_program STATIC program.c)
-target_link_libraries(test_adaptive_program PUBLIC test_recorder)
+target_link_libraries(test_adaptive_program PUBLIC test_mock)
 
 foreach(name policy worker)
   add_executable(layer-adaptive-${name} ${name}_test.c)

@@ -4,7 +4,7 @@
 #define TESTS_LAYER_ADAPTIVE_PROGRAM_H
 
 #include "../mock/recorder.h"
-#include "../profile/records.h"
+#include "../records.h"
 #include "layer/adaptive/adaptive.h"
 
 /* Only the first three decide anything. */

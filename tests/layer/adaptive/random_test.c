@@ -2,7 +2,7 @@
  * result must be the one that the same sequence gives without the layer.
  *
  *     layer-adaptive-random [SEED [ROUNDS]] */
-#include "../profile/records.h"
+#include "../records.h"
 #include "gpu.h"
 #include "layer/hash.h"
 #include "layer/vulkan.h"

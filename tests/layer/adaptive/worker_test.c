@@ -1,6 +1,6 @@
 /* Failures, destruction and exit while variants are being built. */
-#include "../mock/heap.h"
 #include "program.h"
+#include "support/heap.h"
 
 #include <dirent.h>
 #include <unistd.h>
@@ -18,10 +18,10 @@ TEST(a_refused_variant_is_not_tried_again) {
 }
 
 TEST(each_allocation_may_fail) {
-    size_t round = 2;
+    size_t round = 0;
     for (bool has_failed = true; has_failed; round++) {
         unsetenv("HONE_PROFILE");
-        heap_fail(round / 2, round % 2);
+        heap_fail_for_round(round);
         open_adaptive();
         run(steady, WINDOW_SIZE + 4);
         assert_int_equal(run((Push){1, 1, 0, 0, 0}, 1), 0);

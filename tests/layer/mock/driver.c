@@ -1,10 +1,10 @@
 /* The mock driver's instances and devices. */
 #include "driver.h"
 
-#include "heap.h"
 #include "layer/chain.h"
 #include "layer/commands.h"
 #include "queue.h"
+#include "support/heap.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,10 +1,10 @@
 /* The mock driver's modules, pipelines, identifiers and keys. */
 #include "driver.h"
 
-#include "heap.h"
 #include "layer/chain.h"
 #include "layer/commands.h"
 #include "layer/hash.h"
+#include "support/heap.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,8 +1,8 @@
 #include "queue.h"
 
-#include "heap.h"
 #include "layer/commands.h"
 #include "support/files.h"
+#include "support/heap.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 #include "recorder.h"
 
-#include "../profile/records.h"
+#include "../records.h"
 
 Recorder recorder;
 

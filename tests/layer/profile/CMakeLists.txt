@@ -1,12 +1,6 @@
-add_library(test_records STATIC records.c)
-target_link_libraries(test_records PUBLIC test_sandbox cjson)
-
-add_library(test_recorder STATIC ../mock/recorder.c)
-target_link_libraries(test_recorder PUBLIC test_mock test_records)
-
 foreach(name records timing)
   add_executable(layer-profile-${name} ${name}_test.c)
-  target_link_libraries(layer-profile-${name} PRIVATE test_recorder)
+  target_link_libraries(layer-profile-${name} PRIVATE test_mock)
   add_test(NAME layer.profile.${name} COMMAND layer-profile-${name})
 endforeach()
 

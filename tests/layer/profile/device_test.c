@@ -1,7 +1,7 @@
 /* The profiler on lavapipe, with the validation layer checking synchronization. */
+#include "../records.h"
 #include "graphics.h"
 #include "os/system.h"
-#include "records.h"
 #include "support/glsl.h"
 
 #define ON_DEVICE(name) cmocka_unit_test_setup_teardown(name, open_device, close_device)

@@ -1,6 +1,6 @@
 /* What a profile says of processes and pipelines, and that it outlasts its program. */
 #include "../mock/recorder.h"
-#include "records.h"
+#include "../records.h"
 
 #include <signal.h>
 #include <sys/wait.h>

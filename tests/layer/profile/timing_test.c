@@ -1,7 +1,7 @@
 /* GPU time, on a mock GPU whose clock is exact. */
-#include "../mock/heap.h"
 #include "../mock/recorder.h"
-#include "records.h"
+#include "../records.h"
+#include "support/heap.h"
 
 #include <fenv.h>
 
@@ -242,10 +242,10 @@ static void run_and_close(void) {
 
 TEST(each_allocation_may_fail) {
     Spirv code = sample_code(0);
-    size_t round = 2;
+    size_t round = 0;
     for (bool has_failed = true; has_failed; round++) {
         Stage stage;
-        heap_fail(round / 2, round % 2);
+        heap_fail_for_round(round);
         recorder_open((AppConfig){0});
         own(create_compute(&recorder.app, compute_info(&stage, VK_NULL_HANDLE, code, 1)));
         run_and_close();

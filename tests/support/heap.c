@@ -23,6 +23,10 @@ void heap_fail(size_t number, bool and_later) {
     plan.has_failed = false;
 }
 
+void heap_fail_for_round(size_t round) {
+    heap_fail(1 + round / 2, round % 2);
+}
+
 bool heap_recover(void) {
     bool has_failed = plan.has_failed;
     heap_fail(0, false);

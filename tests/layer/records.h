@@ -1,8 +1,8 @@
 /* Reads back the profile that a test has made. */
-#ifndef TESTS_LAYER_PROFILE_RECORDS_H
-#define TESTS_LAYER_PROFILE_RECORDS_H
+#ifndef TESTS_LAYER_RECORDS_H
+#define TESTS_LAYER_RECORDS_H
 
-#include "../sandbox.h"
+#include "sandbox.h"
 
 #include <cjson/cJSON.h>
 
