@@ -39,13 +39,10 @@ GpuCode load_shader(const char *name) {
 }
 
 void name_pipeline(const Gpu *gpu, VkPipeline pipeline, const char *name) {
-    PFN_vkSetDebugUtilsObjectNameEXT set_name =
-        (PFN_vkSetDebugUtilsObjectNameEXT)vkGetInstanceProcAddr(gpu->instance,
-                                                                "vkSetDebugUtilsObjectNameEXT");
     VkDebugUtilsObjectNameInfoEXT info = {.sType =
                                               VK_STRUCTURE_TYPE_DEBUG_UTILS_OBJECT_NAME_INFO_EXT,
                                           .objectType = VK_OBJECT_TYPE_PIPELINE,
                                           .objectHandle = (uint64_t)pipeline,
                                           .pObjectName = name};
-    GPU_CHECK(set_name(gpu->device, &info));
+    GPU_CHECK(GPU_INSTANCE_COMMAND(gpu, SetDebugUtilsObjectNameEXT)(gpu->device, &info));
 }

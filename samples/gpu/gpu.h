@@ -22,6 +22,11 @@ enum {
 #define GPU_CHECK(call) gpu_check(call, #call)
 void gpu_check(VkResult result, const char *what);
 
+/* For extensions' commands: GPU_DEVICE_COMMAND(gpu, CmdBindShadersEXT)(commands, ...) */
+#define GPU_INSTANCE_COMMAND(gpu, name)                                                            \
+    ((PFN_vk##name)vkGetInstanceProcAddr((gpu)->instance, "vk" #name))
+#define GPU_DEVICE_COMMAND(gpu, name) ((PFN_vk##name)vkGetDeviceProcAddr((gpu)->device, "vk" #name))
+
 typedef struct GpuSetting {
     const char *key, *value;
 } GpuSetting;

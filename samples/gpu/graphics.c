@@ -101,8 +101,8 @@ void gpu_target_destroy(const Gpu *gpu, const GpuTarget *target) {
     destroy_image(gpu, &target->depth);
 }
 
-static VkPipeline create_pipeline(const Gpu *gpu, const GpuTarget *target, VkPipelineLayout layout,
-                                  const VkPipelineShaderStageCreateInfo stages[2]) {
+VkPipeline gpu_complete_pipeline(const Gpu *gpu, const GpuTarget *target,
+                                 VkGraphicsPipelineCreateInfo info) {
     VkPipelineVertexInputStateCreateInfo input = {
         .sType = VK_STRUCTURE_TYPE_PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO};
     VkPipelineInputAssemblyStateCreateInfo assembly = {
@@ -129,18 +129,15 @@ static VkPipeline create_pipeline(const Gpu *gpu, const GpuTarget *target, VkPip
         .sType = VK_STRUCTURE_TYPE_PIPELINE_COLOR_BLEND_STATE_CREATE_INFO,
         .attachmentCount = 1,
         .pAttachments = &(VkPipelineColorBlendAttachmentState){.colorWriteMask = 0xf}};
-    VkGraphicsPipelineCreateInfo info = {.sType = VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO,
-                                         .stageCount = 2,
-                                         .pStages = stages,
-                                         .pVertexInputState = &input,
-                                         .pInputAssemblyState = &assembly,
-                                         .pViewportState = &viewport,
-                                         .pRasterizationState = &rasterization,
-                                         .pMultisampleState = &multisample,
-                                         .pDepthStencilState = &depth,
-                                         .pColorBlendState = &blend,
-                                         .layout = layout,
-                                         .renderPass = target->render_pass};
+    info.sType = VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO;
+    info.pVertexInputState = &input;
+    info.pInputAssemblyState = &assembly;
+    info.pViewportState = &viewport;
+    info.pRasterizationState = &rasterization;
+    info.pMultisampleState = &multisample;
+    info.pDepthStencilState = &depth;
+    info.pColorBlendState = &blend;
+    info.renderPass = target->render_pass;
     VkPipeline pipeline;
     GPU_CHECK(vkCreateGraphicsPipelines(gpu->device, VK_NULL_HANDLE, 1, &info, NULL, &pipeline));
     return pipeline;
@@ -158,7 +155,8 @@ VkPipeline gpu_graphics_pipeline(const Gpu *gpu, const GpuTarget *target, VkPipe
             .pSpecializationInfo = specialization};
         GPU_CHECK(gpu_create_module(gpu, i ? fragment : vertex, &stages[i].module));
     }
-    VkPipeline pipeline = create_pipeline(gpu, target, layout, stages);
+    VkGraphicsPipelineCreateInfo info = {.stageCount = 2, .pStages = stages, .layout = layout};
+    VkPipeline pipeline = gpu_complete_pipeline(gpu, target, info);
     for (int i = 0; i < 2; i++)
         vkDestroyShaderModule(gpu->device, stages[i].module, NULL);
     return pipeline;

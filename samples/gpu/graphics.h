@@ -21,7 +21,12 @@ typedef struct GpuTarget {
 GpuTarget gpu_target_create(const Gpu *gpu, VkExtent2D size, VkFormat format);
 void gpu_target_destroy(const Gpu *gpu, const GpuTarget *target);
 
-/* Makes two modules, a depth-tested pipeline for triangles, and destroys the modules. */
+/* Creates a depth-tested pipeline for triangles with the stages, layout, flags and chain of `info`.
+ */
+VkPipeline gpu_complete_pipeline(const Gpu *gpu, const GpuTarget *target,
+                                 VkGraphicsPipelineCreateInfo info);
+
+/* Makes two modules and such a pipeline, and destroys the modules. */
 VkPipeline gpu_graphics_pipeline(const Gpu *gpu, const GpuTarget *target, VkPipelineLayout layout,
                                  GpuCode vertex, GpuCode fragment,
                                  const VkSpecializationInfo *specialization);

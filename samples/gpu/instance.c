@@ -109,11 +109,9 @@ VkResult gpu_open_instance(Gpu *gpu, const GpuConfig *config) {
     VkResult result = create_instance(gpu, config ? config : &(GpuConfig){0});
     if (result != VK_SUCCESS)
         return result;
-    PFN_vkCreateDebugUtilsMessengerEXT create =
-        (PFN_vkCreateDebugUtilsMessengerEXT)vkGetInstanceProcAddr(gpu->instance,
-                                                                  "vkCreateDebugUtilsMessengerEXT");
     VkDebugUtilsMessengerCreateInfoEXT info = messenger_info(gpu);
-    GPU_CHECK(create(gpu->instance, &info, NULL, &gpu->messenger));
+    GPU_CHECK(GPU_INSTANCE_COMMAND(gpu, CreateDebugUtilsMessengerEXT)(gpu->instance, &info, NULL,
+                                                                      &gpu->messenger));
     result = choose_physical_device(gpu);
     if (result != VK_SUCCESS)
         gpu_close(gpu);
@@ -138,8 +136,7 @@ void gpu_close(Gpu *gpu) {
     }
     if (gpu->instance) {
         PFN_vkDestroyDebugUtilsMessengerEXT destroy =
-            (PFN_vkDestroyDebugUtilsMessengerEXT)vkGetInstanceProcAddr(
-                gpu->instance, "vkDestroyDebugUtilsMessengerEXT");
+            GPU_INSTANCE_COMMAND(gpu, DestroyDebugUtilsMessengerEXT);
         destroy(gpu->instance, gpu->messenger, NULL);
         vkDestroyInstance(gpu->instance, NULL);
         gpu->instance = VK_NULL_HANDLE;

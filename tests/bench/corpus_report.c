@@ -1,6 +1,7 @@
 #include "corpus.h"
 
 #include "support/spirv_opt.h"
+#include "targets.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -19,9 +20,8 @@ static double bytes_of(const Sample *sample) {
     return (double)sample->input.count * sizeof *sample->input.words;
 }
 
-/* Against the target of 30 times the input plus 1 MB. */
 static double memory_share(const Sample *sample) {
-    return (double)sample->peak_memory / (30 * bytes_of(sample) + MEGABYTE);
+    return (double)sample->peak_memory / memory_target(bytes_of(sample));
 }
 
 static double instructions_over_baseline(const Sample *sample) {
@@ -84,9 +84,8 @@ static void print_totals(Corpus *corpus) {
 
     sort_worst_first(corpus, memory_share);
     const Sample *worst = corpus->samples;
-    printf("\nHone's peak memory is at worst %.0f%% of 30 times the input plus 1 MB (%zu bytes for "
-           "%.0f).\n",
-           100 * memory_share(worst), worst->peak_memory, bytes_of(worst));
+    printf("\nHone's peak memory is at worst %.0f%% of %s (%zu bytes for %.0f).\n",
+           100 * memory_share(worst), MEMORY_TARGET_TEXT, worst->peak_memory, bytes_of(worst));
 }
 
 static int compare_reasons(const void *a, const void *b) {

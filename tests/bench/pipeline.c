@@ -10,8 +10,6 @@
 /* Nothing is drawn, so one format of four whole words can stand for every input and output. */
 #define FORMAT VK_FORMAT_R32G32B32A32_SFLOAT
 
-#define DEVICE_FUNCTION(gpu, name) ((PFN_##name)vkGetDeviceProcAddr((gpu)->device, #name))
-
 void open_compiler(Gpu *gpu) {
     VkPhysicalDevicePipelineExecutablePropertiesFeaturesKHR feature = {
         .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PIPELINE_EXECUTABLE_PROPERTIES_FEATURES_KHR,
@@ -107,8 +105,8 @@ static VkResult create_pipeline(const Gpu *gpu, VkPipelineLayout layout, const S
 static Statistics read_statistics(const Gpu *gpu, VkPipeline pipeline) {
     VkPipelineInfoKHR whole = {.sType = VK_STRUCTURE_TYPE_PIPELINE_INFO_KHR, .pipeline = pipeline};
     uint32_t executables = 0;
-    GPU_CHECK(DEVICE_FUNCTION(gpu, vkGetPipelineExecutablePropertiesKHR)(gpu->device, &whole,
-                                                                         &executables, NULL));
+    GPU_CHECK(GPU_DEVICE_COMMAND(gpu, GetPipelineExecutablePropertiesKHR)(gpu->device, &whole,
+                                                                          &executables, NULL));
     Statistics sum = {0};
     VkPipelineExecutableInfoKHR part = {.sType = VK_STRUCTURE_TYPE_PIPELINE_EXECUTABLE_INFO_KHR,
                                         .pipeline = pipeline};
@@ -118,8 +116,8 @@ static Statistics read_statistics(const Gpu *gpu, VkPipeline pipeline) {
         for (uint32_t i = 0; i < count; i++)
             items[i] = (VkPipelineExecutableStatisticKHR){
                 .sType = VK_STRUCTURE_TYPE_PIPELINE_EXECUTABLE_STATISTIC_KHR};
-        GPU_CHECK(DEVICE_FUNCTION(gpu, vkGetPipelineExecutableStatisticsKHR)(gpu->device, &part,
-                                                                             &count, items));
+        GPU_CHECK(GPU_DEVICE_COMMAND(gpu, GetPipelineExecutableStatisticsKHR)(gpu->device, &part,
+                                                                              &count, items));
         for (uint32_t i = 0; i < count; i++) {
             if (strcmp(items[i].name, "Instructions") == 0)
                 sum.instructions += items[i].value.u64;

@@ -1,5 +1,6 @@
 /* How Hone's time and memory grow when a module grows tenfold along one dimension. */
 #include "shapes.h"
+#include "targets.h"
 
 #include "support/check.h"
 #include "support/files.h"
@@ -58,7 +59,7 @@ static void compare_sizes(Scaling *scaling, const Shape *shape) {
     double bytes = (double)large_module.count * sizeof *large_module.words;
     double time = large.seconds / small.seconds, memory = large.memory / small.memory;
     bool missed =
-        time > ALLOWED_GROWTH || memory > ALLOWED_GROWTH || large.memory > 30 * bytes + 1e6;
+        time > ALLOWED_GROWTH || memory > ALLOWED_GROWTH || large.memory > memory_target(bytes);
     scaling->misses += missed;
     printf("%-20s %7u %9.2f %7.1f %7.1f %9.1f %11.1f %7.3f%s%s\n", shape->name,
            shape->size * GROWTH, large.seconds * 1e3, bytes / 1e6 / large.seconds, time, memory,
@@ -120,8 +121,7 @@ int main(int argc, char **argv) {
                          .run = run,
                          .crashed = fail});
     if (!scaling->validate)
-        printf(
-            "%u missed the targets: %d times the time and memory, 30 times the input plus 1 MB\n",
-            scaling->misses, ALLOWED_GROWTH);
+        printf("%u missed the targets: %d times the time and memory, %s\n", scaling->misses,
+               ALLOWED_GROWTH, MEMORY_TARGET_TEXT);
     return scaling->failures ? EXIT_FAILURE : EXIT_SUCCESS;
 }

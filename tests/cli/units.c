@@ -3,6 +3,7 @@
 #include "cli/search.h"
 #include "cli/statistics.h"
 #include "cli/support.h"
+#include "support/random.h"
 #include "support/unit.h"
 
 #include <math.h>
@@ -30,8 +31,7 @@ TEST(interval_matches_a_worked_example) {
 }
 
 static double uniform(uint64_t *seed) {
-    *seed = *seed * 6364136223846793005u + 1442695040888963407u;
-    return ldexp((double)(*seed >> 11), -53);
+    return ldexp(random_word(seed), -32);
 }
 
 enum {

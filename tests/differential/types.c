@@ -1,6 +1,8 @@
 /* Randomness, types and constants. */
 #include "generator.h"
 
+#include "support/random.h"
+
 #include <inttypes.h>
 #include <string.h>
 
@@ -17,14 +19,8 @@ unsigned kind_width(Kind kind) {
     return kinds[kind].width;
 }
 
-/* A linear congruential step, of which only the well-mixed upper half is used. */
-static uint32_t next_random(Generator *g) {
-    g->random_state = g->random_state * 6364136223846793005u + 1442695040888963407u;
-    return (uint32_t)(g->random_state >> 32);
-}
-
 unsigned below(Generator *g, unsigned limit) {
-    return (unsigned)((uint64_t)next_random(g) * limit >> 32);
+    return random_below(&g->random_state, limit);
 }
 
 bool one_in(Generator *g, unsigned odds) {
@@ -117,8 +113,9 @@ uint64_t random_bits(Generator *g, Kind kind) {
         return bits;
     }
     unsigned width = kind_width(kind);
-    uint64_t sign = UINT64_C(1) << (width - 1), noise = (uint64_t)next_random(g) << 32;
-    noise |= next_random(g);
+    uint64_t sign = UINT64_C(1) << (width - 1), noise = (uint64_t)random_word(&g->random_state)
+                                                        << 32;
+    noise |= random_word(&g->random_state);
     const uint64_t values[] = {0,
                                1,
                                1,

@@ -39,7 +39,7 @@ static VKAPI_ATTR VkBool32 VKAPI_CALL collect(VkDebugUtilsMessageSeverityFlagBit
 }
 
 static void run_and_collect(Device *device, Spirv module, Message *printed) {
-    VkInstance instance = device->gpu.instance;
+    const Gpu *gpu = &device->gpu;
     VkDebugUtilsMessengerCreateInfoEXT info = {
         .sType = VK_STRUCTURE_TYPE_DEBUG_UTILS_MESSENGER_CREATE_INFO_EXT,
         .messageSeverity = VK_DEBUG_UTILS_MESSAGE_SEVERITY_INFO_BIT_EXT,
@@ -48,12 +48,11 @@ static void run_and_collect(Device *device, Spirv module, Message *printed) {
         .pfnUserCallback = collect,
         .pUserData = printed};
     VkDebugUtilsMessengerEXT messenger;
-    GPU_CHECK(((PFN_vkCreateDebugUtilsMessengerEXT)vkGetInstanceProcAddr(
-        instance, "vkCreateDebugUtilsMessengerEXT"))(instance, &info, NULL, &messenger));
+    GPU_CHECK(GPU_INSTANCE_COMMAND(gpu, CreateDebugUtilsMessengerEXT)(gpu->instance, &info, NULL,
+                                                                      &messenger));
     GpuSpecialization storage;
     device_run(device, module, gpu_specialize(&storage, &(uint32_t){VK_TRUE}, 1), NULL, 0);
-    ((PFN_vkDestroyDebugUtilsMessengerEXT)vkGetInstanceProcAddr(
-        instance, "vkDestroyDebugUtilsMessengerEXT"))(instance, messenger, NULL);
+    GPU_INSTANCE_COMMAND(gpu, DestroyDebugUtilsMessengerEXT)(gpu->instance, messenger, NULL);
 }
 
 static bool keeps_printing(bool specialize, DebugInfo debug_info) {
@@ -62,9 +61,7 @@ static bool keeps_printing(bool specialize, DebugInfo debug_info) {
                                         .enabledValidationFeatureCount = 1,
                                         .pEnabledValidationFeatures = &feature};
     Message printed = {""};
-    Spirv module = glsl_compile("printf.comp", source, 5, debug_info, &printed);
-    if (!module.words)
-        die("%s", printed.text);
+    Spirv module = glsl_must_compile("printf.comp", source, 5, debug_info);
     Layered layered;
     layered_open(&layered, (LayerChoice){"safe", "", specialize, &features});
     run_and_collect(&layered.device, module, &printed);

@@ -18,10 +18,9 @@ void layered_open(Layered *layered, LayerChoice choice) {
     setenv("VK_HONE_OPTIMIZER_SPECIALIZE", choice.specialize ? "true" : "false", true);
     setenv("VK_HONE_OPTIMIZER_LOG", "shaders", true);
     setenv("VK_HONE_OPTIMIZER_LOG_FILE", log_path, true);
-    device_open(&layered->device, &(GpuConfig){.layers = layers,
-
-                                               .instance_chain = choice.instance_chain,
-                                               .validate = true});
+    device_open(
+        &layered->device,
+        &(GpuConfig){.layers = layers, .instance_chain = choice.instance_chain, .validate = true});
     free(log_path);
 }
 

@@ -62,10 +62,7 @@ static Spirv compile(const Sweep *sweep) {
                           "        dst[i] = float(%s(%s(src[i])));\n"
                           "}\n",
                           sweep->function, sweep->type);
-    Message error;
-    Spirv module = glsl_compile("sweep.comp", source, 5, DEBUG_INFO_NONE, &error);
-    if (!module.words)
-        die("%s", error.text);
+    Spirv module = glsl_must_compile("sweep.comp", source, 5, DEBUG_INFO_NONE);
     free(source);
     return module;
 }

@@ -46,8 +46,7 @@ static Spirv float_code(void) {
                                  "    o[0] = 1.0 / x; o[1] = x / x; o[2] = (x + 3e38) * 10.0;\n"
                                  "    o[3] = (x + 0.1) * 0.3; o[4] = sin(x + 1.0) + log(x);\n"
                                  "}\n";
-    Message error;
-    return glsl_compile("floats.comp", source, 3, DEBUG_INFO_NONE, &error);
+    return glsl_must_compile("floats.comp", source, 3, DEBUG_INFO_NONE);
 }
 
 static uint64_t key_of_baked_code(void) {

@@ -66,9 +66,7 @@ static Spirv large_code(size_t size) {
     size_t strings = size / sizeof(uint32_t) / STRING_WORDS;
     Spirv code = {.count = sample.count + strings * STRING_WORDS};
     code.words = allocate(code.count, sizeof *code.words);
-    const uint32_t *rest = spirv_next(sample, NULL);
-    while (spirv_opcode(rest) != SpvOpDecorate)
-        rest = spirv_next(sample, rest);
+    const uint32_t *rest = spirv_find(sample, SpvOpDecorate);
     size_t head = rest - sample.words;
     uint32_t *end = mempcpy(code.words, sample.words, head * sizeof *end);
     for (size_t i = 0; i < strings; i++, end += STRING_WORDS) {

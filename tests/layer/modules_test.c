@@ -53,7 +53,7 @@ TEST(a_module_is_rewritten_logged_and_dumped) {
     setenv("HONE_DUMP_DIR", "new/größe", true);
     setenv("HONE_LOG_FILE", "logs/log", true);
     Spirv code = sample_code(0), result = received((AppConfig){0}, code);
-    assert_int_equal(count_opcode(result, SpvOpShiftLeftLogical), 0);
+    assert_int_equal(spirv_count_opcode(result, SpvOpShiftLeftLogical), 0);
     assert_true(file_holds(named_after("new/größe/", code, ".in.spv"), code));
     assert_true(file_holds(named_after("new/größe/", code, ".out.spv"), result));
     assert_int_equal(count_in_file("logs/log", named_after("shader ", code, " rewritten: 17 -> ")),
@@ -116,8 +116,8 @@ TEST(each_way_of_opting_out_leaves_the_code) {
 TEST(passes_can_be_switched) {
     setenv("HONE_LEVEL", "off", true);
     setenv("HONE_PASSES", "+shifts,+dead-code", true);
-    assert_int_equal(count_opcode(received((AppConfig){0}, sample_code(0)), SpvOpShiftLeftLogical),
-                     0);
+    assert_int_equal(
+        spirv_count_opcode(received((AppConfig){0}, sample_code(0)), SpvOpShiftLeftLogical), 0);
 }
 
 TEST(the_application_can_give_settings) {
@@ -198,7 +198,8 @@ TEST(only_needed_commands_are_hooked) {
 }
 
 static bool replicates(AppConfig config) {
-    return count_opcode(received(config, sample_code(0)), OP_CONSTANT_COMPOSITE_REPLICATE) > 0;
+    return spirv_count_opcode(received(config, sample_code(0)), OP_CONSTANT_COMPOSITE_REPLICATE) >
+           0;
 }
 
 static const VkPhysicalDeviceShaderReplicatedCompositesFeaturesEXT replicate_features[] = {

@@ -175,7 +175,7 @@ TEST(specialize_can_be_turned_off) {
     setenv("HONE_SPECIALIZE", "false", true);
     start();
     MockPipeline *pipeline = create_compute(&app, with_chained_code(42));
-    assert_int_equal(count_opcode(pipeline->stages->module.code, SpvOpShiftLeftLogical), 0);
+    assert_int_equal(spirv_count_opcode(pipeline->stages->module.code, SpvOpShiftLeftLogical), 0);
     expect_left_to_driver(&app, pipeline, 42);
 }
 

@@ -4,7 +4,7 @@
 #include "support/glsl.h"
 
 #define ROUTE_TEST(name) cmocka_unit_test_setup_teardown(name, sandbox_enter, close_device)
-#define COMMAND(name) ((PFN_vk##name)vkGetDeviceProcAddr(gpu.device, "vk" #name))
+#define COMMAND(name) GPU_DEVICE_COMMAND(&gpu, name)
 #define VALUE_CONSTANT "layout(constant_id = 0) const uint VALUE = 7;\n"
 #define OUTPUT_BUFFER "layout(binding = 1) buffer Out { uint o[]; };\n"
 
@@ -45,10 +45,7 @@ static int close_device(void **state) {
 /* A stage with its code chained to it. */
 static VkPipelineShaderStageCreateInfo chained_stage(VkShaderStageFlagBits bit, const char *name,
                                                      const char *source) {
-    Message error;
-    Spirv code = glsl_compile(name, source, 5, DEBUG_INFO_NONE, &error);
-    if (!code.words)
-        fail_msg("%s", error.text);
+    Spirv code = glsl_must_compile(name, source, 5, DEBUG_INFO_NONE);
     codes[code_count] =
         (VkShaderModuleCreateInfo){.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
                                    .codeSize = code.count * sizeof *code.words,
@@ -84,47 +81,12 @@ static VkPipelineShaderStageCreateInfo fragment_stage(void) {
 static VkPipeline create_graphics(const GpuTarget *target, const void *chain,
                                   VkPipelineCreateFlags flags,
                                   const VkPipelineShaderStageCreateInfo *stages, uint32_t count) {
-    VkGraphicsPipelineCreateInfo info = {
-        .sType = VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO,
-        .pNext = chain,
-        .flags = flags,
-        .stageCount = count,
-        .pStages = stages,
-        .pVertexInputState =
-            &(VkPipelineVertexInputStateCreateInfo){
-                .sType = VK_STRUCTURE_TYPE_PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO},
-        .pInputAssemblyState =
-            &(VkPipelineInputAssemblyStateCreateInfo){
-                .sType = VK_STRUCTURE_TYPE_PIPELINE_INPUT_ASSEMBLY_STATE_CREATE_INFO,
-                .topology = VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST},
-        .pViewportState =
-            &(VkPipelineViewportStateCreateInfo){
-                .sType = VK_STRUCTURE_TYPE_PIPELINE_VIEWPORT_STATE_CREATE_INFO,
-                .viewportCount = 1,
-                .pViewports = &(VkViewport){.width = 1, .height = 1},
-                .scissorCount = 1,
-                .pScissors = &(VkRect2D){.extent = target->size}},
-        .pRasterizationState =
-            &(VkPipelineRasterizationStateCreateInfo){
-                .sType = VK_STRUCTURE_TYPE_PIPELINE_RASTERIZATION_STATE_CREATE_INFO,
-                .lineWidth = 1},
-        .pMultisampleState =
-            &(VkPipelineMultisampleStateCreateInfo){
-                .sType = VK_STRUCTURE_TYPE_PIPELINE_MULTISAMPLE_STATE_CREATE_INFO,
-                .rasterizationSamples = VK_SAMPLE_COUNT_1_BIT},
-        .pDepthStencilState =
-            &(VkPipelineDepthStencilStateCreateInfo){
-                .sType = VK_STRUCTURE_TYPE_PIPELINE_DEPTH_STENCIL_STATE_CREATE_INFO},
-        .pColorBlendState =
-            &(VkPipelineColorBlendStateCreateInfo){
-                .sType = VK_STRUCTURE_TYPE_PIPELINE_COLOR_BLEND_STATE_CREATE_INFO,
-                .attachmentCount = 1,
-                .pAttachments = &(VkPipelineColorBlendAttachmentState){.colorWriteMask = 1}},
-        .layout = compute.layout,
-        .renderPass = target->render_pass};
-    VkPipeline pipeline;
-    GPU_CHECK(vkCreateGraphicsPipelines(gpu.device, VK_NULL_HANDLE, 1, &info, NULL, &pipeline));
-    return pipeline;
+    VkGraphicsPipelineCreateInfo info = {.pNext = chain,
+                                         .flags = flags,
+                                         .stageCount = count,
+                                         .pStages = stages,
+                                         .layout = compute.layout};
+    return gpu_complete_pipeline(&gpu, target, info);
 }
 
 static uint32_t drawn_pixel(const GpuTarget *target, VkPipeline pipeline) {

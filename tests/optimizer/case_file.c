@@ -32,20 +32,13 @@ static Line parse_line(char *text, const char *comment_mark) {
     return line;
 }
 
-static void *grow(void *items, size_t count, size_t size) {
-    void *grown = reallocarray(items, count + 1, size);
-    if (!grown)
-        die("out of memory");
-    return grown;
-}
-
 static void add_line(Case *test, Line line) {
-    test->lines = grow(test->lines, test->line_count, sizeof line);
+    test->lines = grow_by_one(test->lines, test->line_count, sizeof line);
     test->lines[test->line_count++] = line;
 }
 
 static Case *add_case(Cases *cases, const Case *shared, const char *name, unsigned line_number) {
-    cases->items = grow(cases->items, cases->count, sizeof *cases->items);
+    cases->items = grow_by_one(cases->items, cases->count, sizeof *cases->items);
     Case *test = &cases->items[cases->count++];
     *test = (Case){.path = shared->path,
                    .name = name,

@@ -26,15 +26,8 @@ static bool has_count(size_t expected, size_t actual, Message *found) {
     return expected == actual;
 }
 
-static size_t count_lines(const Listing *listing, const char *pattern) {
-    size_t count = 0;
-    for (size_t i = 0; i < listing->count; i++)
-        count += line_matches(listing->lines[i], pattern);
-    return count;
-}
-
 static bool absent(Outcome *outcome, const Line *directive, Message *found) {
-    return has_count(0, count_lines(&outcome->listing, directive->value), found);
+    return has_count(0, count_matches(&outcome->listing, directive->value), found);
 }
 
 static bool count(Outcome *outcome, const Line *directive, Message *found) {
@@ -42,16 +35,13 @@ static bool count(Outcome *outcome, const Line *directive, Message *found) {
     size_t expected = strtoul(directive->value, &pattern, 10);
     if (*pattern != ' ')
         die("`count` needs a number and a pattern");
-    return has_count(expected, count_lines(&outcome->listing, pattern + 1), found);
+    return has_count(expected, count_matches(&outcome->listing, pattern + 1), found);
 }
 
 static bool count_opcode(Outcome *outcome, const Line *directive, Message *found) {
     char *rest;
     size_t expected = strtoul(directive->value, &rest, 10), opcode = strtoul(rest, NULL, 10);
-    size_t actual = 0;
-    for (const uint32_t *i = NULL; (i = spirv_next(outcome->module, i));)
-        actual += spirv_opcode(i) == opcode;
-    return has_count(expected, actual, found);
+    return has_count(expected, spirv_count_opcode(outcome->module, opcode), found);
 }
 
 static bool has_store(const Listing *listing, const char *store, const char *pattern,

@@ -19,7 +19,7 @@ TEST(every_truncation_is_malformed) {
 
 TEST(a_wrong_word_is_named) {
     Spirv module = assemble(FOLDABLE);
-    uint32_t *words = module.words, *add = find_instruction(module, SpvOpIAdd);
+    uint32_t *words = module.words, *add = spirv_find(module, SpvOpIAdd);
     const struct {
         uint32_t *word, value;
         HoneResult result;
@@ -31,7 +31,7 @@ TEST(a_wrong_word_is_named) {
         {words + BOUND_WORD, 0, HONE_ERROR_MALFORMED, "bound"},
         {words + BOUND_WORD, words[BOUND_WORD] - 1, HONE_ERROR_MALFORMED, "outside the bound"},
         {words + BOUND_WORD, HONE_MAX_ID_BOUND + 1, HONE_ERROR_LIMIT, "4194303"},
-        {find_instruction(module, SpvOpCapability) + 1, 99999, HONE_ERROR_UNSUPPORTED, "99999"},
+        {spirv_find(module, SpvOpCapability) + 1, 99999, HONE_ERROR_UNSUPPORTED, "99999"},
         {add, SpvOpIAdd, HONE_ERROR_MALFORMED, "length of 0"},
         {add, 2 << 16 | SpvOpIAdd, HONE_ERROR_MALFORMED, "too short"},
         {add, 4 << 16 | SpvOpIAdd, HONE_ERROR_MALFORMED, "lacks an operand"},
@@ -42,8 +42,8 @@ TEST(a_wrong_word_is_named) {
         {add + 2, add[3], HONE_ERROR_MALFORMED, "defined twice"},
         {add + 3, add[2], HONE_ERROR_MALFORMED, "its own result"},
         {add + 3, 0, HONE_ERROR_MALFORMED, "id 0"},
-        {find_instruction(module, SpvOpStore) + 3, 1u << 30, HONE_ERROR_UNSUPPORTED, "operand"},
-        {find_instruction(module, SpvOpReturn), 1 << 16, HONE_ERROR_MALFORMED, "no terminator"},
+        {spirv_find(module, SpvOpStore) + 3, 1u << 30, HONE_ERROR_UNSUPPORTED, "operand"},
+        {spirv_find(module, SpvOpReturn), 1 << 16, HONE_ERROR_MALFORMED, "no terminator"},
     };
     for (size_t i = 0; i < COUNT_OF(faults); i++) {
         uint32_t original = *faults[i].word;
@@ -57,11 +57,10 @@ TEST(a_wrong_word_is_named) {
 TEST(an_unknown_generator_or_language_is_no_obstacle) {
     Spirv module = assemble("OpSource GLSL 460\n" FOLDABLE);
     module.words[2] = 0xFFFE0001;
-    find_instruction(module, SpvOpSource)[1] = 9999;
+    spirv_find(module, SpvOpSource)[1] = 9999;
     HoneOutput output = optimize(module, NULL);
     assert_true(output.fired_passes & hone_pass_named("fold"));
-    assert_int_equal(find_instruction((Spirv){output.words, output.word_count}, SpvOpSource)[1],
-                     9999);
+    assert_int_equal(spirv_find((Spirv){output.words, output.word_count}, SpvOpSource)[1], 9999);
     hone_output_free(&output);
     spirv_free(&module);
 }
@@ -69,8 +68,8 @@ TEST(an_unknown_generator_or_language_is_no_obstacle) {
 TEST(sparse_ids_cost_no_memory) {
     Spirv module = assemble("%1 = OpIAdd %uint %uint_1 %uint_2 ; gives: *");
     module.words[BOUND_WORD] = HONE_MAX_ID_BOUND;
-    find_instruction(module, SpvOpIAdd)[2] = HONE_MAX_ID_BOUND - 1;
-    find_instruction(module, SpvOpStore)[2] = HONE_MAX_ID_BOUND - 1;
+    spirv_find(module, SpvOpIAdd)[2] = HONE_MAX_ID_BOUND - 1;
+    spirv_find(module, SpvOpStore)[2] = HONE_MAX_ID_BOUND - 1;
     assert_true(spirv_is_valid(module));
     HoneOutput output = optimize(module, NULL);
     assert_output_has(&output, "OpStore * %uint_3");

@@ -45,13 +45,6 @@ Spirv shape_named(const char *name, unsigned size) {
     die("there is no shape %s", name);
 }
 
-uint32_t *find_instruction(Spirv module, uint32_t opcode) {
-    for (const uint32_t *i = NULL; (i = spirv_next(module, i));)
-        if (spirv_opcode(i) == opcode)
-            return module.words + (i - module.words);
-    die("the module has no opcode %u", opcode);
-}
-
 HoneOutput optimize(Spirv module, const HoneOptions *options) {
     HoneOutput output;
     Message error;
@@ -77,9 +70,7 @@ void assert_refused(Spirv module, const HoneOptions *options, HoneResult result,
 void assert_output_has(const HoneOutput *output, const char *pattern) {
     assert_non_null(output->words);
     Listing listing = list_module((Spirv){output->words, output->word_count});
-    bool found = false;
-    for (size_t i = 0; i < listing.count; i++)
-        found |= line_matches(listing.lines[i], pattern);
+    bool found = count_matches(&listing, pattern) > 0;
     listing_free(&listing);
     if (!found)
         fail_msg("no line matches '%s'", pattern);

@@ -21,9 +21,6 @@ Spirv busy_shader(void);
 /* One of the scaling benchmark's modules. */
 Spirv shape_named(const char *name, unsigned size);
 
-/* The first instruction with this opcode. */
-uint32_t *find_instruction(Spirv module, uint32_t opcode);
-
 /* Asserts that Hone succeeds and keeps its promises. The caller frees the output. */
 HoneOutput optimize(Spirv module, const HoneOptions *options);
 

@@ -32,6 +32,13 @@ bool line_matches(const char *line, const char *pattern) {
     return found;
 }
 
+size_t count_matches(const Listing *listing, const char *pattern) {
+    size_t count = 0;
+    for (size_t i = 0; i < listing->count; i++)
+        count += line_matches(listing->lines[i], pattern);
+    return count;
+}
+
 static int word_length(const char *word) {
     return (int)strcspn(word, " ");
 }

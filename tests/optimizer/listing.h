@@ -17,6 +17,8 @@ void listing_free(Listing *listing);
 /* Whether a run of whole words in the line matches a shell pattern. */
 bool line_matches(const char *line, const char *pattern);
 
+size_t count_matches(const Listing *listing, const char *pattern);
+
 /* The value that a line stores, as an expression such as "IAdd(%x,(1,2))"; or NULL if the line is
  * no OpStore. The caller frees the result. */
 char *stored_expression(const Listing *listing, const char *line);

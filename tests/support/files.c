@@ -26,6 +26,13 @@ void *allocate(size_t count, size_t size) {
     return memory;
 }
 
+void *grow_by_one(void *items, size_t count, size_t size) {
+    void *grown = reallocarray(items, count + 1, size);
+    if (!grown)
+        die("out of memory");
+    return grown;
+}
+
 char *format(const char *pattern, ...) {
     va_list arguments;
     va_start(arguments, pattern);
@@ -71,10 +78,7 @@ Paths find_files(char *const *roots, const char *pattern) {
             die("cannot read %s: %s", entry->fts_path, strerror(entry->fts_errno));
         if (entry->fts_info != FTS_F || fnmatch(pattern, entry->fts_name, FNM_EXTMATCH) != 0)
             continue;
-        char **items = reallocarray(paths.items, paths.count + 1, sizeof *items);
-        if (!items)
-            die("out of memory");
-        paths.items = items;
+        paths.items = grow_by_one(paths.items, paths.count, sizeof *paths.items);
         paths.items[paths.count++] = format("%s", entry->fts_path);
     }
     fts_close(walk);

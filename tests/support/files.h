@@ -14,6 +14,9 @@ _Noreturn void die(const char *pattern, ...) __attribute__((format(printf, 1, 2)
 /* Zeroed. */
 void *allocate(size_t count, size_t size) __attribute__((returns_nonnull));
 
+/* Reallocates an array of `count` items to hold one more. */
+void *grow_by_one(void *items, size_t count, size_t size) __attribute__((returns_nonnull));
+
 /* The caller frees the result. */
 char *format(const char *pattern, ...) __attribute__((format(printf, 1, 2), returns_nonnull));
 

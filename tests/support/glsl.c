@@ -83,3 +83,12 @@ Spirv glsl_compile(const char *name, const char *source, unsigned minor, DebugIn
     glslang_shader_delete(shader);
     return module;
 }
+
+Spirv glsl_must_compile(const char *name, const char *source, unsigned minor,
+                        DebugInfo debug_info) {
+    Message error;
+    Spirv module = glsl_compile(name, source, minor, debug_info, &error);
+    if (!module.words)
+        die("%s: %s", name, error.text);
+    return module;
+}

@@ -18,4 +18,7 @@ const char *glsl_cannot_make(DebugInfo debug_info);
 Spirv glsl_compile(const char *name, const char *source, unsigned minor, DebugInfo debug_info,
                    Message *error);
 
+/* For a test's own source: a mistake in it ends the program. */
+Spirv glsl_must_compile(const char *name, const char *source, unsigned minor, DebugInfo debug_info);
+
 #endif

@@ -49,6 +49,20 @@ const uint32_t *spirv_next(Spirv module, const uint32_t *instruction) {
     return length > 0 && length <= module.count - at ? &module.words[at] : NULL;
 }
 
+uint32_t *spirv_find(Spirv module, uint32_t opcode) {
+    for (const uint32_t *i = NULL; (i = spirv_next(module, i));)
+        if (spirv_opcode(i) == opcode)
+            return module.words + (i - module.words);
+    die("the module has no opcode %u", opcode);
+}
+
+size_t spirv_count_opcode(Spirv module, uint32_t opcode) {
+    size_t count = 0;
+    for (const uint32_t *i = NULL; (i = spirv_next(module, i));)
+        count += spirv_opcode(i) == opcode;
+    return count;
+}
+
 size_t spirv_count_instructions(Spirv module) {
     size_t count = 0;
     for (const uint32_t *i = NULL; (i = spirv_next(module, i));) {

@@ -61,6 +61,11 @@ static inline uint32_t spirv_length(const uint32_t *instruction) {
     return instruction[0] >> 16;
 }
 
+/* The first instruction with this opcode. Ends the program if there is none. */
+uint32_t *spirv_find(Spirv module, uint32_t opcode);
+
+size_t spirv_count_opcode(Spirv module, uint32_t opcode);
+
 /* From the first OpFunction on, without OpLine and OpNoLine. */
 size_t spirv_count_instructions(Spirv module);
 

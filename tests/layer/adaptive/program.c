@@ -77,9 +77,8 @@ unsigned run(Push values, unsigned times) {
 
 int compile_code(void **state) {
     (void)state;
-    Message error;
-    code = glsl_compile("a.comp", source, 3, DEBUG_INFO_NONE, &error);
-    return !code.words;
+    code = glsl_must_compile("a.comp", source, 3, DEBUG_INFO_NONE);
+    return 0;
 }
 
 int free_code(void **state) {

@@ -7,6 +7,7 @@
 #include "layer/hash.h"
 #include "layer/vulkan.h"
 #include "support/glsl.h"
+#include "support/random.h"
 
 #include <pthread.h>
 #include <unistd.h>
@@ -32,7 +33,7 @@ static const char source[] =
     "    results[slot] += mode == 2 ? h : h ^ mode;\n"
     "}\n";
 
-#define COMMAND(name) ((PFN_vk##name)vkGetDeviceProcAddr(gpu.device, "vk" #name))
+#define COMMAND(name) GPU_DEVICE_COMMAND(&gpu, name)
 
 static uint32_t seed = 1, least_rounds = 12;
 static Gpu gpu;
@@ -54,8 +55,7 @@ typedef struct Thread {
 } Thread;
 
 static uint32_t below(Thread *thread, uint32_t limit) {
-    thread->random = thread->random * 6364136223846793005u + 1442695040888963407u;
-    return (uint32_t)(thread->random >> 33) % limit;
+    return random_below(&thread->random, limit);
 }
 
 static void push(Thread *thread, VkCommandBuffer commands, uint32_t first, uint32_t count,
@@ -183,8 +183,7 @@ static void thread_destroy(Thread *thread) {
 
 /* Their layouts are destroyed at once, long before a variant is built. */
 static void create_pipelines(void) {
-    Message error;
-    Spirv code = glsl_compile("random.comp", source, 3, DEBUG_INFO_NONE, &error);
+    Spirv code = glsl_must_compile("random.comp", source, 3, DEBUG_INFO_NONE);
     GpuCompute compute = gpu_compute_create(&gpu);
     for (uint32_t i = 0; i < PIPELINES; i++) {
         GpuSpecialization storage;

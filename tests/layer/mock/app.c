@@ -130,10 +130,7 @@ void app_close(App *app) {
 }
 
 void set_salt(Spirv code, uint32_t salt) {
-    const uint32_t *instruction = spirv_next(code, NULL);
-    while (spirv_opcode(instruction) != SpvOpConstant)
-        instruction = spirv_next(code, instruction);
-    code.words[instruction + 3 - code.words] = SALT_MARK + salt;
+    spirv_find(code, SpvOpConstant)[3] = SALT_MARK + salt;
 }
 
 Spirv sample_code(uint32_t salt) {
@@ -143,13 +140,6 @@ Spirv sample_code(uint32_t salt) {
         die("no sample: %s", code.words ? "too many" : error.text);
     set_salt(code, salt);
     return samples[sample_count++] = code;
-}
-
-size_t count_opcode(Spirv code, uint32_t opcode) {
-    size_t count = 0;
-    for (const uint32_t *i = NULL; (i = spirv_next(code, i));)
-        count += spirv_opcode(i) == opcode;
-    return count;
 }
 
 VkShaderModuleCreateInfo module_info(Spirv code) {
@@ -237,13 +227,13 @@ bool is_baked(const MockStage *stage, uint32_t value) {
     bool has_value = false;
     for (const uint32_t *i = NULL; (i = spirv_next(code, i));)
         has_value |= spirv_opcode(i) == SpvOpConstant && i[3] == value;
-    return has_value && !stage->has_value && count_opcode(code, SpvOpSpecConstant) == 0 &&
-           count_opcode(code, SpvOpEntryPoint) == 1;
+    return has_value && !stage->has_value && spirv_count_opcode(code, SpvOpSpecConstant) == 0 &&
+           spirv_count_opcode(code, SpvOpEntryPoint) == 1;
 }
 
 bool is_left_to_driver(const MockStage *stage, uint32_t value) {
     return stage->has_value && stage->value == value &&
-           count_opcode(stage->module.code, SpvOpSpecConstant) == 1;
+           spirv_count_opcode(stage->module.code, SpvOpSpecConstant) == 1;
 }
 
 void expect_baked(const App *app, MockPipeline *pipeline, uint32_t value) {

@@ -48,8 +48,6 @@ Spirv sample_code(uint32_t salt);
 /* Changes the salt in a copy of the sample. */
 void set_salt(Spirv code, uint32_t salt);
 
-size_t count_opcode(Spirv code, uint32_t opcode);
-
 VkShaderModuleCreateInfo module_info(Spirv code);
 VkShaderModule create_module(const App *app, Spirv code);
 

@@ -11,10 +11,7 @@ static GpuCompute compute;
 static VkPipeline pipeline;
 
 static GpuCode compile(const char *name, const char *source) {
-    Message error;
-    Spirv code = glsl_compile(name, source, 3, DEBUG_INFO_NONE, &error);
-    if (!code.words)
-        fail_msg("%s", error.text);
+    Spirv code = glsl_must_compile(name, source, 3, DEBUG_INFO_NONE);
     return (GpuCode){code.words, code.count};
 }
 
@@ -77,10 +74,8 @@ TEST(dispatches_take_no_more_than_their_submission) {
 TEST(a_name_reaches_the_layer_through_the_loader) {
     VkDebugUtilsObjectNameInfoEXT info = {VK_STRUCTURE_TYPE_DEBUG_UTILS_OBJECT_NAME_INFO_EXT, NULL,
                                           VK_OBJECT_TYPE_PIPELINE, (uint64_t)pipeline, "counter"};
-    const char *command = "vkSetDebugUtilsObjectNameEXT";
-    ((PFN_vkSetDebugUtilsObjectNameEXT)vkGetInstanceProcAddr(gpu.instance, command))(gpu.device,
-                                                                                     &info);
-    ((PFN_vkSetDebugUtilsObjectNameEXT)vkGetDeviceProcAddr(gpu.device, command))(gpu.device, &info);
+    GPU_INSTANCE_COMMAND(&gpu, SetDebugUtilsObjectNameEXT)(gpu.device, &info);
+    GPU_DEVICE_COMMAND(&gpu, SetDebugUtilsObjectNameEXT)(gpu.device, &info);
     assert_int_equal(record_count("name"), 2);
     assert_string_equal(text_in(record_at("name", 0), "name"), "counter");
 }
