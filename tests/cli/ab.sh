@@ -91,11 +91,20 @@ await_end_of() {
   fail "process $1 was left running"
 }
 
+# A busy machine needs a longer limit before all four runs get as far as starting their child.
 test_time_limit_stops_children_too() {
-  exits 0 "$HONE" ab --runs 1 --seconds 0.4 --json ab.json -- \
-    "$program" 'sleep 60 & echo $! >child; wait'
+  local seconds status
+  for seconds in 0.4 3 20; do
+    : >children
+    status=0
+    "$HONE" ab --runs 1 --seconds $seconds --json ab.json -- \
+      "$program" 'sleep 60 & echo $! >>children; wait' >out 2>err || status=$?
+    (($(wc -l <children) < 4)) || break
+  done
+  [[ $status == 0 && $(wc -l <children) == 4 ]] || fail "status $status, or too few children"
+  lacks err 'Sanitizer|runtime error'
   json_is ab.json '[.stopped, .wall_time.a_ns]' '[true,null]'
-  await_end_of "$(cat child)"
+  while read -r child; do await_end_of "$child"; done <children
 }
 
 test_interruption_tidies_up() {

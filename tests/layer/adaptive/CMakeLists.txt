@@ -6,6 +6,7 @@ foreach(name policy worker)
   target_link_libraries(layer-adaptive-${name} PRIVATE test_adaptive_program)
   add_test(NAME layer.adaptive.${name} COMMAND layer-adaptive-${name})
 endforeach()
+target_link_options(layer-adaptive-worker PRIVATE LINKER:--wrap=os_sleep_ms)
 
 add_executable(layer-adaptive-random random_test.c)
 target_link_libraries(layer-adaptive-random PRIVATE test_records hone_gpu hone_layer)

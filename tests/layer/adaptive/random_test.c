@@ -276,24 +276,35 @@ TEST(random_sequences_give_the_same_results) {
             fail_msg("the results of round %u differ", round);
 }
 
-static unsigned exit_delay_us;
-
-static void make_pipelines_hot_and_exit(void) {
+static void make_pipelines_hot(void) {
     open_device(true);
     Thread thread = thread_create(0);
     for (int i = 0; i < 16; i++) {
         GPU_CHECK(vkResetCommandPool(gpu.device, thread.pool, 0));
         record(&thread, VK_COMMAND_BUFFER_LEVEL_SECONDARY);
     }
+}
+
+static void exit_after_a_build(void) {
+    make_pipelines_hot();
+    while (logged("trial:") == 0)
+        usleep(1000);
+}
+
+static unsigned exit_delay_us;
+
+static void exit_after_a_delay(void) {
+    make_pipelines_hot();
     usleep(exit_delay_us);
 }
 
+/* The first child shows that these commands do start a build, however busy the machine is. */
 TEST(exit_may_come_at_any_moment) {
     log_everything();
     setenv("HONE_ADAPTIVE", "true", true);
+    run_in_child(exit_after_a_build);
     for (exit_delay_us = 1; exit_delay_us < 100000; exit_delay_us *= 32)
-        run_in_child(make_pipelines_hot_and_exit);
-    assert_true(logged("trial:") > 0);
+        run_in_child(exit_after_a_delay);
 }
 
 int main(int argc, char **argv) {

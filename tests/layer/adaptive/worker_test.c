@@ -2,7 +2,7 @@
 #include "program.h"
 #include "support/heap.h"
 
-#include <dirent.h>
+#include <pthread.h>
 #include <unistd.h>
 
 TEST(a_refused_variant_is_not_tried_again) {
@@ -60,17 +60,26 @@ TEST(each_allocation_of_the_worker_may_fail) {
     assert_true(number > 5);
 }
 
-static atomic_bool is_compiling, has_compiled;
+static atomic_bool is_compiling, has_compiled, is_held, has_worker_ended;
+static pthread_key_t worker_key;
+
+static void note_end_of_worker(void *unused) {
+    (void)unused;
+    has_worker_ended = true;
+}
 
 static void compile_slowly(void) {
+    pthread_setspecific(worker_key, &worker_key);
     is_compiling = true;
-    os_sleep_ms(100);
+    do
+        os_sleep_ms(100);
+    while (is_held);
     has_compiled = true;
 }
 
 static void start_a_build(void) {
     open_adaptive();
-    is_compiling = has_compiled = false;
+    is_compiling = has_compiled = has_worker_ended = false;
     mock.while_compiling = compile_slowly;
     begin_with(recorder.commands, steady);
     for (int i = 0; i < WINDOW_SIZE; i++)
@@ -79,24 +88,11 @@ static void start_a_build(void) {
         os_sleep_ms(1);
 }
 
-static size_t thread_count(void) {
-    size_t count = 0;
-    DIR *tasks = opendir("/proc/self/task");
-    while (tasks && readdir(tasks))
-        count++;
-    if (tasks)
-        closedir(tasks);
-    return count;
-}
-
 TEST(everything_may_be_destroyed_during_a_build) {
     start_a_build();
-    size_t threads = thread_count();
     recorder_close();
     assert_true(has_compiled);
-    for (int ms = 0; thread_count() == threads && ms < 5000; ms++)
-        os_sleep_ms(1);
-    assert_int_equal(thread_count(), threads - 1);
+    assert_true(has_worker_ended);
 }
 
 static void unload_driver(void) {
@@ -125,22 +121,38 @@ static void skip_later_handlers(void) {
         _exit(EXIT_SUCCESS);
 }
 
+/* The layer waits for a build by sleeping, and the linker sends its calls here. */
+void __real_os_sleep_ms(unsigned milliseconds);
+void __wrap_os_sleep_ms(unsigned milliseconds);
+
+void __wrap_os_sleep_ms(unsigned milliseconds) {
+    if (is_fork)
+        _exit(EXIT_FAILURE);
+    __real_os_sleep_ms(milliseconds);
+}
+
 TEST(a_fork_does_not_wait_for_its_parents_build) {
     assert_int_equal(atexit(skip_later_handlers), 0);
+    is_held = true;
     start_a_build();
-    uint64_t start_ns = os_now_ns();
     run_in_child(become_fork);
-    assert_true(os_now_ns() - start_ns < 30000000000);
+}
+
+static int release_the_build(void **state) {
+    is_held = false;
+    return recorder_teardown(state);
 }
 
 int main(void) {
+    pthread_key_create(&worker_key, note_end_of_worker);
     const struct CMUnitTest tests[] = {
         RECORDING(a_refused_variant_is_not_tried_again),
         RECORDING(each_allocation_may_fail),
         RECORDING(each_allocation_of_the_worker_may_fail),
         RECORDING(everything_may_be_destroyed_during_a_build),
         RECORDING(exit_waits_for_a_build_before_the_driver_goes),
-        RECORDING(a_fork_does_not_wait_for_its_parents_build),
+        cmocka_unit_test_setup_teardown(a_fork_does_not_wait_for_its_parents_build, recorder_setup,
+                                        release_the_build),
     };
     return cmocka_run_group_tests(tests, compile_code, free_code);
 }
