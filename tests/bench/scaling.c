@@ -9,7 +9,6 @@
 
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 #define GROWTH 10
 #define ALLOWED_GROWTH 15
@@ -20,7 +19,8 @@
 typedef struct Scaling {
     HoneOptions options;
     bool validate;
-    const char *only, *save;
+    const Shape *only;
+    const char *save;
     unsigned failures, misses;
 } Scaling;
 
@@ -80,11 +80,9 @@ static void validate(Scaling *scaling, size_t index) {
     HoneOutput output;
     Message error;
     if (hone_optimize(module.words, module.count, &scaling->options, &output) != HONE_SUCCESS)
-        set_message(&error, "%s", output.reason);
-    else
-        error.text[0] = 0;
-    if (spirv_validity(module, &error) != VALID_FOR_VULKAN || error.text[0] ||
-        !check_output(module, &scaling->options, &output, &error))
+        fail(scaling, index, output.reason);
+    else if (spirv_validity(module, &error) != VALID_FOR_VULKAN ||
+             !check_output(module, &scaling->options, &output, &error))
         fail(scaling, index, error.text);
     hone_output_free(&output);
     spirv_free(&module);
@@ -92,7 +90,7 @@ static void validate(Scaling *scaling, size_t index) {
 
 static void run(void *context, size_t index) {
     Scaling *scaling = context;
-    if (scaling->only && strcmp(scaling->only, shapes[index].name) != 0)
+    if (scaling->only && scaling->only != &shapes[index])
         return;
     if (scaling->validate)
         validate(scaling, index);
@@ -102,16 +100,18 @@ static void run(void *context, size_t index) {
 
 int main(int argc, char **argv) {
     Scaling *scaling = allocate_shared(1, sizeof *scaling);
+    const char *only = NULL;
     const Flag flags[] = {
         {"specialize", NULL, "optimize as at pipeline creation",
          .given = &scaling->options.specialize},
-        {"only", "SHAPE", "run one shape", .text = &scaling->only},
+        {"only", "SHAPE", "run one shape", .text = &only},
         {"save", "FOLDER", "write the large modules there", .text = &scaling->save},
         {"validate", NULL, "check the output for a small size instead",
          .given = &scaling->validate}};
     parse_command_line(argc, argv,
                        &(Usage){"\nMeasures Hone on modules of one size and of ten times that.",
                                 flags, COUNT_OF(flags), false, &scaling->options});
+    scaling->only = only ? shape_named(only) : NULL;
     if (!scaling->validate)
         printf("%-20s %7s %9s %7s %7s %9s %11s %7s\n", "shape", "size", "CPU ms", "MB/s", "time x",
                "memory x", "peak/input", "out/in");

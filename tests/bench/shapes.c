@@ -3,6 +3,7 @@
 #include "support/files.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 /* Writes `text` with '#' replaced by i and '>' by i + 1. */
 static void emit(FILE *out, unsigned i, const char *text) {
@@ -177,6 +178,13 @@ const Shape shapes[] = {
     {"early-returns", 1000, early_returns},
 };
 const size_t shape_count = COUNT_OF(shapes);
+
+const Shape *shape_named(const char *name) {
+    for (size_t i = 0; i < shape_count; i++)
+        if (strcmp(shapes[i].name, name) == 0)
+            return &shapes[i];
+    die("there is no shape %s", name);
+}
 
 static const char *const frame[] = {
     "OpCapability Shader OpMemoryModel Logical GLSL450 OpEntryPoint GLCompute %main \"main\" "

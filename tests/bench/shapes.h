@@ -23,6 +23,9 @@ typedef struct Shape {
 extern const Shape shapes[];
 extern const size_t shape_count;
 
+/* Ends the program if there is none. */
+const Shape *shape_named(const char *name);
+
 Spirv build_shape(const Shape *shape, unsigned size);
 
 #endif

@@ -49,6 +49,7 @@ TEST(no_memory_for_settings_never_turns_the_optimizer_on) {
         expect_code(&app, create_shader_object(&app, code, 42), code);
         app_close(&app);
     }
+    assert_true(number > 5);
 }
 
 static void fail_each_call(VkResult failure) {

@@ -99,6 +99,7 @@ TEST(code_goes_with_its_module) {
     App app = app_open((AppConfig){0});
     size_t at_start = heap_bytes_in_use();
     VkShaderModule module = create_module(&app, code);
+    assert_true(heap_bytes_in_use() > at_start + SLACK);
     Stage stage;
     MockPipeline *pipeline = create_compute(&app, compute_info(&stage, module, code, 42));
     CALL(&app, DestroyShaderModule, module, NULL);

@@ -16,9 +16,11 @@ static const HoneOptions everything = {.level = HONE_LEVEL_FAST,
                                        .entry_point = "main",
                                        .find_decisive_push_words = true};
 
+#define FLUSH_TO_ZERO_AND_DENORMALS_ARE_ZERO 0x8040
+
 static unsigned flush_modes(void) {
 #ifdef __SSE__
-    return _mm_getcsr() & 0x8040;
+    return _mm_getcsr() & FLUSH_TO_ZERO_AND_DENORMALS_ARE_ZERO;
 #else
     return 0;
 #endif
@@ -29,7 +31,7 @@ static void make_floats_hostile(int rounding) {
     feclearexcept(FE_ALL_EXCEPT);
     feenableexcept(FE_ALL_EXCEPT);
 #ifdef __SSE__
-    _mm_setcsr(_mm_getcsr() | 0x8040); /* flush to zero, and denormals are zero */
+    _mm_setcsr(_mm_getcsr() | FLUSH_TO_ZERO_AND_DENORMALS_ARE_ZERO);
 #endif
 }
 
@@ -81,10 +83,10 @@ static void *call_hone(void *argument) {
 
 TEST(a_stack_of_64_kilobytes_is_enough) {
     Call calls[] = {{.module = busy_shader()},
-                    {.module = shape_named("nested-loops", HONE_MAX_NESTING)},
-                    {.module = shape_named("call-chain", 3000)},
-                    {.module = shape_named("exploding-calls", 200)},
-                    {.module = shape_named("early-returns", 3000)}};
+                    {.module = shaped_module("nested-loops", HONE_MAX_NESTING)},
+                    {.module = shaped_module("call-chain", 3000)},
+                    {.module = shaped_module("exploding-calls", 200)},
+                    {.module = shaped_module("early-returns", 3000)}};
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);
     assert_int_equal(pthread_attr_setstacksize(&attributes, 64 << 10), 0);

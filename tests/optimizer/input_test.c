@@ -88,8 +88,8 @@ TEST(a_module_past_the_size_limit_is_refused_unread) {
 }
 
 TEST(nesting_has_a_limit) {
-    Spirv deepest = shape_named("nested-ifs", HONE_MAX_NESTING);
-    Spirv deeper = shape_named("nested-ifs", HONE_MAX_NESTING + 1);
+    Spirv deepest = shaped_module("nested-ifs", HONE_MAX_NESTING);
+    Spirv deeper = shaped_module("nested-ifs", HONE_MAX_NESTING + 1);
     HoneOutput output;
     assert_int_equal(hone_optimize(deepest.words, deepest.count, NULL, &output), HONE_SUCCESS);
     assert_refused(deeper, NULL, HONE_ERROR_LIMIT, "1023");
@@ -100,7 +100,7 @@ TEST(nesting_has_a_limit) {
 
 /* Inlining the function would take a phi of more than 65,535 words. */
 TEST(an_instruction_never_outgrows_its_length_field) {
-    Spirv module = shape_named("early-returns", 33000);
+    Spirv module = shaped_module("early-returns", 33000);
     assert_refused(module, NULL, HONE_ERROR_LIMIT, "65,535 words");
     spirv_free(&module);
 }

@@ -8,8 +8,7 @@
 
 TEST(struct_layouts_stay) {
     assert_int_equal(sizeof(HoneSpecConstant), sizeof(void *) == 8 ? 24 : 20);
-    if (sizeof(void *) != 8)
-        return;
+    SKIP_UNLESS(sizeof(void *) == 8, "the other layouts are recorded for 64-bit pointers only");
     assert_int_equal(sizeof(HoneOptions), 208);
     assert_offset(HoneOptions, enabled_passes, 8);
     assert_offset(HoneOptions, disabled_passes, 16);

@@ -38,11 +38,8 @@ Spirv busy_shader(void) {
                  "}\n");
 }
 
-Spirv shape_named(const char *name, unsigned size) {
-    for (size_t i = 0; i < shape_count; i++)
-        if (strcmp(shapes[i].name, name) == 0)
-            return build_shape(&shapes[i], size);
-    die("there is no shape %s", name);
+Spirv shaped_module(const char *name, unsigned size) {
+    return build_shape(shape_named(name), size);
 }
 
 HoneOutput optimize(Spirv module, const HoneOptions *options) {

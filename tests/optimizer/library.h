@@ -19,7 +19,7 @@ Spirv assemble(const char *text);
 Spirv busy_shader(void);
 
 /* One of the scaling benchmark's modules. */
-Spirv shape_named(const char *name, unsigned size);
+Spirv shaped_module(const char *name, unsigned size);
 
 /* Asserts that Hone succeeds and keeps its promises. The caller frees the output. */
 HoneOutput optimize(Spirv module, const HoneOptions *options);

@@ -19,6 +19,7 @@ typedef struct Subject {
 } Subject;
 
 static size_t faults;
+static HonePassSet unverifiable_passes; /* their output is too new for the installed validator */
 
 static void report(const Subject *subject, const char *setting, const char *name, const char *why) {
     print_error("%s:%u: %s %s: %s\n", subject->test->path, subject->test->line_number, setting,
@@ -38,8 +39,7 @@ static bool is_new(Subject *subject, Spirv output) {
 /* Returns the passes that fired. */
 static HonePassSet try_options(Subject *subject, HoneOptions options, const char *setting,
                                const char *name) {
-    if (!spirv_tools_know("ReplicatedCompositesEXT"))
-        options.disabled_passes |= hone_pass_named("replicate");
+    options.disabled_passes |= unverifiable_passes;
     HoneOutput output;
     Message error;
     Spirv input = subject->input;
@@ -61,14 +61,22 @@ static void release(Subject *subject) {
         spirv_free(&subject->seen[--subject->seen_count]);
 }
 
-/* Fails for a case that is to be refused, or that the installed tools cannot build. */
+/* False for a case that is to be refused, or that cannot be built. */
 static bool prepare(Subject *subject, const Case *test, DebugInfo debug_info, Settings *settings) {
     if (find_directive(test, "refused") || glsl_cannot_make(debug_info))
         return false;
     Message error;
     *subject = (Subject){.test = test, .input = build_input(test, debug_info, &error)};
     read_settings(test, settings);
-    return subject->input.words;
+    if (subject->input.words)
+        return true;
+    const char *needed = find_directive(test, "needs");
+    if (needed && !spirv_tools_know(needed))
+        print_message("%s:%u: skipped: this SPIRV-Tools lacks %s\n", test->path, test->line_number,
+                      needed);
+    else
+        report(subject, "building", "the input", error.text);
+    return false;
 }
 
 TEST(each_pass_alone_and_each_switched_off) {
@@ -95,19 +103,24 @@ TEST(each_pass_alone_and_each_switched_off) {
     assert_int_equal(expected & ~fired_alone, hone_pass_named("components"));
 }
 
+static void try_every_pass(const Case *test, DebugInfo debug_info, const char *name) {
+    Subject subject;
+    Settings settings;
+    if (!prepare(&subject, test, debug_info, &settings))
+        return;
+    settings.options.enabled_passes = UINT64_MAX;
+    try_options(&subject, settings.options, "every pass,", name);
+    release(&subject);
+}
+
 TEST(every_pass_at_once_with_debug_information) {
     faults = 0;
     for (const Case *test = cases.items; test != cases.items + cases.count; test++) {
-        DebugInfo last = test->is_assembly ? DEBUG_INFO_NONE : DEBUG_INFO_NON_SEMANTIC;
-        for (DebugInfo debug_info = !test->is_assembly; debug_info <= last; debug_info++) {
-            Subject subject;
-            Settings settings;
-            if (!prepare(&subject, test, debug_info, &settings))
-                continue;
-            settings.options.enabled_passes = UINT64_MAX;
-            try_options(&subject, settings.options, "every pass, and debug level",
-                        (const char *[]){"0", "-g", "-gVS"}[debug_info]);
-            release(&subject);
+        if (test->is_assembly) {
+            try_every_pass(test, DEBUG_INFO_NONE, "as written");
+        } else {
+            try_every_pass(test, DEBUG_INFO_LINES, "with -g");
+            try_every_pass(test, DEBUG_INFO_NON_SEMANTIC, "with -gVS");
         }
     }
     assert_int_equal(faults, 0);
@@ -117,6 +130,13 @@ int main(int argc, char **argv) {
     Paths paths = find_files(argc > 1 ? argv + 1 : (char *[]){CASES_FOLDER, NULL}, "*.!(md)");
     for (size_t i = 0; i < paths.count; i++)
         read_cases(&cases, paths.items[i]);
+    if (!spirv_tools_know("ReplicatedCompositesEXT")) {
+        print_message("skipped replicate: this SPIRV-Tools lacks ReplicatedCompositesEXT\n");
+        unverifiable_passes = hone_pass_named("replicate");
+    }
+    const char *obstacle = glsl_cannot_make(DEBUG_INFO_NON_SEMANTIC);
+    if (obstacle)
+        print_message("skipped every input with -gVS: %s\n", obstacle);
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_pass_alone_and_each_switched_off),
         cmocka_unit_test(every_pass_at_once_with_debug_information),

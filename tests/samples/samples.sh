@@ -21,7 +21,9 @@ test_each_sample_has_its_rewrite() {
 test_suite_is_valid_and_matches() {
   # The full array copy has the short one's code, and can take the driver half a minute.
   local names
-  mapfile -t names < <("$SAMPLE" --list | cut -d' ' -f1 | grep -vx array-copy)
+  exits 0 "$SAMPLE" --list
+  has out '^scene '
+  mapfile -t names < <(cut -d' ' -f1 out | grep -vx array-copy)
   exits 0 "$SAMPLE" --validate --rounds 2 --creations 0 --picture scene.png "${names[@]}"
   for name in "${names[@]}"; do
     has out "^$name +[0-9.]+ [mun]?s +[0-9.]+ [mun]?s .* to .*(faster|slower|no difference)"

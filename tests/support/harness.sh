@@ -31,6 +31,7 @@ has() {
 }
 
 lacks() {
+  [[ -f $1 ]] || fail "there is no file $1"
   ! grep -qE -- "$2" "$1" || fail "$1 should not have: $2"
 }
 
@@ -41,9 +42,9 @@ json_is() {
   [[ $found == "$3" ]] || fail "$2 in $1 is $found, not $3"
 }
 
-# Runs the named tests, or all of them.
+# Runs the named tests, or all of them. Unless one fails, a skipped one marks the whole as skipped.
 run_tests() {
-  local name status failures=0 names=("$@")
+  local name failures=0 skips=0 names=("$@")
   ((${#names[@]})) || mapfile -t names < <(compgen -A function test_)
   work=$(mktemp -d)
   trap 'rm -rf "$work"' EXIT
@@ -57,9 +58,12 @@ run_tests() {
       export HOME=$PWD/home TMPDIR=$PWD/tmp
       "$name"
     )
-    status=$?
-    ((status == 77 && failures == 0)) && exit 77
-    if ((status == 0)); then echo "ok $name"; else echo "FAILED $name" && ((++failures)); fi
+    case $? in
+      0) echo "ok $name" ;;
+      77) echo "skipped $name" && ((++skips)) ;;
+      *) echo "FAILED $name" && ((++failures)) ;;
+    esac
   done
-  ((failures == 0))
+  ((failures == 0)) || return 1
+  ((skips == 0)) || return 77
 }
