@@ -2,6 +2,8 @@
  * The files have the pass tests' format; docs/testing.md lists the directives that apply. */
 #include "layered.h"
 #include "optimizer/case_input.h"
+#include "optimizer/listing.h"
+#include "optimizer/verdict.h"
 #include "support/files.h"
 #include "support/isolate.h"
 #include "support/options.h"
@@ -10,6 +12,7 @@
 #include <string.h>
 
 #define MAX_DEVICES 16
+#define DIRECTIVES "@(|level|passes|spirv|spec|push|fired|slow|extension)"
 
 typedef struct Mode {
     const char *name;
@@ -25,7 +28,7 @@ static const Mode modes[] = {{"at module creation", false, true, DEBUG_INFO_NONE
 
 typedef struct Run {
     Cases cases;
-    unsigned passed, failed, skipped;
+    size_t verdicts[VERDICT_COUNT];
     Device plain;
     /* Opening a device costs more than running a shader, so each choice of settings keeps one. */
     Layered layered[MAX_DEVICES];
@@ -94,50 +97,54 @@ static bool did_its_work(const Trial *trial, const Mode *mode, Activity activity
     HoneOptions named = {0};
     set_passes(&named, directive_or(trial->test, "fired", ""));
     HonePassSet missing = named.enabled_passes & ~activity.fired;
+    HonePassSet unwanted = named.disabled_passes & activity.fired;
     if (activity.shaders + activity.variants == 0)
         set_message(error, "the log shows no rewrite");
     else if (mode->specialize && trial->has_spec_constants && activity.variants == 0)
         set_message(error, "the log shows no variant");
     else if (missing && mode->debug_info == DEBUG_INFO_NONE)
         set_message(error, "%s did not fire", hone_pass((size_t)__builtin_ctzll(missing))->name);
+    else if (unwanted)
+        set_message(error, "%s fired", hone_pass((size_t)__builtin_ctzll(unwanted))->name);
     else
         return true;
     return false;
 }
 
-static void tally(Run *run, const Case *test, unsigned *count, const char *mode, const char *why) {
-    (*count)++;
-    const char *verdict = count == &run->passed   ? "ok"
-                          : count == &run->failed ? "FAILED"
-                                                  : "skipped";
-    printf("%s:%u: %s %s, %s%s%s\n", test->path, test->line_number, verdict, test->name, mode,
-           *why ? ": " : "", why);
+static void tally(Run *run, const Case *test, Verdict verdict, const char *what, const char *why) {
+    run->verdicts[report(verdict, test, test->line_number, "%s%s%s", what, *why ? ": " : "",
+                         why)]++;
 }
 
-static void run_mode(Run *run, const Trial *trial, const Mode *mode) {
-    const char *obstacle = glsl_cannot_make(mode->debug_info);
-    if (obstacle) {
-        tally(run, trial->test, &run->skipped, mode->name, obstacle);
-        return;
-    }
-    Message error = {""};
-    Spirv module = build_input(trial->test, mode->debug_info, &error);
-    if (spirv_validity(module, &error) != VALID_FOR_VULKAN) {
-        tally(run, trial->test, &run->skipped, mode->name, "this glslang's output is invalid");
-        spirv_free(&module);
-        return;
-    }
-    Layered *layered = device_for(run, trial->test, mode);
+static bool agrees(Layered *layered, const Trial *trial, const Mode *mode, Spirv module,
+                   Message *error) {
     layered->device.gpu.validation_errors = 0;
     Words actual = execute(&layered->device, trial, module, mode->gives_values);
-    bool good = did_its_work(trial, mode, layered_activity(layered), &error) &&
-                same_words(&trial->expected[mode->gives_values], &actual, &error);
-    if (good && layered->device.gpu.validation_errors) {
-        set_message(&error, "the validation layer reported errors");
-        good = false;
+    if (!did_its_work(trial, mode, layered_activity(layered), error) ||
+        !same_words(&trial->expected[mode->gives_values], &actual, error))
+        return false;
+    if (layered->device.gpu.validation_errors)
+        set_message(error, "the validation layer reported errors");
+    return !layered->device.gpu.validation_errors;
+}
+
+static Verdict run_mode(Run *run, const Trial *trial, const Mode *mode, Message *why) {
+    const char *obstacle = glsl_cannot_make(mode->debug_info);
+    if (obstacle) {
+        set_message(why, "%s", obstacle);
+        return SKIPPED;
     }
-    tally(run, trial->test, good ? &run->passed : &run->failed, mode->name, error.text);
+    Spirv module = build_input(trial->test, mode->debug_info, why);
+    if (!module.words)
+        return FAILED;
+    Verdict verdict = SKIPPED;
+    if (!spirv_is_valid(module))
+        set_message(why, "this glslang's output is invalid");
+    else
+        verdict =
+            agrees(device_for(run, trial->test, mode), trial, mode, module, why) ? PASSED : FAILED;
     spirv_free(&module);
+    return verdict;
 }
 
 static void run_modes(Run *run, Trial *trial) {
@@ -151,16 +158,21 @@ static void run_modes(Run *run, Trial *trial) {
     size_t mode_count = find_directive(trial->test, "slow") ? 1 : COUNT_OF(modes);
     for (const Mode *mode = modes; mode < modes + mode_count; mode++)
         if ((mode->gives_values || has_values) &&
-            (mode->debug_info == DEBUG_INFO_NONE || !trial->test->is_assembly))
-            run_mode(run, trial, mode);
+            (mode->debug_info == DEBUG_INFO_NONE || !trial->test->is_assembly)) {
+            Message why = {""};
+            tally(run, trial->test, run_mode(run, trial, mode, &why), mode->name, why.text);
+        }
 }
 
 static void run_case(void *context, size_t index) {
     Run *run = context;
     Trial trial = {.test = &run->cases.items[index]};
+    for_each_line (line, trial.test)
+        if (!line_matches(line->key, DIRECTIVES))
+            die("%s:%u: unknown directive %s", trial.test->path, line->number, line->key);
     const char *extension = find_directive(trial.test, "extension");
     if (extension && !gpu_has_extension(&run->plain.gpu, extension)) {
-        tally(run, trial.test, &run->skipped, "the driver lacks", extension);
+        tally(run, trial.test, SKIPPED, "the driver lacks", extension);
         return;
     }
     Message error;
@@ -188,7 +200,7 @@ static void finish(void *context) {
 
 static void crashed(void *context, size_t index, const char *cause) {
     Run *run = context;
-    tally(run, &run->cases.items[index], &run->failed, "after the lines above", cause);
+    tally(run, &run->cases.items[index], FAILED, "after the lines above", cause);
 }
 
 int main(int argc, char **argv) {
@@ -205,8 +217,8 @@ int main(int argc, char **argv) {
                          .run = run_case,
                          .finish = finish,
                          .crashed = crashed});
-    printf("%u passed, %u failed, %u skipped\n", run->passed, run->failed, run->skipped);
+    print_verdicts(run->verdicts);
     cases_free(&run->cases);
     paths_free(&paths);
-    return run->failed || !run->passed;
+    return run->verdicts[FAILED] || !run->verdicts[PASSED];
 }

@@ -1,4 +1,4 @@
-add_library(test_cases STATIC assembly.c case_file.c case_input.c listing.c)
+add_library(test_cases STATIC assembly.c case_file.c case_input.c listing.c verdict.c)
 target_link_libraries(test_cases PUBLIC test_support)
 
 add_executable(pass-tests expectations.c runner.c)

@@ -5,6 +5,7 @@
 #include "support/files.h"
 #include "support/isolate.h"
 #include "support/options.h"
+#include "verdict.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -12,25 +13,12 @@
 
 #define SETTINGS "@(|level|passes|specialize|spec|push|entry|spirv|debug|needs|invalid-input)"
 
-typedef enum Verdict {
-    PASSED,
-    FAILED,
-    SKIPPED
-} Verdict;
-
 typedef struct Run {
     Cases cases;
     const char *filter;
     bool show;
-    size_t verdicts[3];
+    size_t verdicts[VERDICT_COUNT];
 } Run;
-
-static Verdict report(Verdict verdict, const Case *test, unsigned line, const char *what,
-                      const char *detail) {
-    printf("%s:%u: %s %s: %s%s\n", test->path, line, verdict == FAILED ? "FAILED" : "skipped",
-           test->name, what, detail);
-    return verdict;
-}
 
 static void print_module(const char *title, Spirv module) {
     Listing listing = list_module(module);
@@ -53,9 +41,8 @@ static Verdict check_expectations(const Case *test, Outcome *outcome, const char
         Message found;
         if (!holds || (only && strcmp(line->key, only) != 0) || holds(outcome, line, &found))
             continue;
-        char *what = format("`%s: %s`, but found ", line->key, line->value);
-        verdict = report(FAILED, test, line->number, what, found.text);
-        free(what);
+        verdict = report(FAILED, test, line->number, "`%s: %s`, but found %s", line->key,
+                         line->value, found.text);
     }
     return verdict;
 }
@@ -73,9 +60,9 @@ static Verdict optimize_and_check(const Run *run, const Case *test, Spirv input,
     Message error;
     Verdict verdict;
     if (outcome.result != HONE_SUCCESS && !find_directive(test, "refused"))
-        verdict = report(FAILED, test, test->line_number, "refused: ", output.reason);
+        verdict = report(FAILED, test, test->line_number, "refused: %s", output.reason);
     else if (tools_suffice && !check_output(input, &settings.options, &output, &error))
-        verdict = report(FAILED, test, test->line_number, "", error.text);
+        verdict = report(FAILED, test, test->line_number, "%s", error.text);
     else
         verdict = check_expectations(test, &outcome, tools_suffice ? NULL : "count-opcode");
 
@@ -94,9 +81,9 @@ static Verdict check_directives(const Case *test) {
         if (expectation_named(line->key))
             asserts = true;
         else if (!line_matches(line->key, SETTINGS))
-            return report(FAILED, test, line->number, "unknown directive ", line->key);
+            return report(FAILED, test, line->number, "unknown directive %s", line->key);
     }
-    return asserts ? PASSED : report(FAILED, test, test->line_number, "it expects nothing", "");
+    return asserts ? PASSED : report(FAILED, test, test->line_number, "it expects nothing");
 }
 
 static Verdict run_case(const Run *run, const Case *test) {
@@ -104,18 +91,18 @@ static Verdict run_case(const Run *run, const Case *test) {
         return FAILED;
     const char *obstacle = glsl_cannot_make(debug_info_of(test));
     if (obstacle)
-        return report(SKIPPED, test, test->line_number, obstacle, "");
+        return report(SKIPPED, test, test->line_number, "%s", obstacle);
     const char *needed = find_directive(test, "needs");
     bool tools_suffice = !needed || spirv_tools_know(needed);
     if (!tools_suffice && !find_directive(test, "count-opcode"))
-        return report(SKIPPED, test, test->line_number, "this SPIRV-Tools lacks ", needed);
+        return report(SKIPPED, test, test->line_number, "this SPIRV-Tools lacks %s", needed);
 
     Message error = {"it is valid, and marked `invalid-input`"};
     Spirv input = build_input(test, debug_info_of(test), &error);
     bool should_be_valid = !find_directive(test, "invalid-input");
     Verdict verdict;
     if (!input.words || (spirv_validity(input, &error) == VALID_FOR_VULKAN) != should_be_valid)
-        verdict = report(FAILED, test, test->line_number, "bad input: ", error.text);
+        verdict = report(FAILED, test, test->line_number, "bad input: %s", error.text);
     else
         verdict = optimize_and_check(run, test, input, tools_suffice);
     spirv_free(&input);
@@ -132,7 +119,7 @@ static void run_job(void *context, size_t index) {
 static void crashed(void *context, size_t index, const char *cause) {
     Run *run = context;
     const Case *test = &run->cases.items[index];
-    run->verdicts[report(FAILED, test, test->line_number, "", cause)]++;
+    run->verdicts[report(FAILED, test, test->line_number, "%s", cause)]++;
 }
 
 int main(int argc, char **argv) {
@@ -153,8 +140,7 @@ int main(int argc, char **argv) {
                          .context = run,
                          .run = run_job,
                          .crashed = crashed});
-    printf("%zu passed, %zu failed, %zu skipped\n", run->verdicts[PASSED], run->verdicts[FAILED],
-           run->verdicts[SKIPPED]);
+    print_verdicts(run->verdicts);
     cases_free(&cases);
     paths_free(&paths);
     return run->verdicts[FAILED] || !(run->verdicts[PASSED] + run->verdicts[SKIPPED]);
