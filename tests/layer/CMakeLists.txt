@@ -4,11 +4,11 @@ target_link_libraries(test_sandbox PUBLIC test_support test_unit hone_settings)
 add_library(test_records STATIC records.c)
 target_link_libraries(test_records PUBLIC test_sandbox cjson)
 
-add_library(test_mock STATIC mock/app.c mock/driver.c mock/driver_shaders.c mock/queue.c
-            mock/recorder.c mock/tour.c ${PROJECT_SOURCE_DIR}/layer/negotiate.c)
+set(driver mock/driver.c mock/driver_commands.c mock/driver_shaders.c)
+set_source_files_properties(${driver} PROPERTIES COMPILE_OPTIONS -Wno-unused-parameter)
+add_library(test_mock STATIC ${driver} mock/app.c mock/queue.c mock/recorder.c mock/tour.c
+            ${PROJECT_SOURCE_DIR}/layer/negotiate.c)
 target_link_libraries(test_mock PUBLIC test_records hone_layer test_heap)
-set_source_files_properties(mock/driver.c mock/driver_shaders.c mock/queue.c PROPERTIES
-                            COMPILE_OPTIONS -Wno-unused-parameter)
 
 add_executable(layer-settings settings_test.c)
 target_link_libraries(layer-settings PRIVATE test_sandbox)

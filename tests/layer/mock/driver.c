@@ -3,7 +3,6 @@
 
 #include "layer/chain.h"
 #include "layer/commands.h"
-#include "queue.h"
 #include "support/heap.h"
 
 #include <stdlib.h>
@@ -37,8 +36,8 @@ static bool is_listed(const char *const *names, uint32_t count, const char *name
     return count > 0;
 }
 
-static VkResult create_instance(const VkInstanceCreateInfo *info,
-                                const VkAllocationCallbacks *allocator, VkInstance *instance) {
+static VkResult create_instance(const VkInstanceCreateInfo *info, Allocator allocator,
+                                VkInstance *instance) {
     VkResult result = mock_call();
     if (result == VK_SUCCESS)
         *instance = create_dispatchable();
@@ -47,7 +46,7 @@ static VkResult create_instance(const VkInstanceCreateInfo *info,
     return result;
 }
 
-static void destroy_instance(VkInstance instance, const VkAllocationCallbacks *allocator) {
+static void destroy_instance(VkInstance instance, Allocator allocator) {
     mock_destroy(instance);
 }
 
@@ -67,7 +66,7 @@ static void get_properties(VkPhysicalDevice physical_device,
 }
 
 static VkResult create_device(VkPhysicalDevice physical_device, const VkDeviceCreateInfo *info,
-                              const VkAllocationCallbacks *allocator, VkDevice *device) {
+                              Allocator allocator, VkDevice *device) {
     /* Like a layer, it moves the loader's link on. */
     VkLayerDeviceCreateInfo *loader = chain_loader_info(
         info->pNext, VK_STRUCTURE_TYPE_LOADER_DEVICE_CREATE_INFO, VK_LAYER_LINK_INFO);
@@ -86,7 +85,7 @@ static VkResult create_device(VkPhysicalDevice physical_device, const VkDeviceCr
     return result;
 }
 
-static void destroy_device(VkDevice device, const VkAllocationCallbacks *allocator) {
+static void destroy_device(VkDevice device, Allocator allocator) {
     mock_destroy(device);
 }
 

@@ -64,6 +64,7 @@ typedef const VkAllocationCallbacks *Allocator;
 VkResult mock_call(void);
 void *mock_create(size_t size);
 void mock_destroy(void *object);
+PFN_vkVoidFunction mock_queue_command(const char *name);
 PFN_vkVoidFunction mock_shader_command(const char *name);
 
 #endif

@@ -1,5 +1,5 @@
-/* The mock driver's command buffers, and a GPU whose clock only work advances. It aborts where a
- * real one would hang, or where Vulkan forbids a command. */
+/* The mock driver's GPU, whose clock only work advances. It aborts where a real one would hang, or
+ * where Vulkan forbids a command. */
 #ifndef TESTS_LAYER_MOCK_QUEUE_H
 #define TESTS_LAYER_MOCK_QUEUE_H
 
@@ -36,7 +36,5 @@ void mock_gpu_resume(void);
 void mock_gpu_run_newest(void);
 
 bool mock_is_variant(VkPipeline pipeline);
-
-PFN_vkVoidFunction mock_queue_command(const char *name);
 
 #endif
