@@ -43,8 +43,7 @@ void save_picture(const Work *work, const Rules *rules) {
 /* Side A has an instance without the layer. Side B's is shown to have it by the layer's log. */
 static void open_side(Gpu *gpu, const Workload *workload, const Rules *rules, Side side) {
     const char *log = scratch_path("log");
-    const GpuSetting settings[] = {
-        {"log", "summary"}, {"log_file", log}, workload->settings[0], {0}};
+    const GpuSetting settings[] = {{"log", "summary"}, {"log_file", log}, workload->setting, {0}};
     GpuConfig config = {.validate = rules->validate, .validate_synchronization = true};
     if (side == SIDE_B)
         config.settings = settings;

@@ -26,7 +26,7 @@ extern const WorkKind compute_kind, scene_kind;
 struct Workload {
     const char *name, *description;
     const WorkKind *kind;
-    GpuSetting settings[2];    /* what Hone needs for it; ends in a NULL key */
+    GpuSetting setting;        /* that Hone needs for it, unless its key is NULL */
     const char *slow_compiler; /* lavapipe of this release takes too long to run it unasked */
     double warm_up_ns;         /* at least this long */
     float tolerance; /* if not 0, the results are floats that may differ by this fraction */

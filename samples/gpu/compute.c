@@ -40,6 +40,19 @@ static void create_set(GpuCompute *compute) {
     }
 }
 
+static void fill_input(uint32_t words[GPU_WORDS]) {
+    static const uint32_t special[] = {0,          1,          0xffffffff, 0x80000000,
+                                       0x7fffffff, 0x7fc00000, 0x7f800000, 0xff800000,
+                                       0x00000123, 0x807fffff, 0x3f800000, 0xbf800000};
+    uint64_t state = 1;
+    for (size_t i = 0; i < GPU_WORDS; i++) {
+        state = state * 6364136223846793005u + 1442695040888963407u;
+        uint32_t random = (uint32_t)(state >> 32);
+        bool plain = state >> 28 & 3;
+        words[i] = plain ? random : special[random % (sizeof special / sizeof *special)];
+    }
+}
+
 GpuCompute gpu_compute_create(Gpu *gpu) {
     const size_t size = GPU_WORDS * sizeof(uint32_t);
     const VkBufferUsageFlags usage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT |
@@ -48,7 +61,7 @@ GpuCompute gpu_compute_create(Gpu *gpu) {
     GpuCompute compute = {.gpu = gpu,
                           .input = gpu_buffer_create(gpu, size, usage),
                           .output = gpu_buffer_create(gpu, size, usage)};
-    gpu_fill_words(compute.input.words, GPU_WORDS, 1);
+    fill_input(compute.input.words);
     create_layouts(&compute);
     create_set(&compute);
     return compute;

@@ -104,9 +104,6 @@ void gpu_buffer_destroy(const Gpu *gpu, GpuBuffer *buffer);
 VkDescriptorSet gpu_allocate_set(const Gpu *gpu, VkDescriptorSetLayout layout,
                                  VkDescriptorPoolSize size, VkDescriptorPool *pool);
 
-/* Random words mixed with 0, 1, -1, INT_MIN, NaN, infinities and denormals. */
-void gpu_fill_words(uint32_t *words, size_t count, uint32_t seed);
-
 typedef struct GpuCode {
     uint32_t *words; /* free() them; NULL if the file could not be read */
     size_t word_count;
@@ -125,7 +122,8 @@ typedef struct GpuCompute {
     VkPipelineLayout layout;
 } GpuCompute;
 
-/* The input starts as gpu_fill_words with seed 1. */
+/* The input is always the same random words, mixed with 0, 1, -1, INT_MIN, NaN, infinities and
+ * denormals. */
 GpuCompute gpu_compute_create(Gpu *gpu);
 void gpu_compute_destroy(GpuCompute *compute);
 

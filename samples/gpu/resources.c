@@ -12,14 +12,14 @@ VkDeviceMemory gpu_allocate(const Gpu *gpu, const VkMemoryRequirements *needs,
     VkMemoryAllocateInfo info = {.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
                                  .allocationSize = needs->size};
     VkDeviceMemory allocation = VK_NULL_HANDLE;
-    VkResult allocating_memory = VK_ERROR_OUT_OF_DEVICE_MEMORY;
-    for (uint32_t i = 0; i < memory.memoryTypeCount && allocating_memory != VK_SUCCESS; i++) {
+    VkResult result = VK_ERROR_OUT_OF_DEVICE_MEMORY;
+    for (uint32_t i = 0; i < memory.memoryTypeCount && result != VK_SUCCESS; i++) {
         info.memoryTypeIndex = i;
         if ((needs->memoryTypeBits >> i & 1) &&
             (memory.memoryTypes[i].propertyFlags & properties) == properties)
-            allocating_memory = vkAllocateMemory(gpu->device, &info, NULL, &allocation);
+            result = vkAllocateMemory(gpu->device, &info, NULL, &allocation);
     }
-    GPU_CHECK(allocating_memory);
+    gpu_check(result, "allocating memory");
     return allocation;
 }
 
@@ -59,19 +59,6 @@ VkDescriptorSet gpu_allocate_set(const Gpu *gpu, VkDescriptorSetLayout layout,
     VkDescriptorSet set;
     GPU_CHECK(vkAllocateDescriptorSets(gpu->device, &info, &set));
     return set;
-}
-
-void gpu_fill_words(uint32_t *words, size_t count, uint32_t seed) {
-    static const uint32_t special[] = {0,          1,          0xffffffff, 0x80000000,
-                                       0x7fffffff, 0x7fc00000, 0x7f800000, 0xff800000,
-                                       0x00000123, 0x807fffff, 0x3f800000, 0xbf800000};
-    uint64_t state = seed;
-    for (size_t i = 0; i < count; i++) {
-        state = state * 6364136223846793005u + 1442695040888963407u;
-        uint32_t random = (uint32_t)(state >> 32);
-        bool plain = state >> 28 & 3;
-        words[i] = plain ? random : special[random % (sizeof special / sizeof *special)];
-    }
 }
 
 GpuCode gpu_read_code(const char *path) {
