@@ -159,7 +159,7 @@ static void print_path(Generator *g, Type outer, Type wanted) {
         print_swizzle(g, outer.lanes, wanted.lanes, true);
 }
 
-void print_place(Generator *g, Type type, bool writable) {
+static void print_place(Generator *g, Type type, bool writable) {
     const Variable *variable;
     do {
         /* The later of two, so that values flow through the newest variables. */
@@ -205,6 +205,8 @@ static void print_leaf(Generator *g, Type type) {
     }
 }
 
+static void print_expression(Generator *g, Type type, int depth);
+
 static void print_construction(Generator *g, Type type, int depth) {
     print_type(g, type);
     unsigned count = type.lanes ? type.lanes : g->aggregates[type.aggregate].count;
@@ -233,7 +235,7 @@ static const char *numeric_form(Generator *g, Type type) {
     return type.kind == FLOAT ? PICK(g, float_forms) : PICK(g, integer_forms);
 }
 
-void print_expression(Generator *g, Type type, int depth) {
+static void print_expression(Generator *g, Type type, int depth) {
     if (depth > 0 && one_in(g, 3) && print_call(g, &type, depth))
         return;
     if (depth <= 0 || one_in(g, 5))

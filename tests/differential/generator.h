@@ -106,9 +106,7 @@ uint64_t random_bits(Generator *g, Kind kind);
 void print_constant(Generator *g, Type type);
 
 /* expressions.c */
-void print_expression(Generator *g, Type type, int depth);
 bool has_place(const Generator *g, Type type, bool writable);
-void print_place(Generator *g, Type type, bool writable);
 /* Prints nothing and returns false if no function can be called. `result` may be NULL for any. */
 bool print_call(Generator *g, const Type *result, int depth);
 

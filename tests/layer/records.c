@@ -6,7 +6,8 @@ void profile_everything(void) {
     setenv("HONE_PROFILE", path, true);
 }
 
-const cJSON *records(const char *type) {
+/* The array lasts until the next call. */
+static const cJSON *records(const char *type) {
     static cJSON *list;
     cJSON_Delete(list);
     list = cJSON_CreateArray();

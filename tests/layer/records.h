@@ -1,4 +1,4 @@
-/* Reads back the profile that a test has made. */
+/* Reads back the profile that a test has made, asserting that every line is JSON. */
 #ifndef TESTS_LAYER_RECORDS_H
 #define TESTS_LAYER_RECORDS_H
 
@@ -9,13 +9,10 @@
 /* Sets `profile` to the file that these functions read. */
 void profile_everything(void);
 
-/* An array of the records of one type, which lasts until the next call. Asserts that every line
- * is JSON. */
-const cJSON *records(const char *type);
-
 size_t record_count(const char *type);
 
-/* Counted from 0, or from -1 for the last. Asserts that there is one. */
+/* Counted from 0, or from -1 for the last. Asserts that there is one. It lasts until the next
+ * read, and its `next` is the following record of its type. */
 const cJSON *record_at(const char *type, int index);
 
 /* 0 and "" for a member that is absent. */
