@@ -7,8 +7,12 @@ target_link_libraries(test_shapes PUBLIC test_support)
 add_executable(bench-scaling scaling.c)
 target_link_libraries(bench-scaling PRIVATE test_shapes)
 
+add_executable(bench-limits limits.c)
+target_link_libraries(bench-limits PRIVATE test_shapes)
+
 # Only the outputs are judged here: times and memory are for people to read.
 add_test(NAME bench.shapes_stay_valid COMMAND bench-scaling --validate)
+add_test(NAME bench.limits_under_a_memory_cap COMMAND bench-limits)
 
 add_executable(bench-machine-code machine_code.c pipeline.c reflection.c)
 target_link_libraries(bench-machine-code PRIVATE test_spirv_opt test_device)

@@ -3,6 +3,7 @@
 #include "support/files.h"
 
 #include <spirv/unified1/spirv.h>
+#include <string.h>
 
 #define FOLDABLE "%a = OpIAdd %uint %uint_1 %uint_2 ; gives: *"
 
@@ -98,6 +99,29 @@ TEST(nesting_has_a_limit) {
     spirv_free(&deeper);
 }
 
+/* Ids count as dense, and keep their numbers, only in a module with enough words. */
+TEST(new_ids_never_pass_the_limit) {
+    enum {
+        PADDING_LENGTH = 0xFFFF,
+        PADDINGS = 2 * HONE_MAX_ID_BOUND / PADDING_LENGTH + 1
+    };
+    Spirv small = assemble(FOLDABLE);
+    size_t head = (size_t)(spirv_find(small, SpvOpName) - small.words);
+    size_t padding = (size_t)PADDINGS * PADDING_LENGTH;
+    Spirv module = {allocate(small.count + padding, sizeof(uint32_t)), small.count + padding};
+    memcpy(module.words, small.words, head * sizeof(uint32_t));
+    for (size_t at = head; at < head + padding; at += PADDING_LENGTH) {
+        module.words[at] = (uint32_t)PADDING_LENGTH << SpvWordCountShift | SpvOpSourceExtension;
+        memset(&module.words[at + 1], 'x', (PADDING_LENGTH - 2) * sizeof(uint32_t));
+    }
+    memcpy(module.words + head + padding, small.words + head,
+           (small.count - head) * sizeof(uint32_t));
+    module.words[BOUND_WORD] = HONE_MAX_ID_BOUND;
+    assert_refused(module, NULL, HONE_ERROR_LIMIT, "would pass the limit");
+    spirv_free(&module);
+    spirv_free(&small);
+}
+
 /* Inlining the function would take a phi of more than 65,535 words. */
 TEST(an_instruction_never_outgrows_its_length_field) {
     Spirv module = shaped_module("early-returns", 33000);
@@ -113,6 +137,7 @@ int main(void) {
         cmocka_unit_test(sparse_ids_cost_no_memory),
         cmocka_unit_test(a_module_past_the_size_limit_is_refused_unread),
         cmocka_unit_test(nesting_has_a_limit),
+        cmocka_unit_test(new_ids_never_pass_the_limit),
         cmocka_unit_test(an_instruction_never_outgrows_its_length_field),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -28,6 +28,7 @@ TEST(struct_layouts_stay) {
     assert_offset(HoneOutput, fired_passes, 184);
     assert_offset(HoneOutput, peak_memory, 192);
     assert_offset(HoneOutput, decisive_push_words, 200);
+    assert_offset(HoneOutput, float_shaping_push_words, 208);
     assert_int_equal(sizeof(HoneInterface), 152);
     assert_offset(HoneInterface, entry_point_count, 16);
     assert_int_equal(sizeof(HoneSpecValue), 16);
