@@ -145,8 +145,9 @@ uint64_t recipe_candidate_words(const Device *device, const Recipe *recipe) {
     uint64_t withheld = options.level == HONE_LEVEL_FAST ? 0 : output.float_shaping_push_words;
     if (withheld)
         log_line(&device->instance->log, LOG_SHADERS,
-                 "adaptive %s: %d push constants shape floats, and are baked only at level fast",
-                 recipe->shader->name, __builtin_popcountll(withheld));
+                 "adaptive %s: only level fast bakes the words that shape floats, %d of %d",
+                 recipe->shader->name, __builtin_popcountll(withheld),
+                 __builtin_popcountll(output.decisive_push_words));
     return output.decisive_push_words & ~withheld;
 }
 

@@ -70,17 +70,16 @@ static Spirv compile(const char *code) {
     return module;
 }
 
-static bool keeps_results(Device *device, Spirv module, uint64_t words, Message *difference) {
+static Words run_baked(Device *device, Spirv module, uint64_t words) {
     HoneOutput baked;
     hone_optimize(module.words, module.count,
                   &(HoneOptions){.baked_push_words = words, .push_words = pushed}, &baked);
     if (!baked.words)
         die("baking failed: %s", baked.reason);
-    Words expected = device_run(device, module, NULL, pushed, COUNT_OF(pushed));
-    Words actual =
+    Words result =
         device_run(device, (Spirv){baked.words, baked.word_count}, NULL, pushed, COUNT_OF(pushed));
     hone_output_free(&baked);
-    return same_words(&expected, &actual, difference);
+    return result;
 }
 
 int main(void) {
@@ -93,18 +92,16 @@ int main(void) {
         hone_optimize(module.words, module.count, &(HoneOptions){.find_decisive_push_words = true},
                       &found);
         uint64_t decisive = found.decisive_push_words, shaping = found.float_shaping_push_words;
-        Message error = {""}, ignored;
+        Words expected = device_run(&device, module, NULL, pushed, COUNT_OF(pushed));
+        Words actual = run_baked(&device, module, decisive & ~shaping);
+        Message error = {""};
         if (shaping != cases[i].shaping || !(decisive & WIDTH))
             set_message(&error, "the words %#x are decisive, and %#x shape floats",
                         (unsigned)decisive, (unsigned)shaping);
         else
-            keeps_results(&device, module, decisive & ~shaping, &error);
+            same_words(&expected, &actual, &error);
         failures += error.text[0] != 0;
-        printf("%s %s%s %s\n", error.text[0] ? "FAILED" : "ok", cases[i].name,
-               keeps_results(&device, module, decisive, &ignored)
-                   ? ""
-                   : " (baking all would change this driver's result)",
-               error.text);
+        printf("%s %s %s\n", error.text[0] ? "FAILED" : "ok", cases[i].name, error.text);
         hone_output_free(&found);
         spirv_free(&module);
     }

@@ -179,6 +179,19 @@ TEST(specialize_can_be_turned_off) {
     expect_left_to_driver(&app, pipeline, 42);
 }
 
+TEST(swiftshader_gets_variants_only_at_level_fast) {
+    stop();
+    mock.vendor_id = 0x1AE0;
+    mock.device_id = 0xC0DE;
+    start();
+    expect_left_to_driver(&app, create_compute(&app, with_module(42)), 42);
+    assert_int_equal(logged("not specializing: SwiftShader"), 1);
+    stop();
+    setenv("HONE_LEVEL", "fast", true);
+    start();
+    expect_baked(&app, create_compute(&app, with_module(42)), 42);
+}
+
 TEST(disable_optimization_gets_the_original) {
     VkPipelineCreateFlags2CreateInfoKHR flags2 = {
         .sType = VK_STRUCTURE_TYPE_PIPELINE_CREATE_FLAGS_2_CREATE_INFO_KHR,
@@ -314,6 +327,7 @@ int main(void) {
         PIPELINE_TEST(equal_choices_share_a_variant),
         PIPELINE_TEST(wrong_entries_are_left_to_the_driver),
         PIPELINE_TEST(specialize_can_be_turned_off),
+        PIPELINE_TEST(swiftshader_gets_variants_only_at_level_fast),
         PIPELINE_TEST(disable_optimization_gets_the_original),
         PIPELINE_TEST(a_batch_fails_in_part),
         PIPELINE_TEST(the_drivers_cache_hits_in_a_second_run),

@@ -1,6 +1,8 @@
 /* Which code each dispatch gets. */
 #include "program.h"
 
+#include "support/glsl.h"
+
 static void earn_a_variant(void) {
     run(steady, WINDOW_SIZE + 2 * TRIAL_SAMPLES);
     assert_int_equal(run(steady, 8), 8);
@@ -271,6 +273,36 @@ TEST(a_queue_without_timestamps_holds_no_trial) {
     CALL(&recorder.app, DestroyCommandPool, pool, NULL);
 }
 
+/* The mode decides which float operations meet; the divisor and the count do not. */
+static void run_with_floats(void) {
+    Spirv integers = code;
+    code = glsl_must_compile(
+        "a.comp",
+        "#version 450\n"
+        "layout(binding = 0) buffer B { float data[]; };\n"
+        "layout(push_constant) uniform P { uint divisor, count, mode; };\n"
+        "void main() {\n"
+        "    for (uint i = 0; i < count; i++) data[i / divisor] *= mode == 1 ? 0.3 : 0.7;\n"
+        "}\n",
+        3, DEBUG_INFO_NONE);
+    open_adaptive();
+    spirv_free(&code);
+    code = integers;
+    earn_a_variant();
+}
+
+TEST(a_word_that_shapes_floats_is_left_out) {
+    run_with_floats();
+    assert_int_equal(logged("kept: push 0=24 4=100, "), 1);
+    assert_int_equal(logged("words that shape floats, 1 of 3"), 1);
+}
+
+TEST(level_fast_bakes_words_that_shape_floats) {
+    setenv("HONE_LEVEL", "fast", true);
+    run_with_floats();
+    assert_int_equal(logged("kept: push 0=24 4=100 8=1, "), 1);
+}
+
 TEST(values_left_to_the_driver_reach_the_variant) {
     setenv("HONE_SPECIALIZE", "false", true);
     open_adaptive();
@@ -299,6 +331,8 @@ int main(void) {
         RECORDING(ever_changing_values_cause_no_compile_storm),
         RECORDING(some_pipelines_are_left_alone),
         RECORDING(a_queue_without_timestamps_holds_no_trial),
+        RECORDING(a_word_that_shapes_floats_is_left_out),
+        RECORDING(level_fast_bakes_words_that_shape_floats),
         RECORDING(values_left_to_the_driver_reach_the_variant),
     };
     return cmocka_run_group_tests(tests, compile_code, free_code);

@@ -33,6 +33,7 @@ typedef struct MockPipeline {
 
 typedef struct Mock {
     /* How it behaves. */
+    uint32_t vendor_id, device_id;
     bool offers_replicate;
     bool refuses_replicate;
     bool shares_module_handles;      /* answers every creation with the first module's handle */

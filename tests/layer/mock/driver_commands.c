@@ -179,7 +179,9 @@ static VkResult map(VkDevice device, VkDeviceMemory memory, VkDeviceSize offset,
 }
 
 static void get_properties(VkPhysicalDevice device, VkPhysicalDeviceProperties *properties) {
-    *properties = (VkPhysicalDeviceProperties){.deviceName = "mock",
+    *properties = (VkPhysicalDeviceProperties){.vendorID = mock.vendor_id,
+                                               .deviceID = mock.device_id,
+                                               .deviceName = "mock",
                                                .limits.timestampPeriod = mock_gpu.period};
 }
 
