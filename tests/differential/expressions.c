@@ -66,6 +66,10 @@ static const char *const float_forms[] = {TAME("$e + $e"),
                                           "$T(($I($o) & 255) - 128)",
                                           "$T($b)"};
 
+static const char *const rounding_forms[] = {
+    "($e * 0.3 + $e * 0.4)", "($e * 0.7)",        "($x * 0.9)",    "($e / 1.7)",
+    "($e * 0.1 + 0.37)",     "($x * $y * 0.003)", "(sin($e) * $x)"};
+
 static const char *const selections[] = {"($b ? $e : $e)", "($b ? $x : $x)", "($b ? $k : $k)"};
 
 /* Never a constant: in an OpSpecConstantOp, Mesa crashes on selecting an aggregate, and applies a
@@ -232,6 +236,8 @@ static const char *numeric_form(Generator *g, Type type) {
         return type.lanes > 1 ? composite_selection : PICK(g, selections);
     if (one_in(g, 6))
         return type.lanes > 1 ? PICK(g, vector_forms) : PICK(g, scalar_forms);
+    if (type.kind == FLOAT && g->rounds_freely && one_in(g, 2))
+        return PICK(g, rounding_forms);
     return type.kind == FLOAT ? PICK(g, float_forms) : PICK(g, integer_forms);
 }
 

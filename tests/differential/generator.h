@@ -34,8 +34,9 @@ typedef struct Shader {
     uint32_t push_words[PUSH_WORDS];
 } Shader;
 
-/* `size` is roughly the number of statements. */
-Shader generate_shader(uint64_t seed, unsigned size);
+/* `size` is roughly the number of statements. Float arithmetic is exact or `precise`, unless
+ * `rounds_freely`: then a driver's own reassociation shows in the result. */
+Shader generate_shader(uint64_t seed, unsigned size, bool rounds_freely);
 
 unsigned kind_width(Kind kind);
 
@@ -73,6 +74,7 @@ typedef struct Function {
 typedef struct Generator {
     FILE *out;
     uint64_t random_state;
+    bool rounds_freely;
     Kind kinds[4]; /* few enough that variables of a wanted type tend to exist */
     Aggregate aggregates[MAX_AGGREGATES];
     unsigned aggregate_count;

@@ -58,8 +58,11 @@ static void observe(Generator *g, const Variable *variable) {
     alone.variables[0] = *variable;
     alone.variables[0].writable = true;
     alone.variable_count = 1;
+    const char *float_form = g->rounds_freely
+                                 ? "hash = hash * 31u + (floatBitsToUint($p) & 0x7FFFFFFFu);"
+                                 : "hash = hash * 31u + uint(int($p * 16.0));";
     print_line(&alone, scalar(type.kind),
-               type.kind == FLOAT            ? "hash = hash * 31u + uint(int($p * 16.0));"
+               type.kind == FLOAT            ? float_form
                : kind_width(type.kind) == 64 ? "hash = hash * 31u + uint($p) - uint($p >> 32);"
                                              : "hash = hash * 31u + uint($p);");
     g->random_state = alone.random_state;
@@ -115,7 +118,8 @@ static void special_arithmetic(Generator *g) {
                                ? "round_into_hash($e, $e);"
                                : "{ precise float a = $e, b = $e, " ROUNDED_RESULT " }";
     start_line(g);
-    print_form(g, scalar(FLOAT), 1, one_in(g, 2) ? rounding : PICK(g, extended));
+    print_form(g, scalar(FLOAT), 1,
+               one_in(g, 2) && !g->rounds_freely ? rounding : PICK(g, extended));
 }
 
 static void call(Generator *g) {
@@ -303,11 +307,12 @@ static void declare_spec_constants(Generator *g, Shader *shader) {
     }
 }
 
-Shader generate_shader(uint64_t seed, unsigned size) {
+Shader generate_shader(uint64_t seed, unsigned size, bool rounds_freely) {
     Shader shader = {0};
     size_t length;
     Generator g = {.out = open_memstream(&shader.source, &length),
-                   .random_state = seed * 0x9E3779B97F4A7C15u};
+                   .random_state = seed * 0x9E3779B97F4A7C15u,
+                   .rounds_freely = rounds_freely};
     fputs(preamble, g.out);
     choose_types(&g);
     if (needs_rounding_function(&g))

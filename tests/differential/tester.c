@@ -12,13 +12,14 @@
 #include <spirv/unified1/spirv.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 #define PROGRESS_INTERVAL 1000
 
 typedef struct Tester {
     HoneOptions options;
     unsigned first, seeds, size;
-    bool print, self_check, no_run;
+    bool print, self_check, no_run, free_rounding;
     const char *save, *source;
 
     Device device;
@@ -40,7 +41,7 @@ typedef struct Trial {
 } Trial;
 
 /* Odd seeds are specialized, and a quarter of those get some push constants baked too. */
-static void choose_options(Trial *trial) {
+static void choose_options(const Tester *tester, Trial *trial) {
     uint32_t count = 0;
     for (Kind kind = 0; kind < KIND_COUNT; kind++) {
         if (!(trial->shader.given_spec_values >> kind & 1))
@@ -56,7 +57,7 @@ static void choose_options(Trial *trial) {
         trial->options.spec_values = trial->spec_values;
         trial->options.spec_value_count = count;
     }
-    if (trial->seed % 8 == 7) {
+    if (trial->seed % 8 == 7 && !tester->free_rounding) {
         trial->options.baked_push_words = trial->seed / 8 % (1u << PUSH_WORDS);
         trial->options.push_words = trial->shader.push_words;
     }
@@ -110,6 +111,7 @@ static bool spirv_opt_agrees(Tester *tester, const Trial *trial, Message *error)
 
 static void save(const Tester *tester, const Trial *trial, const char *ending, const void *bytes,
                  size_t size) {
+    mkdir(tester->save, 0777);
     char *path = format("%s/%u.%s", tester->save, trial->seed, ending);
     write_file(path, bytes, size);
     free(path);
@@ -197,7 +199,8 @@ static void make_shader(Tester *tester, Trial *trial) {
     tester->activity = "glslang";
     for (uint64_t attempt = 0;; attempt++) {
         Message error;
-        trial->shader = generate_shader(attempt << 32 | trial->seed, tester->size);
+        trial->shader =
+            generate_shader(attempt << 32 | trial->seed, tester->size, tester->free_rounding);
         if (tester->source) {
             free(trial->shader.source);
             trial->shader.source = read_file(tester->source, NULL);
@@ -224,7 +227,7 @@ static void run(void *context, size_t index) {
     Tester *tester = context;
     Trial trial = {.seed = tester->first + (uint32_t)index, .options = tester->options};
     make_shader(tester, &trial);
-    choose_options(&trial);
+    choose_options(tester, &trial);
     trial.expected = execute(tester, &trial, trial.input, "the driver, on the original");
     (tester->self_check ? test_generator : test_hone)(tester, &trial);
     if ((index + 1) % PROGRESS_INTERVAL == 0)
@@ -288,6 +291,9 @@ int main(int argc, char **argv) {
          .text = &tester->source},
         {"no-run", NULL, "only validate the outputs, which needs no driver",
          .given = &tester->no_run},
+        {"free-rounding", NULL,
+         "use floats that the driver may reassociate; a few seeds then differ",
+         .given = &tester->free_rounding},
         {"self-check", NULL, "test the generator: compare with a rerun and with spirv-opt",
          .given = &tester->self_check}};
     parse_command_line(argc, argv,

@@ -73,7 +73,7 @@ static void declare_aggregate(Generator *g) {
 
 void choose_types(Generator *g) {
     g->kinds[0] = UINT32;
-    g->kinds[1] = one_in(g, 2) ? INT32 : FLOAT;
+    g->kinds[1] = one_in(g, 2) && !g->rounds_freely ? INT32 : FLOAT;
     g->kinds[2] = FLOAT + below(g, KIND_COUNT - FLOAT);
     g->kinds[3] = one_in(g, 2) ? g->kinds[2] : INT8 + below(g, KIND_COUNT - INT8);
     g->aggregates[g->aggregate_count++] = (Aggregate){true, 4, {scalar(UINT32)}};
