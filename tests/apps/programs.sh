@@ -42,15 +42,14 @@ program_libplacebo() {
   ffmpeg_command /usr/bin/ffmpeg libplacebo=w=480:h=360:upscaler=ewa_lanczos:deband=1:format=yuv420p
 }
 
-# It prints from a thread that it does not wait for, so on a busy machine the result can be lost.
+# llama-embedding prints from a thread that it does not wait for, and so loses its result on a busy
+# machine. This tool writes the logits to a file.
 program_llama() {
-  conda=(llama.cpp=9222:bin/llama-embedding)
+  conda=(llama.cpp=9222:bin/llama-debug)
   drivers=(lavapipe-debian lavapipe-conda)
-  command=(bash -c 'for _ in 1 2 3; do "$@" >out.json || exit; grep -qF ]] out.json && exit; done' -
-    env GGML_VK_VISIBLE_DEVICES=0 "$prefix/bin/llama-embedding" -ngl 99 -t 1 --no-warmup
-    -m "$build/tests/apps/model.gguf" --pooling mean --embd-output-format array
-    -p "Hone never changes a pixel.")
-  output=out.json
+  command=(env GGML_VK_VISIBLE_DEVICES=0 "$prefix/bin/llama-debug" -ngl 99 -t 1 --no-warmup
+    -m "$build/tests/apps/model.gguf" -p "Hone never changes a pixel." --save-logits)
+  output=data/llamacpp-model.bin
 }
 
 program_pygfx() {
