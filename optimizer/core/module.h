@@ -2,7 +2,7 @@
  *
  * An instruction is named by its result id; one without a result gets a spare id that is never
  * written. So an operand leads to its definition with no look-up. Id 0 is "none": it reads as an
- * OpNop without operands, and a missing operand reads as 0, so that a rule can match a pattern
+ * OpNop without operands, and what is no id operand reads as 0, so that a rule can match a pattern
  * without checking each step, whatever nonsense the input holds. */
 #ifndef HONE_MODULE_H
 #define HONE_MODULE_H
@@ -234,17 +234,23 @@ static inline Id resolve(const Module *m, Id id) {
     return !next ? id : m->rows[next].replacement ? follow_replacements(m, id) : next;
 }
 
-/* An id operand, with replacements applied. */
-static inline Id operand(const Module *m, Id inst, uint32_t index) {
-    return resolve(m, literal(m, inst, index));
+uint32_t next_far_id_operand(const Module *m, Id inst, uint32_t from) __attribute__((pure, cold));
+
+static inline bool is_id_operand(const Module *m, Id inst, uint32_t index) {
+    return index < 32
+               ? m->rows[inst].id_mask >> index & 1
+               : index < operand_count(m, inst) && next_far_id_operand(m, inst, index) == index;
 }
 
-/* The same, for an index that for_each_id_operand gave. */
+/* An operand at an index that for_each_id_operand gave, with replacements applied. */
 static inline Id id_operand(const Module *m, Id inst, uint32_t index) {
     return resolve(m, raw_operands(m, inst)[index]);
 }
 
-uint32_t next_far_id_operand(const Module *m, Id inst, uint32_t from) __attribute__((pure, cold));
+/* The same at any index: 0 where the operand is missing or is a literal. */
+static inline Id operand(const Module *m, Id inst, uint32_t index) {
+    return is_id_operand(m, inst, index) ? id_operand(m, inst, index) : 0;
+}
 
 static inline uint32_t next_id_operand(const Module *m, Id inst, uint32_t from) {
     uint32_t rest = from < 32 ? m->rows[inst].id_mask >> from : 0;

@@ -60,9 +60,9 @@ static bool are_same_value(const Module *m, const Arm arms[2], Id a, Id b, uint3
           (opcode(m, a) == SpvOpLoad && is_in_arm(m, a, arms) && is_in_arm(m, b, arms))))
         return false;
     for (uint32_t i = 0; i < operand_count(m, a); i++) {
-        bool is_id = next_id_operand(m, a, i) == i;
-        if (is_id ? !are_same_value(m, arms, operand(m, a, i), operand(m, b, i), depth - 1)
-                  : literal(m, a, i) != literal(m, b, i))
+        if (is_id_operand(m, a, i)
+                ? !are_same_value(m, arms, operand(m, a, i), operand(m, b, i), depth - 1)
+                : literal(m, a, i) != literal(m, b, i))
             return false;
     }
     return true;
