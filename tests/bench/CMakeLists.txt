@@ -9,10 +9,12 @@ target_link_libraries(bench-scaling PRIVATE test_shapes)
 
 add_executable(bench-limits limits.c)
 target_link_libraries(bench-limits PRIVATE test_shapes)
+target_compile_definitions(bench-limits PRIVATE IS_SANITIZED=$<BOOL:${HONE_SANITIZE}>)
 
 # Only the outputs are judged here: times and memory are for people to read.
 add_test(NAME bench.shapes_stay_valid COMMAND bench-scaling --validate)
 add_test(NAME bench.limits_under_a_memory_cap COMMAND bench-limits)
+set_tests_properties(bench.limits_under_a_memory_cap PROPERTIES SKIP_RETURN_CODE 77)
 
 add_executable(bench-machine-code machine_code.c pipeline.c reflection.c)
 target_link_libraries(bench-machine-code PRIVATE test_spirv_opt test_device)
