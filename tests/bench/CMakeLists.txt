@@ -9,7 +9,8 @@ target_link_libraries(bench-scaling PRIVATE test_shapes)
 
 add_executable(bench-limits limits.c)
 target_link_libraries(bench-limits PRIVATE test_shapes)
-target_compile_definitions(bench-limits PRIVATE IS_SANITIZED=$<BOOL:${HONE_SANITIZE}>)
+string(COMPARE NOTEQUAL "${HONE_SANITIZE}" "" is_sanitized)
+target_compile_definitions(bench-limits PRIVATE IS_SANITIZED=${is_sanitized})
 
 # Only the outputs are judged here: times and memory are for people to read.
 add_test(NAME bench.shapes_stay_valid COMMAND bench-scaling --validate)

@@ -12,7 +12,6 @@
 
 #define SPARE_MEMORY (32 << 20)
 #define BOUND_WORD 3
-#define SKIPPED 77
 
 static Spirv too_many_words(void) {
     Spirv start = build_shape(shape_named("blocks"), 1);
@@ -59,7 +58,7 @@ static struct rlimit cap_memory(void) {
 int main(void) {
     if (IS_SANITIZED) {
         puts("skipped: a sanitizer holds on to freed memory, which would count against the cap");
-        return SKIPPED;
+        return EXIT_SKIPPED;
     }
     unsigned failures = 0;
     printf("%-22s %9s %9s %9s\n", "limit", "input MB", "CPU ms", "peak MB");
