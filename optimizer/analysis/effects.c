@@ -98,8 +98,8 @@ bool may_overwrite(Module *m, Id write, Id pointer) {
 static bool is_safe_load(const Module *m, Id load) {
     Id pointer = operand(m, load, 0), base = base_of(m, pointer);
     uint32_t storage = storage_class(m, pointer);
-    if (storage != SpvStorageClassFunction && storage != SpvStorageClassPrivate &&
-        storage != SpvStorageClassInput && storage != SpvStorageClassPushConstant)
+    if (!is_own_memory(m, pointer) && storage != SpvStorageClassInput &&
+        storage != SpvStorageClassPushConstant)
         return false;
     return is_plain_access(m, load) && opcode(m, base) == SpvOpVariable &&
            (pointer == base || (operand(m, pointer, 0) == base &&

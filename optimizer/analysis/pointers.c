@@ -98,8 +98,7 @@ static bool bases_may_alias(Module *m, const Path *a, const Path *b) {
         return !is_restricted(m, a) && !is_restricted(m, b);
     if (storage == SpvStorageClassWorkgroup)
         return m->has_aliased_workgroups;
-    return storage != SpvStorageClassFunction && storage != SpvStorageClassPrivate &&
-           storage != SpvStorageClassOutput;
+    return !is_own_memory(m, a->base) && storage != SpvStorageClassOutput;
 }
 
 bool may_alias(Module *m, Id a, Id b) {

@@ -11,7 +11,6 @@
 #include <unistd.h>
 
 #define SPARE_MEMORY (32 << 20)
-#define BOUND_WORD 3
 
 static Spirv too_many_words(void) {
     Spirv start = build_shape(shape_named("blocks"), 1);

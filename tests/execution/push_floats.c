@@ -62,10 +62,7 @@ static Spirv compile(const char *code) {
         "    }\n"
         "}\n",
         code);
-    Message error;
-    Spirv module = glsl_compile("case.comp", source, 3, DEBUG_INFO_NONE, &error);
-    if (!module.words)
-        die("%s", error.text);
+    Spirv module = glsl_must_compile("case.comp", source, 3, DEBUG_INFO_NONE);
     free(source);
     return module;
 }

@@ -81,7 +81,7 @@ static void mutate(Mutation *m, uint32_t *instruction) {
         instruction[operand] = edges[below(m, COUNT_OF(edges))];
         break;
     case 4:
-        instruction[operand] = (uint32_t)below(m, (size_t)m->module.words[3] + 1);
+        instruction[operand] = (uint32_t)below(m, (size_t)m->module.words[BOUND_WORD] + 1);
         break;
     case 5:
         instruction[0] += (uint32_t)below(m, 9) - 4; /* kindred opcodes are neighbours */

@@ -71,7 +71,7 @@ static Spirv large_code(size_t size) {
     uint32_t *end = mempcpy(code.words, sample.words, head * sizeof *end);
     for (size_t i = 0; i < strings; i++, end += STRING_WORDS) {
         end[0] = (uint32_t)STRING_WORDS << 16 | SpvOpString;
-        end[1] = code.words[3]++;
+        end[1] = code.words[BOUND_WORD]++;
         memset(end + 2, 'x', (STRING_WORDS - 3) * sizeof *end);
     }
     memcpy(end, rest, (sample.count - head) * sizeof *end);

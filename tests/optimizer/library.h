@@ -7,11 +7,6 @@
 
 #include <hone.h>
 
-enum {
-    VERSION_WORD = 1,
-    BOUND_WORD = 3
-};
-
 /* Assembly that is completed as a pass test's is. It need not be valid. */
 Spirv assemble(const char *text);
 

@@ -8,6 +8,12 @@
 
 #define SPIRV_HEADER_WORDS 5
 
+/* Places in the header. */
+enum {
+    VERSION_WORD = 1,
+    BOUND_WORD = 3
+};
+
 typedef struct Spirv {
     uint32_t *words; /* NULL when a function failed to make a module */
     size_t count;
