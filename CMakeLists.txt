@@ -9,6 +9,7 @@ include(cmake/Dependencies.cmake)
 
 add_subdirectory(optimizer)
 add_subdirectory(os)
+add_subdirectory(settings)
 add_subdirectory(layer)
 add_subdirectory(manifest)
 add_subdirectory(cli)

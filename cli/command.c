@@ -1,6 +1,6 @@
 #include "command.h"
 
-#include "layer/settings/settings.h"
+#include "settings/settings.h"
 
 #include <math.h>
 #include <stdio.h>

@@ -3,8 +3,8 @@
 #define HONE_CLI_LAUNCH_H
 
 #include "command.h"
-#include "layer/settings/settings.h"
 #include "os/process.h"
+#include "settings/settings.h"
 
 /* The folder with the manifests of the layer that belongs to this executable, in a build tree or
  * an install; or NULL. */

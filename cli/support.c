@@ -1,8 +1,8 @@
 #include "support.h"
 
-#include "layer/settings/text.h"
 #include "os/files.h"
 #include "os/process.h"
+#include "settings/text.h"
 
 #include <errno.h>
 #include <stdio.h>

@@ -1,5 +1,3 @@
-add_subdirectory(settings)
-
 find_path(HONE_XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 
 set(headers ${HONE_VULKAN_INCLUDE_DIR}/vulkan/vulkan_core.h ${CMAKE_CURRENT_SOURCE_DIR}/vulkan.h)

@@ -3,7 +3,7 @@
 #ifndef HONE_LAYER_LOG_H
 #define HONE_LAYER_LOG_H
 
-#include "layer/settings/settings.h"
+#include "settings/settings.h"
 
 typedef enum LogLevel {
     LOG_NONE,

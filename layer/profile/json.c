@@ -1,7 +1,7 @@
 #include "layer/profile/json.h"
 
 #include "layer/profile/array.h"
-#include "layer/settings/text.h"
+#include "settings/text.h"
 
 #include <stdio.h>
 

@@ -1,7 +1,7 @@
 /* Whatever a settings file holds, every setting ends up with a value of its own type. */
 #include "fuzz.h"
 
-#include "layer/settings/settings.h"
+#include "settings/settings.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -13,7 +13,7 @@ target_link_libraries(test_mock PUBLIC test_records hone_layer test_heap)
 add_executable(layer-settings settings_test.c)
 target_link_libraries(layer-settings PRIVATE test_sandbox)
 target_compile_definitions(layer-settings PRIVATE
-  SETTINGS_TABLE="${PROJECT_BINARY_DIR}/layer/settings/settings_table.md"
+  SETTINGS_TABLE="${PROJECT_BINARY_DIR}/settings/settings_table.md"
   SETTINGS_MANUAL="${PROJECT_SOURCE_DIR}/docs/settings.md")
 add_test(NAME layer.settings COMMAND layer-settings)
 

@@ -1,7 +1,7 @@
 #include "sandbox.h"
 
-#include "layer/settings/settings.h"
 #include "os/files.h"
+#include "settings/settings.h"
 
 #include <ftw.h>
 #include <limits.h>

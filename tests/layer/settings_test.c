@@ -1,6 +1,6 @@
 /* Reading settings from files and the environment. */
-#include "layer/settings/settings.h"
 #include "sandbox.h"
+#include "settings/settings.h"
 
 #include <unistd.h>
 

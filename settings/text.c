@@ -1,4 +1,4 @@
-#include "layer/settings/text.h"
+#include "settings/text.h"
 
 #include <stdint.h>
 #include <string.h>

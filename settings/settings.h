@@ -1,9 +1,9 @@
 /* The layer's settings. The manifest's template declares them; the table here is made from it. */
-#ifndef HONE_LAYER_SETTINGS_SETTINGS_H
-#define HONE_LAYER_SETTINGS_SETTINGS_H
+#ifndef HONE_SETTINGS_SETTINGS_H
+#define HONE_SETTINGS_SETTINGS_H
 
-#include "layer/settings/text.h"
 #include "os/system.h"
+#include "settings/text.h"
 #include "settings_table.h"
 
 #include <hone.h>

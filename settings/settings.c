@@ -1,5 +1,5 @@
 /* What each setting accepts, and what its value means. */
-#include "layer/settings/settings.h"
+#include "settings/settings.h"
 
 #include "os/files.h"
 

@@ -1,6 +1,6 @@
 /* Where settings come from: vk_layer_settings.txt and the environment. */
-#include "layer/settings/settings.h"
 #include "os/files.h"
+#include "settings/settings.h"
 
 #include <errno.h>
 #include <stdio.h>

@@ -1,6 +1,6 @@
 /* Pieces of text as people type them. Nothing here depends on the host's locale. */
-#ifndef HONE_LAYER_SETTINGS_TEXT_H
-#define HONE_LAYER_SETTINGS_TEXT_H
+#ifndef HONE_SETTINGS_TEXT_H
+#define HONE_SETTINGS_TEXT_H
 
 #include <stdbool.h>
 #include <stddef.h>
