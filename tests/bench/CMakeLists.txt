@@ -17,5 +17,5 @@ add_test(NAME bench.shapes_stay_valid COMMAND bench-scaling --validate)
 add_test(NAME bench.limits_under_a_memory_cap COMMAND bench-limits)
 set_tests_properties(bench.limits_under_a_memory_cap PROPERTIES SKIP_RETURN_CODE 77)
 
-add_executable(bench-machine-code machine_code.c pipeline.c reflection.c)
-target_link_libraries(bench-machine-code PRIVATE test_spirv_opt test_device)
+add_executable(bench-machine-code baseline.c compilers.c machine_code.c pipeline.c reflection.c)
+target_link_libraries(bench-machine-code PRIVATE test_cases test_device test_spirv_opt)

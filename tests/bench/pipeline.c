@@ -17,7 +17,7 @@ void open_compiler(Gpu *gpu) {
     const char *const extensions[] = {VK_KHR_PIPELINE_EXECUTABLE_PROPERTIES_EXTENSION_NAME, NULL};
     if (gpu_open(gpu, &(GpuConfig){.extensions = extensions, .device_chain = &feature}) !=
         VK_SUCCESS)
-        die("the driver reports no pipeline statistics; set VK_DRIVER_FILES to RADV's manifest");
+        die("there is no driver that reports pipeline statistics");
 }
 
 static VkResult create_graphics(const Gpu *gpu, VkGraphicsPipelineCreateInfo info,
@@ -102,6 +102,10 @@ static VkResult create_pipeline(const Gpu *gpu, VkPipelineLayout layout, const S
     return result;
 }
 
+static bool is_either(const char *name, const char *on_radv, const char *on_nvk) {
+    return strcmp(name, on_radv) == 0 || strcmp(name, on_nvk) == 0;
+}
+
 static Statistics read_statistics(const Gpu *gpu, VkPipeline pipeline) {
     VkPipelineInfoKHR whole = {.sType = VK_STRUCTURE_TYPE_PIPELINE_INFO_KHR, .pipeline = pipeline};
     uint32_t executables = 0;
@@ -119,10 +123,10 @@ static Statistics read_statistics(const Gpu *gpu, VkPipeline pipeline) {
         GPU_CHECK(GPU_DEVICE_COMMAND(gpu, GetPipelineExecutableStatisticsKHR)(gpu->device, &part,
                                                                               &count, items));
         for (uint32_t i = 0; i < count; i++) {
-            if (strcmp(items[i].name, "Instructions") == 0)
+            if (is_either(items[i].name, "Instructions", "Instruction count"))
                 sum.instructions += items[i].value.u64;
-            if (strcmp(items[i].name, "VGPRs") == 0)
-                sum.vector_registers += items[i].value.u64;
+            if (is_either(items[i].name, "VGPRs", "Number of GPRs"))
+                sum.registers += items[i].value.u64;
         }
     }
     return sum;

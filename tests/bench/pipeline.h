@@ -9,7 +9,7 @@
 #define MAX_STAGES 5
 
 typedef struct Statistics {
-    uint64_t instructions, vector_registers; /* summed over the stages */
+    unsigned long instructions, registers; /* summed over the stages */
 } Statistics;
 
 /* Opens a device that reports statistics, or ends the program. */
