@@ -17,6 +17,7 @@ include(cmake/Install.cmake)
 
 if(BUILD_TESTING)
   include(cmake/Shaders.cmake)
+  add_subdirectory(gpu)
   add_subdirectory(samples)
   add_subdirectory(tests)
 endif()

@@ -1,5 +1,3 @@
-add_subdirectory(gpu)
-
 add_executable(hone-sample compute_work.c contest.c main.c scene_work.c workloads.c)
 target_link_libraries(hone-sample PRIVATE hone_cli hone_gpu png)
 set_target_properties(hone-sample PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
