@@ -10,7 +10,9 @@
 static Shader *choose_shader(Batch *batch, PipelineRecord *record, Source *source,
                              StageChoice choice) {
     uint64_t start_ns = os_now_ns();
+    /* An identifier stands for the shared rewrite, whatever the flags of its pipelines. */
     bool wants_original = (record->flags & VK_PIPELINE_CREATE_DISABLE_OPTIMIZATION_BIT) &&
+                          !batch->device->uses_identifiers &&
                           source->shared->outcome != SHADER_REPLACED;
     Shader *shader = wants_original || batch->code == BATCH_ORIGINAL_CODE
                          ? shader_retain(source->original)
@@ -18,10 +20,6 @@ static Shader *choose_shader(Batch *batch, PipelineRecord *record, Source *sourc
     record->hone_ns += os_now_ns() - start_ns + atomic_exchange(&source->unbilled_ns, 0);
     batch->has_rewritten_code |= shader != source->original;
     return shader;
-}
-
-static bool is_variant(const Source *source, const Shader *shader) {
-    return shader != source->original && shader != source->shared;
 }
 
 /* A module of the layer's own takes the place of the application's, for this call. */
@@ -42,8 +40,6 @@ static void prepare_module(Batch *batch, PipelineRecord *record, StageRecord *st
 
     if (stage->private_module) {
         info->module = stage->private_module;
-        if (is_variant(use.source, stage->shader))
-            info->pSpecializationInfo = NULL;
     } else {
         shader_release(stage->shader);
         stage->shader = shader_retain(use.source->shared);
@@ -51,19 +47,16 @@ static void prepare_module(Batch *batch, PipelineRecord *record, StageRecord *st
     source_release(batch->device, use.source);
 }
 
-/* For code that comes without a module. Returns whether `stage->shader` is to take its place,
- * and drops the specialization values if they are baked in. */
+/* For code that comes without a module. Returns whether `stage->shader` is to take its place. */
 static bool prepare_loose_code(Batch *batch, PipelineRecord *record, StageRecord *stage,
-                               const void *code, size_t size, StageChoice *choice) {
+                               const void *code, size_t size, StageChoice choice) {
     Source *source = source_acquire_loose(batch->device, code, size);
     if (!source) {
         record->forwarding = FORWARDED_OUT_OF_MEMORY;
         return false;
     }
-    stage->choice = *choice;
-    stage->shader = choose_shader(batch, record, source, *choice);
-    if (is_variant(source, stage->shader))
-        choice->specialization = NULL;
+    stage->choice = choice;
+    stage->shader = choose_shader(batch, record, source, choice);
     bool differs = stage->shader != source->original;
     source_release(batch->device, source);
     return differs;
@@ -78,10 +71,9 @@ static void prepare_chained_code(Batch *batch, PipelineRecord *record, StageReco
         return;
     }
     StageChoice choice = {info->stage, info->pName, info->pSpecializationInfo};
-    if (prepare_loose_code(batch, record, stage, module->pCode, module->codeSize, &choice)) {
+    if (prepare_loose_code(batch, record, stage, module->pCode, module->codeSize, choice)) {
         module->pCode = stage->shader->words;
         module->codeSize = stage->shader->size;
-        info->pSpecializationInfo = choice.specialization;
     }
 }
 
@@ -186,10 +178,9 @@ static void prepare_shader_object(Batch *batch, PipelineRecord *record, void *co
     StageChoice choice = {info->stage, info->pName, info->pSpecializationInfo};
     if (info->codeType != VK_SHADER_CODE_TYPE_SPIRV_EXT) {
         record->forwarding = FORWARDED_BINARY;
-    } else if (prepare_loose_code(batch, record, stage, info->pCode, info->codeSize, &choice)) {
+    } else if (prepare_loose_code(batch, record, stage, info->pCode, info->codeSize, choice)) {
         info->pCode = stage->shader->words;
         info->codeSize = stage->shader->size;
-        info->pSpecializationInfo = choice.specialization;
     }
 }
 

@@ -1,4 +1,7 @@
-/* The create infos of one call, copied and pointed at rewritten code. */
+/* The create infos of one call, copied and pointed at rewritten code.
+ *
+ * Only the code changes. A variant has no use for its specialization values, but they stay: a
+ * pipeline made from binaries has to repeat the create info that produced them. */
 #ifndef HONE_LAYER_BATCH_H
 #define HONE_LAYER_BATCH_H
 
@@ -28,7 +31,7 @@ typedef struct StageRecord {
 struct PipelineRecord {
     PipelineKind kind;
     uint64_t handle;
-    const void *info; /* as the driver got it: a baked stage has no pSpecializationInfo */
+    const void *info; /* as the driver got it */
     VkFlags64 flags;  /* from VkPipelineCreateFlags2CreateInfo, if that is there */
     Forwarding forwarding;
     StageRecord *stages;

@@ -41,10 +41,16 @@ static char *list_text(const VkLayerSettingEXT *setting) {
     return list;
 }
 
-static void read_application_setting(Settings *settings, const VkLayerSettingEXT *setting) {
+/* Of two values for one setting the first counts, unlike in a file. */
+static void read_application_setting(Settings *settings, const VkLayerSettingEXT *setting,
+                                     bool *is_given) {
     if (!setting->pLayerName || strcmp(setting->pLayerName, HONE_LAYER_NAME) != 0 ||
         !setting->pSettingName || !setting->valueCount || !setting->pValues)
         return;
+    SettingId id = setting_named(text_of(setting->pSettingName));
+    if (id < SETTING_COUNT && is_given[id])
+        return;
+    is_given[id] = true;
     char *value = list_text(setting);
     if (value)
         settings_set(settings, SETTING_FROM_APPLICATION, text_of(setting->pSettingName),
@@ -54,12 +60,13 @@ static void read_application_setting(Settings *settings, const VkLayerSettingEXT
 }
 
 static void read_application_settings(Settings *settings, const void *chain) {
+    bool is_given[SETTING_COUNT + 1] = {0};
     for_each_in_chain (link, chain) {
         if (link->sType != VK_STRUCTURE_TYPE_LAYER_SETTINGS_CREATE_INFO_EXT)
             continue;
         const VkLayerSettingsCreateInfoEXT *info = (const VkLayerSettingsCreateInfoEXT *)link;
         for (uint32_t i = 0; i < info->settingCount; i++)
-            read_application_setting(settings, &info->pSettings[i]);
+            read_application_setting(settings, &info->pSettings[i], is_given);
     }
 }
 

@@ -79,7 +79,10 @@ static void load_commands(Device *device) {
 }
 
 static void start_features(Device *device, const VkDeviceCreateInfo *info) {
-    device->specializes = variants_are_allowed(device, info);
+    const VkPhysicalDeviceShaderModuleIdentifierFeaturesEXT *identifiers = chain_find(
+        info->pNext, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_MODULE_IDENTIFIER_FEATURES_EXT);
+    device->uses_identifiers = identifiers && identifiers->shaderModuleIdentifier;
+    device->specializes = variants_are_allowed(device);
     for (size_t i = 0; i < FEATURE_COUNT; i++)
         device->started_features |= (uint32_t)features[i]->start(device, info) << i;
 }

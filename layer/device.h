@@ -24,7 +24,7 @@ typedef struct Device {
     uint32_t started_features; /* bit i: the feature at index i in device.c */
 
     HoneOptions options;
-    bool specializes;
+    bool specializes, uses_identifiers;
     Totals totals;
 
     /* Each is NULL unless a setting needs it. */

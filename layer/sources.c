@@ -5,6 +5,13 @@
 
 #include <stdlib.h>
 
+/* A variant costs a reading of the whole module, so one for each entry point takes quadratic time.
+ * The bound looks at the module alone, since a pipeline must get the same code in every run. */
+enum {
+    FEW_ENTRY_POINTS = 32,
+    MAX_REREAD_BYTES = 8 << 20
+};
+
 static size_t bytes_of(const Shader *shader) {
     return sizeof *shader + (shader->words ? shader->size : 0);
 }
@@ -63,7 +70,14 @@ static bool can_have_variants(const Device *device, Source *source) {
     if (!device->specializes || !was_read || shared->outcome == SHADER_REPLACED)
         return false;
     hone_inspect(shared->words, shared->size / sizeof *shared->words, &source->interface);
-    return source->interface.spec_constant_count > 0 || source->interface.entry_point_count > 1;
+    size_t entry_points = source->interface.entry_point_count;
+    if (entry_points > FEW_ENTRY_POINTS && shared->size > MAX_REREAD_BYTES / entry_points) {
+        log_line(&device->instance->log, LOG_SHADERS,
+                 "not specializing %s: %zu entry points are too many for its size", shared->name,
+                 entry_points);
+        return false;
+    }
+    return source->interface.spec_constant_count > 0 || entry_points > 1;
 }
 
 static Source *make_source(Device *device, const void *code, size_t size, uint64_t hash) {

@@ -1,6 +1,5 @@
 #include "layer/variants.h"
 
-#include "layer/chain.h"
 #include "layer/hash.h"
 #include "layer/scratch.h"
 
@@ -8,14 +7,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-/* A pipeline made from an identifier has no code to specialize, and would never find the
- * specialized pipeline in the driver's cache. */
-static bool uses_identifiers(const VkDeviceCreateInfo *info) {
-    const VkPhysicalDeviceShaderModuleIdentifierFeaturesEXT *features = chain_find(
-        info->pNext, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_MODULE_IDENTIFIER_FEATURES_EXT);
-    return features && features->shaderModuleIdentifier;
-}
 
 /* Other drivers specialize first and optimize afterwards. SwiftShader reassociates floats before
  * it specializes, so baked code offers it more to reassociate. */
@@ -25,13 +16,14 @@ static bool is_swiftshader(const Device *device) {
     return properties.vendorID == 0x1AE0 && properties.deviceID == 0xC0DE;
 }
 
-bool variants_are_allowed(const Device *device, const VkDeviceCreateInfo *info) {
+bool variants_are_allowed(const Device *device) {
     const Instance *instance = device->instance;
     HoneLevel level = instance->options.level;
     if (level == HONE_LEVEL_OFF || !settings_flag(&instance->settings, SETTING_SPECIALIZE))
         return false;
     const char *obstacle = NULL;
-    if (uses_identifiers(info))
+    /* A pipeline made from an identifier could never find a variant in the driver's cache. */
+    if (device->uses_identifiers)
         obstacle = "the device uses module identifiers";
     else if (level == HONE_LEVEL_SAFE && is_swiftshader(device))
         obstacle = "SwiftShader would round floats differently, which only level fast allows";

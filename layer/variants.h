@@ -12,7 +12,7 @@ typedef struct StageChoice {
 } StageChoice;
 
 /* Whether the settings and the device allow baking. Logs the reason if the device does not. */
-bool variants_are_allowed(const Device *device, const VkDeviceCreateInfo *info);
+bool variants_are_allowed(const Device *device);
 
 /* A reference to the variant; or to `source->shared`, which still needs the specialization
  * values, if none can or need be made. */

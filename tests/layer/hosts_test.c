@@ -8,6 +8,7 @@
 #include <fenv.h>
 #include <locale.h>
 #include <pthread.h>
+#include <spirv/unified1/spirv.h>
 #include <unistd.h>
 
 static App app;
@@ -53,7 +54,7 @@ static uint64_t key_of_baked_code(void) {
     app = app_open((AppConfig){0});
     MockPipeline *pipeline = create_shader_object(&app, code, 0);
     uint64_t key = pipeline->key;
-    assert_false(pipeline->stages->has_value);
+    assert_int_equal(spirv_count_opcode(pipeline->stages->module.code, SpvOpSpecConstant), 0);
     destroy_pipeline(&app, pipeline);
     app_close(&app);
     return key;

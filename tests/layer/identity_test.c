@@ -5,6 +5,19 @@ static const VkPhysicalDeviceShaderModuleIdentifierFeaturesEXT identifier_featur
     .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_MODULE_IDENTIFIER_FEATURES_EXT,
     .shaderModuleIdentifier = VK_TRUE};
 
+static void expect_hit(const App *app, VkComputePipelineCreateInfo info,
+                       const VkShaderModuleIdentifierEXT *identifier) {
+    VkPipelineShaderStageModuleIdentifierCreateInfoEXT stored = {
+        VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_MODULE_IDENTIFIER_CREATE_INFO_EXT, NULL,
+        identifier->identifierSize, identifier->identifier};
+    info.stage.module = VK_NULL_HANDLE;
+    info.stage.pNext = &stored;
+    info.flags |= VK_PIPELINE_CREATE_FAIL_ON_PIPELINE_COMPILE_REQUIRED_BIT;
+    MockPipeline *pipeline = create_compute(app, info);
+    assert_non_null(pipeline);
+    destroy_pipeline(app, pipeline);
+}
+
 TEST(a_stored_identifier_hits_in_the_next_run) {
     Spirv code = sample_code(0);
     App app = app_open((AppConfig){.device_chain = &identifier_features});
@@ -22,15 +35,7 @@ TEST(a_stored_identifier_hits_in_the_next_run) {
     app_close(&app);
 
     app = app_open((AppConfig){.device_chain = &identifier_features});
-    VkComputePipelineCreateInfo info = compute_info(&stage, VK_NULL_HANDLE, code, 42);
-    VkPipelineShaderStageModuleIdentifierCreateInfoEXT stored = {
-        VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_MODULE_IDENTIFIER_CREATE_INFO_EXT, NULL,
-        of_info.identifierSize, of_info.identifier};
-    info.stage.pNext = &stored;
-    info.flags = VK_PIPELINE_CREATE_FAIL_ON_PIPELINE_COMPILE_REQUIRED_BIT;
-    MockPipeline *pipeline = create_compute(&app, info);
-    assert_non_null(pipeline);
-    destroy_pipeline(&app, pipeline);
+    expect_hit(&app, compute_info(&stage, VK_NULL_HANDLE, code, 42), &of_info);
     app_close(&app);
     assert_int_equal(logged("1 forwarded; identifier: 1"), 1);
     assert_int_equal(logged("not specializing: the device uses module identifiers"), 2);
@@ -113,11 +118,29 @@ TEST(stored_things_go_stale_with_the_settings) {
     }
 }
 
+TEST(an_identifier_finds_a_pipeline_that_disables_optimization) {
+    Spirv code = sample_code(0);
+    App app = app_open((AppConfig){.device_chain = &identifier_features});
+    VkShaderModule modules[] = {create_module(&app, code), VK_NULL_HANDLE};
+    VkShaderModuleIdentifierEXT identifier = {0};
+    CALL(&app, GetShaderModuleIdentifierEXT, modules[0], &identifier);
+    for (size_t i = 0; i < COUNT_OF(modules); i++) {
+        Stage stage;
+        VkComputePipelineCreateInfo info = compute_info(&stage, modules[i], code, 42 + i);
+        info.flags = VK_PIPELINE_CREATE_DISABLE_OPTIMIZATION_BIT;
+        destroy_pipeline(&app, create_compute(&app, info));
+        expect_hit(&app, info, &identifier);
+    }
+    CALL(&app, DestroyShaderModule, modules[0], NULL);
+    app_close(&app);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         MOCKED(a_stored_identifier_hits_in_the_next_run),
         MOCKED(keys_and_binaries_see_the_variant),
         MOCKED(stored_things_go_stale_with_the_settings),
+        MOCKED(an_identifier_finds_a_pipeline_that_disables_optimization),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -132,6 +132,25 @@ TEST(a_copy_for_another_word_size_does_not_hide_it) {
     expect_on(NULL);
 }
 
+/* An old loader must not offer the extension, since it would refuse it. */
+TEST(a_program_may_enable_layer_settings_where_the_loader_knows_it) {
+    const char *layer = GPU_HONE_LAYER, *extension = "VK_EXT_layer_settings";
+    VkExtensionProperties offered;
+    uint32_t count = 1;
+    assert_int_equal(vkEnumerateInstanceExtensionProperties(layer, &count, &offered), VK_SUCCESS);
+    assert_int_equal(count, loader_is_at_least(272));
+    VkInstanceCreateInfo info = {.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
+                                 .enabledLayerCount = 1,
+                                 .ppEnabledLayerNames = &layer,
+                                 .enabledExtensionCount = count,
+                                 .ppEnabledExtensionNames = &extension};
+    VkInstance instance;
+    log_everything();
+    assert_int_equal(vkCreateInstance(&info, NULL, &instance), VK_SUCCESS);
+    vkDestroyInstance(instance, NULL);
+    assert_int_equal(logged("started"), 1);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         SANDBOXED(it_is_off_by_default),
@@ -141,6 +160,7 @@ int main(void) {
         SANDBOXED(by_vkconfig_2),
         SANDBOXED(by_vkconfig_3),
         SANDBOXED(a_copy_for_another_word_size_does_not_hide_it),
+        SANDBOXED(a_program_may_enable_layer_settings_where_the_loader_knows_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -245,6 +245,21 @@ TEST(replicate_says_why_not) {
     assert_int_equal(logged("the driver refused to enable it"), 1);
 }
 
+TEST(the_first_of_two_chained_values_counts) {
+    const char *off = "off", *safe = "safe";
+    const VkLayerSettingEXT settings[] = {
+        {"VK_LAYER_HONE_optimizer", "level", VK_LAYER_SETTING_TYPE_STRING_EXT, 1, &off},
+        {"VK_LAYER_HONE_optimizer", "level", VK_LAYER_SETTING_TYPE_STRING_EXT, 1, &safe},
+    };
+    const VkStructureType type = VK_STRUCTURE_TYPE_LAYER_SETTINGS_CREATE_INFO_EXT;
+    VkLayerSettingsCreateInfoEXT both = {type, NULL, 2, settings},
+                                 second = {type, NULL, 1, settings + 1},
+                                 first = {type, &second, 1, settings};
+    assert_false(is_rewritten((AppConfig){.instance_chain = &both}, sample_code(0)));
+    assert_false(is_rewritten((AppConfig){.instance_chain = &first}, sample_code(0)));
+    assert_true(is_rewritten((AppConfig){.instance_chain = &second}, sample_code(0)));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         MOCKED(the_hash_stays),
@@ -262,6 +277,7 @@ int main(void) {
         MOCKED(replicate_follows_the_application),
         MOCKED(replicate_enables_its_feature),
         MOCKED(replicate_says_why_not),
+        MOCKED(the_first_of_two_chained_values_counts),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

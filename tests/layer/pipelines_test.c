@@ -2,6 +2,7 @@
 #include "mock/app.h"
 
 #include <spirv/unified1/spirv.h>
+#include <stdio.h>
 
 #define PIPELINE_TEST(name) cmocka_unit_test_setup_teardown(name, open_app, close_app)
 
@@ -318,6 +319,49 @@ TEST(a_refused_rewrite_gives_way_to_the_original) {
     assert_int_equal(logged("warning: the driver refused the rewrite"), 1);
 }
 
+/* Binaries are matched against them, and code may have constants that Hone does not know. */
+TEST(the_values_reach_the_driver_on_each_route) {
+    MockPipeline *pipelines[] = {
+        create_compute(&app, with_module(41)), create_compute(&app, with_chained_code(41)),
+        create_shader_object(&app, code, 41), create_deferred(&app, module, 41),
+        create_graphics(graphics_info(VK_SHADER_STAGE_VERTEX_BIT))};
+    for (size_t i = 0; i < COUNT_OF(pipelines); i++) {
+        assert_true(pipelines[i]->stages->has_value && pipelines[i]->stages->value == 41);
+        expect_baked(&app, pipelines[i], 41);
+    }
+}
+
+static size_t entry_points_reaching_the_driver(unsigned count) {
+    char *text;
+    size_t size;
+    FILE *file = open_memstream(&text, &size);
+    fputs("OpCapability Shader OpMemoryModel Logical GLSL450\n", file);
+    for (unsigned i = 0; i < count; i++)
+        fprintf(file, "OpEntryPoint Vertex %%f%u \"%.0umain\"\n", i, i);
+    fputs("%void = OpTypeVoid %type = OpTypeFunction %void\n", file);
+    for (unsigned i = 0; i < count; i++)
+        fprintf(file,
+                "%%f%u = OpFunction %%void None %%type %%l%u = OpLabel OpReturn OpFunctionEnd\n", i,
+                i);
+    fclose(file);
+    Spirv many = spirv_assemble(text, 3, &(Message){0});
+    MockPipeline *pipeline = create_compute(
+        &app, (VkComputePipelineCreateInfo){.stage = stage_init(stages, VK_SHADER_STAGE_VERTEX_BIT,
+                                                                VK_NULL_HANDLE, many, 0)});
+    size_t reaching = spirv_count_opcode(pipeline->stages->module.code, SpvOpEntryPoint);
+    destroy_pipeline(&app, pipeline);
+    spirv_free(&many);
+    free(text);
+    return reaching;
+}
+
+TEST(a_module_is_not_read_again_for_each_of_very_many_entry_points) {
+    assert_int_equal(entry_points_reaching_the_driver(100), 1);
+    assert_int_equal(entry_points_reaching_the_driver(1000), 1000);
+    assert_int_equal(logged("hone: variant "), 1);
+    assert_int_equal(logged("1000 entry points are too many"), 1);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         PIPELINE_TEST(compute_is_baked_on_each_route),
@@ -336,6 +380,8 @@ int main(void) {
         PIPELINE_TEST(known_structs_before_chained_code_are_copied),
         PIPELINE_TEST(forwarded_routes_are_counted),
         PIPELINE_TEST(a_refused_rewrite_gives_way_to_the_original),
+        PIPELINE_TEST(the_values_reach_the_driver_on_each_route),
+        PIPELINE_TEST(a_module_is_not_read_again_for_each_of_very_many_entry_points),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -227,7 +227,7 @@ bool is_baked(const MockStage *stage, uint32_t value) {
     bool has_value = false;
     for (const uint32_t *i = NULL; (i = spirv_next(code, i));)
         has_value |= spirv_opcode(i) == SpvOpConstant && i[3] == value;
-    return has_value && !stage->has_value && spirv_count_opcode(code, SpvOpSpecConstant) == 0 &&
+    return has_value && spirv_count_opcode(code, SpvOpSpecConstant) == 0 &&
            spirv_count_opcode(code, SpvOpEntryPoint) == 1;
 }
 
