@@ -1,8 +1,9 @@
 set(grammar ${HONE_SPIRV_INCLUDE_DIR}/spirv/unified1/spirv.core.grammar.json)
 set(generator ${CMAKE_CURRENT_SOURCE_DIR}/core/generate_grammar.py)
+set(reviewed ${CMAKE_CURRENT_SOURCE_DIR}/core/reviewed.txt)
 add_custom_command(OUTPUT grammar_tables.c
-  COMMAND Python3::Interpreter ${generator} ${grammar} grammar_tables.c
-  DEPENDS ${generator} ${grammar} VERBATIM)
+  COMMAND Python3::Interpreter ${generator} ${grammar} ${reviewed} grammar_tables.c
+  DEPENDS ${generator} ${grammar} ${reviewed} VERBATIM)
 
 add_library(hone_objects OBJECT
   hone.c
@@ -50,6 +51,7 @@ add_library(hone_objects OBJECT
   passes/inline_policy.c
   passes/legalize.c
   passes/localize.c
+  passes/loop_lanes.c
   passes/lower_math.c
   passes/memory.c
   passes/narrow_loads.c

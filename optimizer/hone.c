@@ -22,8 +22,9 @@ const char *hone_version(void) {
 static HoneResult run_job(Module *m, const Job *job) {
     m->memory.reason = job->output->reason;
     m->memory.reason_size = sizeof job->output->reason;
-    m->work_left =
-        (int64_t)(job->word_count < HONE_MAX_WORDS ? job->word_count : 0) * 256 + (8 << 20);
+    size_t words = job->word_count < HONE_MAX_WORDS ? job->word_count : 0;
+    m->work_left = (int64_t)words * 256 + (8 << 20);
+    m->memory.allowance = 30 * words * sizeof(uint32_t) + 1000000;
     if (!setjmp(m->memory.on_failure)) {
         if (job->word_count && !job->words)
             fail(m, HONE_ERROR_ARGUMENT, "the words are NULL");
@@ -75,16 +76,21 @@ HoneResult hone_optimize(const uint32_t *words, size_t word_count, const HoneOpt
     if (!output)
         return HONE_ERROR_ARGUMENT;
     options = options ? options : &defaults;
-    /* What a copy of a function folds away is known only afterwards. If the copies made for literal
-     * arguments grew the module, it is done again without them. */
+    /* What a copy folds away is known only afterwards, so a module that grew too much is done again
+     * with fewer copies: first without those for literal arguments, then without any. */
+    const HonePassSet growing =
+        1u << PASS_INLINE | 1u << PASS_SPLIT | 1u << PASS_SSA | 1u << PASS_UNROLL;
+    HonePassSet enabled = hone_active_passes(options);
+    size_t peak = 0;
     for (bool may_copy = true;; may_copy = false) {
         *output = (HoneOutput){0};
-        Module m = {.options = options,
-                    .enabled = hone_active_passes(options),
-                    .may_copy_functions = may_copy};
+        Module m = {.options = options, .enabled = enabled, .may_copy_functions = may_copy};
         HoneResult result = run_job(&m, &(Job){optimize, words, word_count, output, NULL});
-        output->peak_memory = m.memory.peak;
-        if (!m.has_copied_functions || output->instructions_after <= output->instructions_before)
+        output->peak_memory = peak = m.memory.peak > peak ? m.memory.peak : peak;
+        if (m.memory.has_outgrown && enabled & growing)
+            enabled &= m.has_copied_functions ? enabled : ~growing;
+        else if (!m.has_copied_functions ||
+                 output->instructions_after <= output->instructions_before)
             return result;
         free(output->words);
     }

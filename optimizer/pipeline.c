@@ -45,8 +45,8 @@ static bool restructure(Module *m, Function *function) {
     if (is_enabled(m, PASS_COPIES) || is_enabled(m, PASS_UNROLL))
         analyze_locals(m, function, LOCAL_VARIABLES, &locals);
     return eliminate_copies(m, function, &locals) || hoist_constant_tables(m, function, &locals) ||
-           narrow_loads(m, function) || propagate_through_loops(m, function) ||
-           unroll_loops(m, function, &locals);
+           narrow_loads(m, function) || narrow_loop_phis(m, function) ||
+           propagate_through_loops(m, function) || unroll_loops(m, function, &locals);
 }
 
 void simplify_function(Module *m, Function *function) {
@@ -146,6 +146,7 @@ static void apply_fast_math(Module *m) {
 /* In instructions. A module that will be specialized is kept small until then. */
 static void set_budgets(Module *m) {
     m->inline_budget = 2 * (int64_t)m->input_instructions + 4096;
+    m->split_budget = (int64_t)m->input_instructions + 2048;
     m->unroll_budget = m->awaits_specialization ? 128 : (int64_t)m->input_instructions / 2 + 2048;
     /* Rows are most of the memory, and copies that fold away leave theirs behind. */
     m->row_budget = 3 * m->row_count + 6144;

@@ -115,7 +115,7 @@ bool can_speculate(const Module *m, Id inst) {
     if (opcode(m, inst) == SpvOpInBoundsAccessChain)
         return has_constant_indices(m, inst, 1, pointee_type(m, operand(m, inst, 0)));
     if (opcode(m, inst) == SpvOpAccessChain)
-        return true;
+        return !picks_descriptor(m, inst);
     /* So is a float converted to an integer that cannot hold it. */
     return has_trait(m, inst, TRAIT_TOTAL) && type_has_flag(m, inst, FLAG_PLAIN) &&
            opcode(m, inst) != SpvOpConvertFToS && opcode(m, inst) != SpvOpConvertFToU;

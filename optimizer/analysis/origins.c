@@ -91,6 +91,13 @@ bool can_load_part(const Module *m, Id load, Id type) {
     return type && (!is_aligned(m, load) || shape_of_type(m, type).width >= 8);
 }
 
+bool is_read_non_uniformly(const Module *m, const Origin *origin) {
+    Id link = operand(m, origin->load, 0);
+    while (is_access_chain(m, link) && !has_flag(m, link, FLAG_NON_UNIFORM))
+        link = operand(m, link, 0);
+    return has_flag(m, link, FLAG_NON_UNIFORM);
+}
+
 Id emit_load(Module *m, Id before, const Origin *origin) {
     const Path *path = &origin->path;
     Id type = type_at(m, path), pointer = path->base, words[1 + MAX_PATH] = {pointer};
@@ -102,11 +109,8 @@ Id emit_load(Module *m, Id before, const Origin *origin) {
         pointer =
             emit(m, before, SpvOpAccessChain, pointer_type(m, storage_class(m, pointer), type),
                  (Operands){words, 1 + path->count});
-    for (Id link = operand(m, origin->load, 0);; link = operand(m, link, 0)) {
-        inherit_non_uniform(m, link, pointer);
-        if (link == path->base || !is_access_chain(m, link))
-            break;
-    }
+    if (path->count && is_read_non_uniformly(m, origin))
+        add_decorations(m, pointer, FLAG_NON_UNIFORM);
     Id load = emit(m, before, SpvOpLoad, type, OPERANDS(pointer));
     if (is_aligned(m, origin->load))
         rewrite(m, load, SpvOpLoad,

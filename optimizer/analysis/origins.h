@@ -26,6 +26,10 @@ Id type_at(const Module *m, const Path *path);
 
 /* Whether a part of this type can be loaded in the manner of `load`. */
 bool can_load_part(const Module *m, Id load, Id type);
+
+/* Whether its pointer is decorated NonUniform. */
+bool is_read_non_uniformly(const Module *m, const Origin *origin);
+
 Id emit_load(Module *m, Id before, const Origin *origin);
 
 #endif

@@ -41,9 +41,11 @@ bool has_constant_indices(const Module *m, Id chain, uint32_t first, Id type) {
 
 bool may_be_volatile(const Module *m, Id pointer) {
     Id base = base_of(m, pointer);
-    if (opcode(m, base) != SpvOpVariable && storage_class(m, base) != SpvStorageClassFunction)
-        return true;
-    return has_flag(m, base, FLAG_VOLATILE) || type_has_flag(m, base, FLAG_VOLATILE);
+    bool is_declaration =
+        opcode(m, base) == SpvOpVariable || (opcode(m, base) == SpvOpFunctionParameter &&
+                                             storage_class(m, base) == SpvStorageClassFunction);
+    return !is_declaration || has_flag(m, base, FLAG_VOLATILE) ||
+           type_has_flag(m, base, FLAG_VOLATILE);
 }
 
 bool is_immutable(const Module *m, Id pointer) {
@@ -61,10 +63,17 @@ bool is_immutable(const Module *m, Id pointer) {
     }
 }
 
-/* In an array of descriptors, the first index picks the buffer. */
-static bool is_descriptor_array(const Module *m, Id base) {
-    return opcode(m, base) == SpvOpVariable && is_buffer_storage(storage_class(m, base)) &&
-           opcode(m, pointee_type(m, base)) != SpvOpTypeStruct;
+bool is_descriptor_array(const Module *m, Id pointer) {
+    Id type = pointee_type(m, pointer);
+    uint32_t storage = storage_class(m, pointer);
+    return (opcode(m, type) == SpvOpTypeArray || opcode(m, type) == SpvOpTypeRuntimeArray) &&
+           (storage == SpvStorageClassUniformConstant ||
+            (is_buffer_storage(storage) && has_flag(m, type, FLAG_BLOCK)));
+}
+
+bool picks_descriptor(const Module *m, Id chain) {
+    return is_access_chain(m, chain) && !is_constant(m, operand(m, chain, 1)) &&
+           is_descriptor_array(m, operand(m, chain, 0));
 }
 
 static bool is_declared(Module *m, const Path *path, SpvDecoration decoration) {

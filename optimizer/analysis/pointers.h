@@ -30,10 +30,12 @@ bool has_constant_indices(const Module *m, Id chain, uint32_t first, Id type);
 
 bool may_be_volatile(const Module *m, Id pointer);
 
-/* An OpLoad or OpStore that is no more than that: not volatile, and no part of synchronization. */
+/* An OpLoad or OpStore of just what its pointer's type says: not volatile, and no part of
+ * synchronization. */
 static inline bool is_plain_access(const Module *m, Id access) {
     uint32_t hints = SpvMemoryAccessAlignedMask | SpvMemoryAccessNontemporalMask;
     return !(literal(m, access, opcode(m, access) == SpvOpLoad ? 1 : 2) & ~hints) &&
+           !is_untyped_pointer(m, operand(m, access, 0)) &&
            !(m->has_volatile && may_be_volatile(m, operand(m, access, 0)));
 }
 
@@ -47,6 +49,14 @@ static inline bool is_buffer_storage(uint32_t storage) {
     return storage == SpvStorageClassStorageBuffer || storage == SpvStorageClassUniform ||
            storage == SpvStorageClassPhysicalStorageBuffer;
 }
+
+/* Such an array is not memory: it is never loaded whole, and an index into it must be uniform among
+ * the invocations that use it, or be decorated NonUniform. */
+bool is_descriptor_array(const Module *m, Id pointer);
+
+/* Whether it is a chain that does so at run time. Its index may be uniform in its own block only.
+ */
+bool picks_descriptor(const Module *m, Id chain);
 
 static inline bool is_own_memory(const Module *m, Id pointer) {
     return storage_class(m, pointer) == SpvStorageClassFunction ||

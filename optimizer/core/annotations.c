@@ -38,8 +38,10 @@ static uint32_t decoration_flags(uint32_t decoration, uint32_t argument) {
         return FLAG_OTHER_DECORATION | FLAG_VOLATILE;
     case SpvDecorationRestrict:
         return FLAG_OTHER_DECORATION | FLAG_RESTRICT;
+    case SpvDecorationBlock:
+        return FLAG_OTHER_DECORATION | FLAG_BLOCK;
     case SpvDecorationBufferBlock:
-        return FLAG_OTHER_DECORATION | FLAG_BUFFER_BLOCK;
+        return FLAG_OTHER_DECORATION | FLAG_BLOCK | FLAG_BUFFER_BLOCK;
     case SpvDecorationInvariant:
         return FLAG_OTHER_DECORATION | FLAG_INVARIANT;
     case SpvDecorationSample:

@@ -2,18 +2,45 @@
 
 #include <stdlib.h>
 
-static int compare_words(const void *a, const void *b) {
-    uint32_t left = *(const uint32_t *)a, right = *(const uint32_t *)b;
+static int compare_capabilities(const void *a, const void *b) {
+    uint32_t left = ((const Capability *)a)->value, right = ((const Capability *)b)->value;
     return (left > right) - (left < right);
+}
+
+static void check_capability(Module *m, uint32_t value) {
+    const Capability *found = bsearch(&(Capability){.value = value}, capabilities, capability_count,
+                                      sizeof *capabilities, compare_capabilities);
+    if (value == SpvCapabilityKernel || value == SpvCapabilityAddresses)
+        unsupported(m, "it is an OpenCL kernel, not a shader");
+    if (!found)
+        unsupported(m, "capability %u has not been reviewed", value);
+    if (!found->is_reviewed)
+        unsupported(m, "capability %s (%u) has not been reviewed", found->name, value);
+}
+
+static void check_extension(Module *m, Id inst) {
+    spend(m, 16);
+    for (const char *const *name = reviewed_extensions; *name; name++)
+        if (string_equals(m, inst, 0, *name))
+            return;
+    /* The reason goes into logs, so it takes only what a name can hold. */
+    char name[64] = "";
+    for (size_t i = 0; i < sizeof name - 1 && string_byte(m, inst, 0, i); i++) {
+        char letter = string_byte(m, inst, 0, i);
+        name[i] = letter >= '0' && letter <= 'z' ? letter : '?';
+    }
+    unsupported(m, "extension %s has not been reviewed", name);
+}
+
+void check_reviewed(Module *m, Id inst) {
+    if (opcode(m, inst) == SpvOpCapability && literal(m, inst, 0) != SpvCapabilityShader)
+        check_capability(m, literal(m, inst, 0));
+    else if (opcode(m, inst) == SpvOpExtension)
+        check_extension(m, inst);
 }
 
 static void read_capability(Module *m, uint32_t capability) {
     switch (capability) {
-    case SpvCapabilityShader:
-        break;
-    case SpvCapabilityKernel:
-    case SpvCapabilityAddresses:
-        unsupported(m, "it is an OpenCL kernel, not a shader");
     case SpvCapabilityLinkage:
         m->is_library = true;
         break;
@@ -29,19 +56,14 @@ static void read_capability(Module *m, uint32_t capability) {
     case SpvCapabilityFloat16:
         m->has_float16 = true;
         break;
-    case SpvCapabilityVariablePointers:
-    case SpvCapabilityVariablePointersStorageBuffer:
-        m->has_variable_pointers = true;
-        break;
     case SpvCapabilityWorkgroupMemoryExplicitLayoutKHR:
         m->has_aliased_workgroups = true;
         break;
+    case CAPABILITY_FLOAT_CONTROLS_2:
+        m->has_float_controls = true;
+        break;
     default:
-        /* An unknown capability could change the meaning of known instructions. */
-        if (!bsearch(&capability, known_capabilities, known_capability_count, sizeof capability,
-                     compare_words))
-            unsupported(m, "capability %u is unknown to this build", capability);
-        m->has_float_controls |= capability == CAPABILITY_FLOAT_CONTROLS_2;
+        break;
     }
 }
 

@@ -12,6 +12,7 @@ enum {
     OP_CONSTANT_REPLICATE = 4461,
     OP_SPEC_CONSTANT_REPLICATE = 4462,
     OP_CONSTRUCT_REPLICATE = 4463,
+    OP_TYPE_UNTYPED_POINTER = 4417,
     OP_UNTYPED_VARIABLE = 4418,
     OP_EXT_INST_WITH_FORWARD_REFS = 4433,
     CAPABILITY_REPLICATED_COMPOSITES = 6024,
@@ -63,6 +64,7 @@ typedef struct OpcodeInfo {
     uint16_t traits;
     uint8_t section;
     uint8_t head_words; /* before the operands */
+    bool is_reviewed;   /* it comes with a capability or extension of reviewed.txt */
 } OpcodeInfo;
 
 /* Sorted by letter, then value. */
@@ -73,13 +75,21 @@ typedef struct Enumerant {
     const char *pattern;
 } Enumerant;
 
+/* Sorted by value. */
+typedef struct Capability {
+    uint32_t value;
+    bool is_reviewed;
+    const char *name;
+} Capability;
+
 extern const OpcodeInfo opcode_infos[];
 extern const uint16_t opcode_slots[];
 extern const uint32_t opcode_limit;
 extern const Enumerant enumerants[];
 extern const uint32_t enumerant_count;
-extern const uint32_t known_capabilities[];
-extern const uint32_t known_capability_count;
+extern const Capability capabilities[];
+extern const uint32_t capability_count;
+extern const char *const reviewed_extensions[]; /* ends in NULL */
 
 static inline const OpcodeInfo *opcode_info(uint32_t opcode) {
     return &opcode_infos[opcode < opcode_limit ? opcode_slots[opcode] : 0];

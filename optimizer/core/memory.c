@@ -24,6 +24,10 @@ void abandon(Memory *memory, HoneResult result, const char *format, ...) {
 }
 
 void *resize_block(Memory *memory, void *block, size_t old_size, size_t new_size) {
+    if (memory->held + (new_size - old_size) > memory->allowance) {
+        memory->has_outgrown = true;
+        abandon(memory, HONE_ERROR_LIMIT, "optimizing it would exceed the memory allowance");
+    }
     void *resized = realloc(block, new_size);
     if (!resized)
         abandon(memory, HONE_ERROR_OUT_OF_MEMORY, "out of memory");

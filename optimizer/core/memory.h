@@ -17,7 +17,8 @@ typedef struct Memory {
     Arena lasting; /* until the call ends */
     Arena scratch; /* until the current pass ends */
     Chunk *spare;  /* given back by arena_rewind */
-    size_t held, peak;
+    size_t held, peak, allowance;
+    bool has_outgrown; /* the allowance, or the limit on the output */
 
     jmp_buf on_failure;
     HoneResult result;

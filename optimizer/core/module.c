@@ -28,7 +28,7 @@ uint32_t next_far_id_operand(const Module *m, Id inst, uint32_t from) {
     return from < operand_count(m, inst) ? from : NONE;
 }
 
-static char string_byte(const Module *m, Id inst, uint32_t index, size_t offset) {
+char string_byte(const Module *m, Id inst, uint32_t index, size_t offset) {
     return (char)(literal(m, inst, index + (uint32_t)(offset / 4)) >> offset % 4 * 8);
 }
 

@@ -54,6 +54,7 @@ enum {
     FLAG_TABLE = 1 << 18,    /* a local variable that only ever holds its constant initializer */
     FLAG_COPY = 1 << 19,     /* a Private variable into which an array is loaded whole */
     FLAG_VISITED = 1 << 20,  /* set only while a control-flow graph is built */
+    FLAG_BLOCK = 1 << 21,    /* a Block or BufferBlock, or an array of them */
 
     TRAITS_SHIFT = 22, /* the opcode's traits are kept in the bits from here up */
 
@@ -130,7 +131,7 @@ typedef struct Module {
     uint32_t row_count, row_capacity, word_count, word_capacity;
     uint32_t note_epoch;
 
-    uint32_t version, generator, input_bound, input_instructions;
+    uint32_t version, generator, input_bound, input_words, input_instructions;
     Id sections[SECTION_CODE];
     Function *functions;
     uint32_t function_count, function_capacity;
@@ -142,7 +143,7 @@ typedef struct Module {
 
     /* From capabilities and execution modes. */
     bool has_int8, has_int16, has_float16, has_float_controls;
-    bool has_input_attachments, has_aliased_workgroups, has_variable_pointers, is_library;
+    bool has_input_attachments, has_aliased_workgroups, is_library;
     /* Whether these occur anywhere. Most modules have none, and passes then skip the search. */
     bool has_restrict, has_volatile, has_invariant, has_per_sample_input;
     bool has_calls, has_private_variables, has_negative_constants;
@@ -158,7 +159,7 @@ typedef struct Module {
     bool fast_math_is_open;        /* FLAG_EXACT is current, so the fast rules may run */
     bool may_copy_functions;       /* for the sake of their literal arguments */
     bool has_copied_functions;
-    int64_t work_left, inline_budget, unroll_budget, row_budget;
+    int64_t work_left, inline_budget, split_budget, unroll_budget, row_budget;
 
     bool holds_float_environment;
     fenv_t host_float_environment;
@@ -270,6 +271,8 @@ static inline uint32_t take_id_operand(const Module *m, Id inst, uint32_t *mask,
                ? next_far_id_operand(m, inst, last + 1)
                : NONE;
 }
+
+char string_byte(const Module *m, Id inst, uint32_t index, size_t offset);
 
 /* The words that the string at `index` takes, or 0 if it does not end. */
 uint32_t string_length(const Module *m, Id inst, uint32_t index);

@@ -7,6 +7,7 @@
 
 typedef struct Reader {
     Module *m;
+    ReadExtent extent;
     uint32_t bound;
     uint32_t usual_ids; /* how many ids from 1 up are used as they are */
     Section section;
@@ -92,6 +93,8 @@ static uint32_t case_words(Reader *r, Id inst) {
 static __attribute__((noinline)) uint32_t decode_unusual(Reader *r, Id inst) {
     if (!opcode_name(r->m, inst))
         unsupported(r->m, "opcode %u is unknown to this build", opcode(r->m, inst));
+    if (r->extent == READ_ALL && !opcode_info(opcode(r->m, inst))->is_reviewed)
+        unsupported(r->m, "%s has not been reviewed", opcode_name(r->m, inst));
     return decode_operands(r->m, inst, case_words(r, inst));
 }
 
@@ -166,6 +169,8 @@ static inline void read_declaration(Reader *r, Id inst, Section section) {
         return;
     } else {
         read_uses(r, inst);
+        if (section <= SECTION_EXTENSIONS && r->extent == READ_ALL)
+            check_reviewed(m, inst);
         if (section < SECTION_SOURCES)
             read_module_facts(m, inst);
         else if (has_flag(m, inst, FLAG_FORWARD) && opcode(m, inst) != SpvOpTypePointer)
@@ -362,7 +367,9 @@ void read_module(Module *m, const uint32_t *words, size_t word_count, ReadExtent
     uint32_t count = (uint32_t)word_count;
     if (extent == READ_DECLARATIONS)
         count = declaration_words(m, words, count);
-    Reader r = {.m = m, .bound = words[3], .code_start = count, .function_start = NONE};
+    Reader r = {
+        .m = m, .extent = extent, .bound = words[3], .code_start = count, .function_start = NONE};
+    m->input_words = (uint32_t)word_count;
     m->version = words[1];
     m->generator = words[2];
     m->input_bound = r.bound;

@@ -19,6 +19,10 @@ typedef enum ReadExtent {
  * NonSemantic.Shader.DebugInfo is left out whole, since it could not be kept consistent. */
 void read_module(Module *m, const uint32_t *words, size_t word_count, ReadExtent extent);
 
+/* Fails on a capability or extension that reviewed.txt lacks: it could change what any instruction
+ * means. */
+void check_reviewed(Module *m, Id inst);
+
 /* Notes what a declaration before the first function says about the whole module. */
 void read_module_facts(Module *m, Id inst);
 

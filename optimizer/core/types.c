@@ -11,7 +11,7 @@ enum {
 enum {
     /* A whole has these if any part does. */
     FLAGS_OF_ANY_PART = FLAG_VOLATILE | FLAG_INVARIANT | FLAG_PER_SAMPLE | FLAG_BUFFER_BLOCK |
-                        FLAG_HAS_ARRAY | FLAG_STORAGE_ONLY,
+                        FLAG_BLOCK | FLAG_HAS_ARRAY | FLAG_STORAGE_ONLY,
     FLAGS_OF_ALL_PARTS = FLAG_PLAIN | FLAG_STORABLE,
 };
 

@@ -41,10 +41,15 @@ static inline Id pointee_type(const Module *m, Id pointer) {
     return opcode(m, type) == SpvOpTypePointer ? operand(m, type, 1) : 0;
 }
 
-/* NONE for anything but a typed pointer. */
+static inline bool is_untyped_pointer(const Module *m, Id value) {
+    return opcode(m, type_of(m, value)) == OP_TYPE_UNTYPED_POINTER;
+}
+
+/* NONE for anything but a pointer. */
 static inline uint32_t storage_class(const Module *m, Id pointer) {
     Id type = type_of(m, pointer);
-    return opcode(m, type) == SpvOpTypePointer ? literal(m, type, 0) : NONE;
+    bool is_pointer = opcode(m, type) == SpvOpTypePointer || is_untyped_pointer(m, pointer);
+    return is_pointer ? literal(m, type, 0) : NONE;
 }
 
 /* Of a vector, matrix, array or struct; 0 if the length is not known yet. */

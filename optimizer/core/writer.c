@@ -170,6 +170,10 @@ void write_module(Module *m, HoneOutput *output) {
     const uint32_t header[HEADER_WORDS] = {SpvMagicNumber, m->version, m->generator, w.bound, 0};
     size_t body_count = (size_t)(preamble - body), preamble_count = (size_t)(w.next - preamble);
     size_t count = HEADER_WORDS + preamble_count + body_count;
+    if (count > HONE_MAX_OUTPUT_WORDS(m->input_words)) {
+        m->memory.has_outgrown = true;
+        fail(m, HONE_ERROR_LIMIT, "it would grow past three times its size plus 128 KB");
+    }
     uint32_t *words = resize_block(&m->memory, NULL, 0, count * sizeof *words);
     memcpy(words, header, sizeof header);
     memcpy(words + HEADER_WORDS, preamble, preamble_count * sizeof *words);

@@ -19,6 +19,9 @@ extern "C" {
 #define HONE_MAX_ID_BOUND 4194303u
 #define HONE_MAX_NESTING 1023u
 
+/* No output is larger. */
+#define HONE_MAX_OUTPUT_WORDS(input_words) (3 * (size_t)(input_words) + 32000)
+
 /* Push constants past this many 32-bit words are never reported or baked. */
 #define HONE_MAX_PUSH_WORDS 64u
 

@@ -154,15 +154,22 @@ static bool find_place_of(Module *m, const Copy *copy, Id read, Origin *place) {
            extend_path(&place->path, own.indices, own.count);
 }
 
-/* Vulkan allows push constants only dynamically uniform indices, and drivers rely on it. */
-static bool may_index(Copies *c, const Copy *copy, const Path *path, const Block *block) {
+static bool is_uniform_index(Copies *c, Id index, const Block *block) {
+    return index & LITERAL_INDEX || is_dynamically_uniform(c->m, c->function, index, block);
+}
+
+/* Vulkan allows push constants and descriptors only uniform indices, and drivers rely on it. */
+static bool may_index(Copies *c, const Copy *copy, const Origin *place, const Block *block) {
+    const Path *path = &place->path;
+    if (is_descriptor_array(c->m, path->base))
+        return copy->source.path.count &&
+               (is_read_non_uniformly(c->m, place) || is_uniform_index(c, path->indices[0], block));
     if (storage_class(c->m, path->base) != SpvStorageClassPushConstant)
         return true;
     for (uint32_t i = 0; i < path->count; i++)
-        if (!(path->indices[i] & LITERAL_INDEX) &&
-            !is_dynamically_uniform(c->m, c->function, path->indices[i], block))
+        if (!is_uniform_index(c, path->indices[i], block))
             return false;
-    return is_dynamically_uniform(c->m, c->function, copy->offset, block);
+    return is_uniform_index(c, copy->offset, block);
 }
 
 static bool can_move_read(Copies *c, Copy *copy, Id read) {
@@ -178,7 +185,7 @@ static bool can_move_read(Copies *c, Copy *copy, Id read) {
         return false;
 
     const Block *block = block_holding(m, c->function, read);
-    if (!may_index(c, copy, &place.path, block))
+    if (!may_index(c, copy, &place, block))
         return false;
     const Block *loaded_in = block_holding(m, c->function, copy->source.load);
     copy->until = note(m, read) > copy->until ? note(m, read) : copy->until;

@@ -23,15 +23,7 @@ static bool is_known_constant(const Module *m, Id inst) {
 
 /* SPIR-V forbids two of these with equal operands, which merging constants can bring about. */
 static bool is_unique_type(uint32_t op) {
-    return op != SpvOpTypeStruct && op != SpvOpTypeArray && op != SpvOpTypeRuntimeArray &&
-           op != SpvOpTypePointer;
-}
-
-static bool has_replaced_operand(const Module *m, Id inst) {
-    for_each_id_operand (m, i, inst)
-        if (operand(m, inst, i) != literal(m, inst, i))
-            return true;
-    return false;
+    return op != SpvOpTypeRuntimeArray && op != SpvOpTypePointer && op != OP_TYPE_UNTYPED_POINTER;
 }
 
 /* Returns an equal declaration that came earlier, or 0. A decorated one equals no other. */
@@ -46,15 +38,13 @@ static Id index_declaration(Module *m, Id inst) {
 }
 
 static void process_type(Module *m, Id type) {
-    bool has_changed = m->fired && has_replaced_operand(m, type);
-    if (has_changed)
-        resolve_operands(m, type);
+    resolve_operands(m, type);
     classify_type(m, type);
     uint32_t op = opcode(m, type);
     if (op == SpvOpTypeStruct || op == SpvOpTypeArray)
         return;
     Id twin = index_declaration(m, type);
-    if (twin && has_changed && is_unique_type(op))
+    if (twin && is_unique_type(op))
         replace(m, type, twin);
 }
 

@@ -57,11 +57,31 @@ static bool prepare_returns(Module *m, Function *callee) {
     return !callee->has_trapped_return;
 }
 
+/* What a parameter says about memory is lost with it, unless its argument says the same. A physical
+ * address may alias anything as it is. */
+static bool would_lose_qualifier(Module *m, Id call, const Function *callee) {
+    static const SpvDecoration qualifiers[] = {SpvDecorationCoherent, SpvDecorationVolatile,
+                                               SpvDecorationRestrict, SpvDecorationAliased};
+    uint32_t index = 1;
+    for_each_inst (m, parameter, callee->id) {
+        Id argument = base_of(m, operand(m, call, index++));
+        if (!has_flag(m, parameter, FLAG_OTHER_DECORATION))
+            continue;
+        bool is_address = storage_class(m, parameter) == SpvStorageClassPhysicalStorageBuffer;
+        for (size_t i = 0; i < sizeof qualifiers / sizeof *qualifiers - is_address; i++)
+            if (find_decoration(m, parameter, qualifiers[i]) &&
+                !find_decoration(m, argument, qualifiers[i]))
+                return true;
+    }
+    return false;
+}
+
 static bool can_inline(Inliner *in, Id call, uint32_t context) {
     Module *m = in->m;
     Function *callee = callee_of(m, call);
     require_graph(m, callee);
-    if (!callee->entry || (context & IS_NESTED && in->depth != INLINE_ALL_LEVELS))
+    if (!callee->entry || (context & IS_NESTED && in->depth != INLINE_ALL_LEVELS) ||
+        would_lose_qualifier(m, call, callee))
         return false;
     if (is_straight(m, callee))
         return (in->depth != INLINE_SMALL_LEAVES ||

@@ -36,7 +36,7 @@ void replicate_composites(Module *m);
 /* On a function */
 FunctionPass simplify, propagate_through_loops;
 FunctionPass dissolve_constructs, nest_early_exits, merge_blocks, convert_to_selects;
-FunctionPass narrow_loads;
+FunctionPass narrow_loads, narrow_loop_phis;
 FunctionPass remove_dead_components, remove_dead_code, repeat_handles, lower_math, legalize;
 
 /* On a function's variables. The analysis stays good while they return false, but only the first

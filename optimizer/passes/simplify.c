@@ -87,11 +87,11 @@ static bool may_reuse(Walk *w, Id earlier, Id inst, const Block *block) {
         return false;
     if (parent_of(m, earlier) == block->label)
         return true;
-    /* An image stays in its user's block. Past a loop, invocations hold values from different
-     * iterations, which costs registers and would keep the loop from being unrolled. */
+    /* Images and descriptors stay in their users' blocks. Past a loop, invocations hold values from
+     * different iterations, which costs registers and would keep the loop from being unrolled. */
     const Block *source = block_holding(m, w->function, earlier);
-    return !type_has_flag(m, inst, FLAG_HANDLE) && dominates(source, block) &&
-           shares_loops_of(w->function, block, source);
+    return !type_has_flag(m, inst, FLAG_HANDLE) && !picks_descriptor(m, inst) &&
+           dominates(source, block) && shares_loops_of(w->function, block, source);
 }
 
 static Id *value_slot(Walk *w, Contents contents) {

@@ -26,6 +26,9 @@ static bool is_worth_splitting(const Module *m, const Local *local) {
         (initializer && !is_constant(m, initializer)) ||
         count > (local->whole_accesses ? MAX_MEMBERS_IF_COPIED : MAX_MEMBERS))
         return false;
+    /* Splitting goes on down to the scalars, so a start that cannot be finished is only growth. */
+    if ((int64_t)local->whole_accesses * scalar_count(m, local->type) > 2 * m->split_budget)
+        return false;
     if (local->has_dynamic_index)
         return op == SpvOpTypeStruct;
     /* A phi of the whole struct would hide the members that baked values keep constant. */
@@ -87,6 +90,7 @@ static void split_variable(Module *m, Function *function, const Locals *locals,
                            const Local *local) {
     uint32_t count = member_count(m, local->type);
     spend(m, count / 16 + count * local->whole_accesses * 4);
+    m->split_budget -= (int64_t)count * local->whole_accesses;
     Split s = {m, function, local, scratch_array(m, Id, count), count};
     for_each_use (use, locals, local) {
         if (operand(m, use, 0) != local->variable)

@@ -5,9 +5,9 @@
 #include "core/annotations.h"
 #include "passes/passes.h"
 
-/* Each partial store makes a new value of the whole. */
 enum {
-    MAX_SCALARS_IF_PIECEMEAL = 16
+    MAX_SCALARS_IF_PIECEMEAL = 16, /* each partial store makes a new value of the whole */
+    MAX_IDLE_CASES = 2             /* as many as an if/else has */
 };
 
 typedef struct Promotion {
@@ -21,6 +21,7 @@ typedef struct Promotion {
     uint32_t *placed_for;   /* per block, the last local that got a phi there, plus 1 */
     IdList *phis;           /* per block, pairs of a phi and its local */
     uint32_t *edges_filled; /* per block */
+    uint32_t *case_edges;   /* per block, how many come from the cases of a switch */
     int64_t phi_budget;     /* in operands */
 
     Id *current; /* per local; 0 is undefined */
@@ -80,6 +81,35 @@ static const Block *scope_of(Promotion *p, const Local *local) {
     return is_fresh ? scope : p->function->blocks;
 }
 
+static void count_case_edges(Promotion *p) {
+    Function *function = p->function;
+    uint32_t *switch_end = scratch_array(p->m, uint32_t, function->block_count);
+    p->case_edges = scratch_array(p->m, uint32_t, function->block_count);
+    for_each_block (p->m, block, function) {
+        uint32_t end = block->header == NONE ? 0 : switch_end[block->header];
+        end = switch_end[block->position] = block->successor_count > 2 ? block->merge : end;
+        for_each_successor (function, successor, block)
+            p->case_edges[successor->position] += end && successor->position >= end;
+    }
+}
+
+/* Drivers compile a phi as a copy on every edge, and a switch as a chain of ifs. A variable that
+ * few cases write then costs a phi per case, where left in memory it costs one per write. */
+static bool idles_through_switch(Promotion *p, const Local *local, const Block *join) {
+    uint32_t writes = 0, last = join->dominator;
+    if (p->case_edges[join->position] <= MAX_IDLE_CASES)
+        return false;
+    for_each_use (use, &p->locals, local) {
+        spend(p->m, 1);
+        uint32_t at = block_holding(p->m, p->function, use)->position;
+        if (opcode(p->m, use) == SpvOpStore && at > last && at < join->position) {
+            writes++;
+            last = at;
+        }
+    }
+    return p->case_edges[join->position] > writes + MAX_IDLE_CASES;
+}
+
 /* Lists the blocks that need a phi. Fails if the phis would be out of proportion. */
 static bool find_phi_blocks(Promotion *p, uint32_t index, IdList *pending, IdList *found) {
     Module *m = p->m;
@@ -97,6 +127,8 @@ static bool find_phi_blocks(Promotion *p, uint32_t index, IdList *pending, IdLis
                 !dominates(scope, join))
                 continue;
             p->placed_for[join->position] = index + 1;
+            if (idles_through_switch(p, local, join))
+                return false;
             p->phi_budget -= join->predecessor_count;
             if (p->phi_budget < 0 || join->predecessor_count > MAX_OPERANDS / 2)
                 return false;
@@ -111,6 +143,7 @@ static void place_phis(Promotion *p) {
     Module *m = p->m;
     IdList pending = {0}, found = {0};
     find_frontiers(p);
+    count_case_edges(p);
     for (uint32_t index = 0; index < p->locals.count; index++) {
         const Local *local = &p->locals.items[index];
         if (!p->is_promoted[index] || !local->store_count)

@@ -25,6 +25,10 @@ Id combine_access_chains(Module *m, Id inst) {
     uint32_t inherited = operand_count(m, parent);
     if (!is_chain || has_flag(m, parent, FLAG_OTHER_DECORATION) || inherited + own > MAX_INDICES)
         return 0;
+    /* Drivers fetch a descriptor where its chain stands. Here that could be in a loop, which then
+     * looks too costly to unroll; or after one, where its index is no longer uniform. */
+    if (parent_of(m, parent) != parent_of(m, inst) && is_buffer_storage(storage_class(m, inst)))
+        return 0;
     spend(m, inherited / 4);
     uint32_t words[MAX_INDICES];
     memcpy(words, raw_operands(m, parent), inherited * sizeof *words);

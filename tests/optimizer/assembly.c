@@ -243,7 +243,7 @@ static Section section_of(const Builder *b, const Instruction *inst, const char 
     for (size_t i = 0; i < COUNT_OF(homes); i++)
         if (matches(homes[i].opcodes, inst->opcode))
             return homes[i].section;
-    if (b->code == MAIN_BODY && matches("OpVariable", inst->opcode))
+    if (b->code == MAIN_BODY && matches("Op@(Variable|UntypedVariableKHR)", inst->opcode))
         return strstr(code, " Function") ? MAIN_VARIABLES : GLOBALS;
     return b->code == MAIN_BODY && matches("OpUndef", inst->opcode) ? GLOBALS : b->code;
 }
@@ -260,7 +260,7 @@ static void add_line(Builder *b, const Line *line) {
         add_input(b, &inst);
     else
         add_resolved(b, section, line->code);
-    if (section == GLOBALS && matches("OpVariable", inst.opcode))
+    if (section == GLOBALS && matches("Op@(Variable|UntypedVariableKHR)", inst.opcode))
         add(b, INTERFACE, " %%%s", inst.result);
     /* Plain types and constants keep the disassembler's names, which spell out their value. */
     if (matches("[a-zA-Z_]*", inst.result) &&

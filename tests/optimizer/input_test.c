@@ -1,6 +1,7 @@
 /* Input that is broken, unknown, unusual or too large. */
 #include "library.h"
 #include "support/files.h"
+#include "support/glsl.h"
 
 #include <spirv/unified1/spirv.h>
 #include <string.h>
@@ -129,6 +130,25 @@ TEST(an_instruction_never_outgrows_its_length_field) {
     spirv_free(&module);
 }
 
+/* Budgets count instructions, and this loop's body is one very long instruction. */
+TEST(growth_past_the_limit_is_undone) {
+    Spirv module = glsl_must_compile(
+        "wide.comp",
+        "#version 460\n#extension GL_EXT_control_flow_attributes : require\n"
+        "#define X4(x) x, x, x, x\n#define X1024(x) X4(X4(X4(X4(X4(x)))))\n"
+        "layout(binding = 0) buffer B { uint words[1024]; uint seed; };\n"
+        "void main() { [[unroll]] for (uint i = 0; i < 64; i++) {\n"
+        "    uint x = seed + i + 2 * 3 * seed; words = uint[](X1024(x)); barrier(); } }\n",
+        5, DEBUG_INFO_NONE);
+    HoneOutput output = optimize(module, NULL);
+    assert_non_null(output.words);
+    assert_true(output.word_count <= HONE_MAX_OUTPUT_WORDS(module.count));
+    assert_true(output.peak_memory <= 30 * module.count * sizeof(uint32_t) + 1000000);
+    assert_false(output.fired_passes & hone_pass_named("unroll"));
+    hone_output_free(&output);
+    spirv_free(&module);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_truncation_is_malformed),
@@ -139,6 +159,7 @@ int main(void) {
         cmocka_unit_test(nesting_has_a_limit),
         cmocka_unit_test(new_ids_never_pass_the_limit),
         cmocka_unit_test(an_instruction_never_outgrows_its_length_field),
+        cmocka_unit_test(growth_past_the_limit_is_undone),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

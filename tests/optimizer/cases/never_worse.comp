@@ -1,0 +1,65 @@
+// case: a variable that few cases of a switch write stays in memory
+// expect: OpVariable * Function
+// count: 1 OpPhi
+uint a = src[0], b = src[1];
+for (uint pc = 0; pc < src[2]; pc++) {
+    switch (src[pc]) {
+    case 0: a += b; break;
+    case 1: b ^= a; break;
+    case 2: dst[1] = a; break;
+    case 3: dst[2] = b; break;
+    }
+}
+
+// case: one that most cases write is promoted
+// absent: OpVariable * Function
+uint a = src[0];
+switch (src[1]) {
+case 0: a += 3; break;
+case 1: a ^= 5; break;
+case 2: a *= 7; break;
+case 3: dst[2] = a; break;
+}
+dst[0] = a;
+
+// case: so is the first kind, once the switch is decided
+// spec: 0=1
+// absent: OpVariable * Function
+layout(constant_id = 0) const uint MODE = 0;
+void main() {
+    uint a = src[0];
+    switch (MODE) {
+    case 0: dst[1] = 1; break;
+    case 1: a ^= 5; break;
+    case 2: dst[2] = 2; break;
+    case 3: dst[3] = 3; break;
+    }
+    dst[0] = a;
+}
+
+// case: a loop carries only the lanes that it writes
+// fired: +components
+// absent: OpPhi %v4uint
+uvec4 c = uvec4(src[0], src[1], src[2], src[3]);
+for (uint k = 0; k < (c.y & 3); k++)
+    c.z += src[c.x + k];
+dst[0] = c.x ^ c.y ^ c.z ^ c.w;
+
+// case: or the whole vector, if it writes them all
+// expect: OpPhi %v2uint
+uvec2 c = uvec2(src[0], src[1]);
+for (uint k = 0; k < src[2]; k++)
+    c = c.yx * c + 1;
+dst[0] = c.x ^ c.y;
+
+// case: a nested struct that is often copied whole is not split
+// fired: -split
+struct S0 { uint a, b, c, d, e, f, g, h; };
+struct S1 { S0 a, b, c, d, e, f, g, h; };
+struct S2 { S1 a, b, c, d, e, f, g, h; };
+#define STEP(to, from, n) from.a.b.c = src[n]; if (src[n + 1] > 9) to = from; dst[n] = to.a.b.d;
+#define STEPS(n) STEP(x, y, n) STEP(y, x, n + 2) STEP(x, y, n + 4) STEP(y, x, n + 6)
+void main() {
+    S2 x, y;
+    STEPS(0) STEPS(8) STEPS(16)
+}
