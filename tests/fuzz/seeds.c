@@ -46,7 +46,7 @@ int main(int argc, char **argv) {
     const char *folder = "seeds";
     const Flag flag = {"to", "FOLDER", "where to write (seeds)", .text = &folder};
     const Usage usage = {"FILE|FOLDER...\nWrites a fuzz seed for each case.", &flag, 1, true, NULL};
-    Paths paths = find_files(parse_command_line(argc, argv, &usage), "*.!(c|h|md|txt)");
+    Paths paths = find_files(parse_command_line(argc, argv, &usage), "*.!(c|h|md|py|txt|wgsl)");
     Cases cases = {0};
     for (size_t i = 0; i < paths.count; i++)
         read_cases(&cases, paths.items[i]);
