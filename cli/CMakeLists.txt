@@ -6,7 +6,7 @@ add_custom_command(
 
 # All but main, which the samples, the tests and the fuzzers use too.
 add_library(hone_cli STATIC
-  ab.c bisect.c command.c doctor.c launch.c opt.c opt_request.c passes.c probe.c profile.c
+  ab.c bisect.c command.c caches.c doctor.c files.c launch.c opt.c opt_folder.c opt_request.c passes.c probe.c profile.c
   report.c report_checks.c report_command.c report_json.c report_page.h report_text.c run.c
   scalar.c search.c spirv_file.c statistics.c support.c table.c)
 file(RELATIVE_PATH data_from_bin ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_DATADIR})

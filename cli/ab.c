@@ -1,25 +1,38 @@
-/* hone ab. Each run's profile is appended to a journal after a record of how the run went, so the
- * report comes from the same reader as that of a saved profile. */
+/* hone ab. Each run's profile goes to the reader of saved profiles, after a record of how the run
+ * went. For --profile, the same bytes go to a journal. */
+#include "caches.h"
 #include "launch.h"
-#include "os/files.h"
+#include "report.h"
 #include "report_command.h"
 
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
 typedef struct Trial {
     const Arguments *arguments;
     const Settings *settings; /* side B's */
     size_t runs;
     bool warm_cache;
-    const char *journal, *run_profile;
+    const char *run_profile;
+    const char *journal; /* NULL if it is not wanted, or could not be written */
+    Profile profile;
     bool has_shown_errors;
 } Trial;
 
-static void append_to_journal(const Trial *trial, const char *data, size_t size) {
-    if (!os_append(trial->journal, data, size) || !os_append(trial->journal, "\n", 1))
-        fail(STATUS_FAILED, "cannot write %s: %s", trial->journal, os_error_text(errno));
+static bool add_to_profile(const char *data, size_t size, void *context) {
+    Trial *trial = context;
+    exit_if_interrupted();
+    profile_feed(&trial->profile, data, size);
+    if (trial->journal && !os_append(trial->journal, data, size)) {
+        warn("the runs cannot be saved: %s: %s", trial->journal, os_error_text(errno));
+        os_remove_tree(trial->journal);
+        trial->journal = NULL;
+    }
+    return true;
 }
 
 static cJSON *begin_record(const char *type) {
@@ -29,13 +42,14 @@ static cJSON *begin_record(const char *type) {
     return record;
 }
 
-static void end_record(const Trial *trial, cJSON *record) {
+static void end_record(Trial *trial, cJSON *record) {
     const char *line = as_utf8(keep(cJSON_PrintUnformatted(record)));
-    append_to_journal(trial, line, strlen(line));
+    add_to_profile(line, strlen(line), trial);
+    add_to_profile("\n", 1, trial);
     cJSON_Delete(record);
 }
 
-static void record_comparison(const Trial *trial) {
+static void record_comparison(Trial *trial) {
     cJSON *record = begin_record("comparison");
     cJSON_AddNumberToObject(record, "format", PROFILE_FORMAT);
     cJSON_AddStringToObject(record, "command", quoted_command(trial->arguments));
@@ -46,16 +60,21 @@ static void record_comparison(const Trial *trial) {
     end_record(trial, record);
 }
 
+static bool add_to_hash(const char *data, size_t size, void *state) {
+    exit_if_interrupted();
+    XXH3_64bits_update(state, data, size);
+    return true;
+}
+
 static const char *hash_of_file(const char *path, Side side) {
-    OsBytes bytes;
-    if (!os_read_file(path, SIZE_MAX, &bytes)) {
-        if (side == SIDE_A)
-            fail(STATUS_FAILED, "cannot compare %s: %s", path, os_error_text(errno));
-        return "unreadable";
-    }
-    unsigned long long hash = content_hash(bytes.data, bytes.size);
-    free(bytes.data);
-    return text("%016llx", hash);
+    XXH3_state_t state;
+    XXH3_INITSTATE(&state);
+    XXH3_64bits_reset(&state);
+    if (os_read_pieces(path, add_to_hash, &state))
+        return text("%016llx", (unsigned long long)XXH3_64bits_digest(&state));
+    if (side == SIDE_A)
+        fail(STATUS_FAILED, "cannot compare %s: %s", path, os_error_text(errno));
+    return "unreadable";
 }
 
 static const char *hash_of_output(const Arguments *arguments, Side side) {
@@ -66,7 +85,7 @@ static const char *hash_of_output(const Arguments *arguments, Side side) {
     return hashes ? hashes : hash_of_file(scratch_path(OUTPUT_FILE), side);
 }
 
-static void record_run(const Trial *trial, Side side, const OsOutcome *outcome) {
+static void record_run(Trial *trial, Side side, const OsOutcome *outcome) {
     cJSON *record = begin_record("run");
     cJSON_AddStringToObject(record, "side", side == SIDE_A ? "a" : "b");
     cJSON_AddNumberToObject(record, "wall_ns", (double)outcome->wall_ns);
@@ -77,31 +96,29 @@ static void record_run(const Trial *trial, Side side, const OsOutcome *outcome) 
         cJSON_AddStringToObject(record, "output", hash_of_output(trial->arguments, side));
     end_record(trial, record);
 
-    OsBytes profile;
-    if (os_read_file(trial->run_profile, MAX_PROFILE_BYTES, &profile))
-        append_to_journal(trial, profile.data, profile.size);
-    else if (errno != ENOENT)
-        fail(STATUS_FAILED, "cannot read the run's profile: %s", os_error_text(errno));
-    free(profile.data);
+    if (!os_read_pieces(trial->run_profile, add_to_profile, trial) && errno != ENOENT)
+        warn("cannot read the run's profile: %s", os_error_text(errno));
+    add_to_profile("\n", 1, trial);
 }
 
 /* Each side has its own cache, which a cold run starts by emptying. */
 static void prepare_cache(const Trial *trial, Side side) {
-    static const char *const folder_variables[] = {"MESA_SHADER_CACHE_DIR", "MESA_GLSL_CACHE_DIR",
-                                                   "__GL_SHADER_DISK_CACHE_PATH",
-                                                   "AMD_VK_PIPELINE_CACHE_PATH"};
-    const char *folder = scratch_path(side == SIDE_A ? "cache-a" : "cache-b");
-    if (!trial->warm_cache)
-        os_remove_tree(folder);
-    if (!os_make_folders(folder))
-        fail(STATUS_FAILED, "cannot make %s: %s", folder, os_error_text(errno));
-    for (size_t i = 0; i < COUNT_OF(folder_variables); i++)
-        os_set_environment(folder_variables[i], folder);
+    const char *folder = scratch_folder(side == SIDE_A ? "cache-a" : "cache-b", trial->warm_cache);
+    redirect_driver_caches(folder);
+    redirect_translator_caches(folder);
     if (option_value(trial->arguments, "program-cache"))
         os_set_environment("XDG_CACHE_HOME", folder);
-    os_set_environment("MESA_SHADER_CACHE_DISABLE", "false");
-    os_set_environment("MESA_GLSL_CACHE_DISABLE", NULL);
-    os_set_environment("__GL_SHADER_DISK_CACHE", "1");
+}
+
+/* An interruption replaces no file with a part of the runs, but shows what they gave. */
+static void keep_finished_runs(const Trial *trial) {
+    const char *saved_profile = option_value(trial->arguments, "profile");
+    progress_end();
+    if (trial->journal && !os_exists(saved_profile))
+        copy_file(trial->journal, saved_profile);
+    discard_scratch();
+    Report report = report_create(&trial->profile);
+    report_print(&report);
 }
 
 static OsOutcome run_side(Trial *trial, Side side, const char *step) {
@@ -110,6 +127,9 @@ static OsOutcome run_side(Trial *trial, Side side, const char *step) {
     prepare_cache(trial, side);
     os_remove_tree(trial->run_profile);
     OsOutcome outcome = run_program(trial->arguments);
+    if (os_interruption() && trial->profile.run_count >= SIDE_COUNT)
+        keep_finished_runs(trial);
+    exit_if_interrupted();
     if (outcome.status && !outcome.timed_out && !trial->has_shown_errors) {
         warn("the program ended with status %d", outcome.status);
         show_program_errors();
@@ -133,43 +153,38 @@ static void run_trial(Trial *trial) {
     progress_end();
 }
 
-/* Finds a mistyped path before the runs rather than after them. */
-static void check_destination(const char *path) {
-    if (path && os_is_folder(path))
-        fail(STATUS_FAILED, "cannot write %s: it is a folder", path);
-    if (path && !os_make_parent_folders(path))
-        fail(STATUS_FAILED, "cannot write %s: %s", path, os_error_text(errno));
-}
-
 static Status compare(const Arguments *arguments) {
     const char *cache = option_value(arguments, "cache");
     if (cache && !same_text(cache, "cold") && !same_text(cache, "warm"))
         bad_usage(arguments, "--cache cannot be '%s' (expected cold or warm)", cache);
-    export_given_settings(arguments);
-    Trial trial = {.arguments = arguments,
-                   .settings = settings_in_force(),
-                   .runs = option_count(arguments, "runs", 1, 10000, 10),
-                   .warm_cache = same_text(cache, "warm"),
-                   .journal = scratch_path("journal"),
-                   .run_profile = scratch_path("profile")};
     const char *saved_profile = option_value(arguments, "profile");
-    check_destination(saved_profile);
-    check_destination(option_value(arguments, "json"));
-    check_destination(option_value(arguments, "html"));
+    export_given_settings(arguments);
+    check_report_destinations(arguments, NULL);
+    static Trial trial;
+    trial = (Trial){.arguments = arguments,
+                    .settings = checked_settings_in_force(),
+                    .runs = option_count(arguments, "runs", 1, 10000, 10),
+                    .warm_cache = same_text(cache, "warm"),
+                    .run_profile = scratch_path("profile"),
+                    .journal = saved_profile ? scratch_path("journal") : NULL};
     enable_layer();
     run_trial(&trial);
 
-    static Profile profile;
-    read_profile(&profile, trial.journal);
-    bool saved = !saved_profile || copy_file(trial.journal, saved_profile), runs_failed;
-    saved &= present_report(&profile, arguments, &runs_failed);
+    bool saved = !saved_profile || (trial.journal && copy_file(trial.journal, saved_profile));
+    exit_if_interrupted();
+    discard_scratch();
+    if (trial.profile.too_new)
+        fail(STATUS_FAILED, "the layer that ran writes a later format, and needs a newer command");
+    bool runs_failed;
+    saved &= present_report(&trial.profile, arguments, &runs_failed);
     return saved && !runs_failed ? STATUS_DONE : STATUS_FAILED;
 }
 
 static const Option options[] = {
     {"runs", "N", "Timed runs of each side. Default: 10.", 0},
     {"seconds", "S", "Stop each run after this long.", 0},
-    {"cache", "cold|warm", "Empty the driver's disk cache for each run, or not. Default: cold.", 0},
+    {"cache", "cold|warm", "Empty the private shader caches for each run, or not. Default: cold.",
+     0},
     {"program-cache", NULL, "Treat what the program keeps in XDG_CACHE_HOME in the same way.", 0},
     {"compare", "FILE", "Compare this file after each run, in place of standard output.", 0},
     JSON_OPTION,

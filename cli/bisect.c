@@ -1,6 +1,6 @@
 /* hone bisect */
+#include "caches.h"
 #include "launch.h"
-#include "os/files.h"
 #include "search.h"
 #include "table.h"
 
@@ -29,8 +29,10 @@ typedef struct Bisection {
     const Settings *settings;
     Lineup shaders, passes;
     const Lineup *searched;
-    Table known_shaders;
+    Table known_shaders; /* from a hash to its place in the lineup */
     size_t run_count;
+    const char *evidence_folder;
+    bool lost_evidence;
 } Bisection;
 
 static const SettingId searched_settings[] = {SETTING_SKIP_SHADERS, SETTING_PASSES,
@@ -38,21 +40,15 @@ static const SettingId searched_settings[] = {SETTING_SKIP_SHADERS, SETTING_PASS
 
 /* The setting's value with the lineup's marked suspects removed; NULL if none concerns it. */
 static const char *value_without(const Bisection *bisection, const Lineup *lineup, SettingId id) {
-    const char *value = settings_text(bisection->settings, id);
-    bool is_list = setting_table[id].type == SETTING_TYPE_LIST, changed = false;
-    size_t size = strlen(value) + 1;
-    for (size_t i = 0; i < lineup->count; i++)
-        size += strlen(lineup->suspects[i].value) + 1;
-    char *result = keep(calloc(size, 1));
-    size_t length = is_list ? (size_t)snprintf(result, size, "%s", value) : 0;
+    Buffer value = {0};
     for (size_t i = 0; i < lineup->count; i++) {
         if (!lineup->removed[i] || lineup->suspects[i].setting != id)
             continue;
-        length += (size_t)snprintf(result + length, size - length, "%s%s", length ? "," : "",
-                                   lineup->suspects[i].value);
-        changed = true;
+        if (!value.data && setting_table[id].type == SETTING_TYPE_LIST)
+            buffer_add_item(&value, settings_text(bisection->settings, id));
+        buffer_add_item(&value, lineup->suspects[i].value);
     }
-    return changed ? result : NULL;
+    return value.data ? keep(value.data) : NULL;
 }
 
 static void restore_setting(const Bisection *bisection, SettingId id) {
@@ -61,7 +57,9 @@ static void restore_setting(const Bisection *bisection, SettingId id) {
 
 static bool run_check(Bisection *bisection, const char *purpose) {
     progress("run %zu: %s", ++bisection->run_count, purpose);
+    redirect_translator_caches(scratch_folder("cache", false));
     OsOutcome outcome = run_program(bisection->arguments);
+    exit_if_interrupted();
     return outcome.status == 0 && !outcome.timed_out;
 }
 
@@ -107,7 +105,7 @@ static void add_dumped_shader(const char *name, int error, void *context) {
     if (error || !ends_with(name, ".in.spv") ||
         table_get(&bisection->known_shaders, hash) != TABLE_ABSENT)
         return;
-    table_set(&bisection->known_shaders, hash, 0);
+    table_set(&bisection->known_shaders, hash, bisection->shaders.count);
     add_suspect(&bisection->shaders, SETTING_SKIP_SHADERS, hash);
 }
 
@@ -183,46 +181,44 @@ static const char *describe_culprits(const Bisection *bisection, const Lineup *l
         const SettingInfo *setting = &setting_table[searched_settings[i]];
         const char *value = value_without(bisection, lineup, searched_settings[i]);
         if (value)
-            description = text("%s  hone_optimizer.%s = %s\n  %s=%s\n", description, setting->key,
-                               value, setting->short_variable, quoted_word(value));
+            description = text("%s  hone_optimizer.%s = %s\n", description, setting->key, value);
+        if (value && strlen(value) <= MAX_VARIABLE_LENGTH)
+            description =
+                text("%s  %s=%s\n", description, setting->short_variable, quoted_word(value));
     }
     return description;
 }
 
-typedef struct Evidence {
-    const Lineup *shaders;
-    const char *folder;
-    bool saved;
-} Evidence;
-
-static void save_if_culprit(const char *name, int error, void *context) {
-    Evidence *evidence = context;
-    for (size_t i = 0; !error && i < evidence->shaders->count; i++)
-        if (evidence->shaders->removed[i] &&
-            strncmp(name, evidence->shaders->suspects[i].value, HASH_LENGTH) == 0)
-            evidence->saved &= copy_file(scratch_path(text("dumps/%s", name)),
-                                         text("%s/%s", evidence->folder, name));
+static const char *evidence_path(const Bisection *bisection, const char *name) {
+    return text("%s/%s", bisection->evidence_folder, name);
 }
 
-static bool save_evidence(const Bisection *bisection, const char *findings) {
-    const char *folder = option_value(bisection->arguments, "save");
-    Evidence evidence = {&bisection->shaders, folder && *folder ? folder : "hone-bisect", true};
+static void save_if_culprit(const char *name, int error, void *context) {
+    Bisection *bisection = context;
+    size_t shader = table_get(&bisection->known_shaders, text("%.*s", HASH_LENGTH, name));
+    if (!error && shader != TABLE_ABSENT && bisection->shaders.removed[shader])
+        bisection->lost_evidence |=
+            !copy_file(scratch_path(text("dumps/%s", name)), evidence_path(bisection, name));
+}
+
+static bool save_evidence(Bisection *bisection, const char *findings) {
     const char *report = text("Hone %s\nCheck: %s\nSettings: %s\n\n%s", hone_version(),
                               quoted_command(bisection->arguments),
                               describe_settings(bisection->settings), findings);
-    os_visit_files(scratch_path("dumps"), save_if_culprit, &evidence);
-    evidence.saved &= save_file(text("%s/report.txt", evidence.folder), report, strlen(report));
-    evidence.saved &= copy_file(scratch_path("log"), text("%s/log.txt", evidence.folder));
-    if (evidence.saved)
-        printf("\nSaved for a bug report in %s\n", evidence.folder);
-    return evidence.saved;
+    os_visit_files(scratch_path("dumps"), save_if_culprit, bisection);
+    bool saved = save_file(evidence_path(bisection, "report.txt"), report, strlen(report));
+    saved &= copy_file(scratch_path("log"), evidence_path(bisection, "log.txt"));
+    return saved && !bisection->lost_evidence;
 }
 
 static Status bisect(const Arguments *arguments) {
     static Bisection bisection;
     export_given_settings(arguments);
     enable_layer();
-    bisection = (Bisection){.arguments = arguments, .settings = settings_in_force()};
+    const char *folder = option_value(arguments, "save");
+    bisection = (Bisection){.arguments = arguments,
+                            .settings = checked_settings_in_force(),
+                            .evidence_folder = folder && *folder ? folder : "hone-bisect"};
     confirm_hone_is_at_fault(&bisection);
     find_shaders(&bisection);
     line_up_passes(&bisection);
@@ -232,8 +228,12 @@ static Status bisect(const Arguments *arguments) {
     progress_end();
     const char *findings =
         text("%s\n%s", describe_culprits(&bisection, &bisection.shaders), passes);
+    bool saved = save_evidence(&bisection, findings);
+    discard_scratch();
     fputs(findings, stdout);
-    return save_evidence(&bisection, findings) ? STATUS_DONE : STATUS_FAILED;
+    if (saved)
+        printf("\nSaved for a bug report in %s\n", bisection.evidence_folder);
+    return saved ? STATUS_DONE : STATUS_FAILED;
 }
 
 static const Option options[] = {

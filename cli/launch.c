@@ -1,7 +1,5 @@
 #include "launch.h"
 
-#include "os/files.h"
-
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -58,6 +56,11 @@ void enable_layer(void) {
 }
 
 void export_setting(SettingId id, const char *value) {
+    if (id == SETTING_SKIP_SHADERS && value && strlen(value) > MAX_VARIABLE_LENGTH) {
+        if (!save_file(scratch_path("skip_shaders"), value, strlen(value)))
+            exit(STATUS_FAILED);
+        value = text("@%s", scratch_path("skip_shaders"));
+    }
     /* The layer takes an empty value as no value, and a lone comma as an empty list. */
     bool empties_list = value && !*value && setting_table[id].type == SETTING_TYPE_LIST;
     os_set_environment(setting_table[id].variable, empties_list ? "," : value);
@@ -65,12 +68,14 @@ void export_setting(SettingId id, const char *value) {
 
 /* A list that is given several times adds up. */
 static const char *given_value(const Arguments *arguments, const SettingInfo *setting) {
-    const char *value = NULL;
+    const char *last = option_value(arguments, setting->key);
+    if (!last || setting->type != SETTING_TYPE_LIST)
+        return last;
+    Buffer list = {0};
     for (size_t i = 0; i < arguments->option_count; i++)
         if (same_text(arguments->options[i].name, setting->key))
-            value = joined(setting->type == SETTING_TYPE_LIST ? value : NULL, ",",
-                           arguments->options[i].value);
-    return value;
+            buffer_add_item(&list, arguments->options[i].value);
+    return keep(list.data);
 }
 
 const Settings *given_settings(const Arguments *arguments) {
@@ -91,7 +96,11 @@ void export_given_settings(const Arguments *arguments) {
     const Settings *given = given_settings(arguments);
     for (SettingId id = 0; id < SETTING_COUNT; id++) {
         const char *spelling = given_value(arguments, &setting_table[id]);
-        if (spelling)
+        /* A file of hashes is passed on by name, since a scratch copy would outlast `hone run`. */
+        if (spelling && id == SETTING_SKIP_SHADERS && *spelling == '@' &&
+            os_is_regular_file(spelling + 1))
+            export_setting(id, text("@%s", (char *)keep(os_absolute_path(spelling + 1))));
+        else if (spelling)
             export_setting(id, *settings_text(given, id) ? settings_text(given, id) : spelling);
     }
 }
@@ -99,6 +108,13 @@ void export_given_settings(const Arguments *arguments) {
 const Settings *settings_in_force(void) {
     Settings *settings = keep(calloc(1, sizeof *settings));
     settings_load(settings);
+    return settings;
+}
+
+const Settings *checked_settings_in_force(void) {
+    const Settings *settings = settings_in_force();
+    for (size_t i = 0; i < settings->warning_count; i++)
+        warn("warning: %s", printable(settings->warnings[i]));
     return settings;
 }
 
@@ -120,10 +136,7 @@ static const char *baseline_value(const Settings *chosen, SettingId id) {
     case SETTING_ADAPTIVE:
         return "false";
     default: /* a replacement folder can be overridden only by another */
-        if (!settings_path(chosen, id))
-            return NULL;
-        os_make_folders(scratch_path("empty"));
-        return scratch_path("empty");
+        return settings_path(chosen, id) ? scratch_folder("empty", true) : NULL;
     }
 }
 
@@ -143,10 +156,6 @@ OsOutcome run_program(const Arguments *arguments) {
     OsOutcome outcome;
     if (!os_run(&job, &outcome))
         fail(STATUS_FAILED, "cannot run %s: %s", job.arguments[0], os_error_text(errno));
-    if (outcome.interruption) {
-        warn("interrupted");
-        exit(128 + outcome.interruption);
-    }
     return outcome;
 }
 

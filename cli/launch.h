@@ -3,6 +3,7 @@
 #define HONE_CLI_LAUNCH_H
 
 #include "command.h"
+#include "files.h"
 #include "os/process.h"
 #include "settings/settings.h"
 
@@ -12,6 +13,11 @@ const char *find_layer_folder(void);
 
 /* Lets the loader find that layer, and switches it on. */
 void enable_layer(void);
+
+/* A variable cannot hold much more on every system. */
+enum {
+    MAX_VARIABLE_LENGTH = 30000
+};
 
 /* Overrides every other source of a setting. NULL takes the override back. */
 void export_setting(SettingId id, const char *value);
@@ -23,6 +29,9 @@ void export_given_settings(const Arguments *arguments);
 /* What the layer will get from the environment and the file. Lasts as long as the process. */
 const Settings *settings_in_force(void);
 
+/* The same, for a command that hides the program's messages: it shows the warnings itself. */
+const Settings *checked_settings_in_force(void);
+
 /* Those that are not at their defaults, as "level=fast adaptive=true". */
 const char *describe_settings(const Settings *settings);
 
@@ -30,7 +39,7 @@ const char *describe_settings(const Settings *settings);
 void export_baseline(const Settings *chosen, bool baseline);
 
 /* Runs the operands, with output and errors in these scratch files. Exits if the program cannot
- * be started or the user interrupts it. */
+ * be started. An interruption stops it, and is left to the caller. */
 #define OUTPUT_FILE "output"
 #define ERROR_FILE "errors"
 OsOutcome run_program(const Arguments *arguments);

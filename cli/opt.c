@@ -1,6 +1,7 @@
 /* hone opt */
+#include "files.h"
+#include "opt_folder.h"
 #include "opt_request.h"
-#include "os/files.h"
 #include "os/process.h"
 #include "spirv_file.h"
 #include "statistics.h"
@@ -12,8 +13,6 @@
 typedef struct Job {
     OptRequest request;
     FILE *statistics; /* or NULL */
-    const char **inputs;
-    size_t input_count;
     size_t rewritten, unchanged, failed;
     uint64_t instructions_before, instructions_after, nanoseconds;
 } Job;
@@ -54,8 +53,6 @@ static bool save_module(const char *path, const SpirvFile *input, const HoneOutp
     size_t count = output->words ? output->word_count : input->word_count;
     if (input->swapped)
         swap_byte_order(words, count);
-    if (same_text(path, "-"))
-        return fwrite(words, sizeof *words, count, stdout) == count;
     return save_file(path, words, count * sizeof *words);
 }
 
@@ -73,7 +70,8 @@ static bool optimize_module(Job *job, const SpirvFile *input, const char *from, 
              printable(output.reason));
         return false;
     }
-    bool saved = save_module(to, input, &output);
+    bool is_there = !output.words && os_is_regular_file(from) && os_is_same_file(from, to);
+    bool saved = is_there || save_module(to, input, &output);
     if (saved) {
         ++*(output.words ? &job->rewritten : &job->unchanged);
         job->instructions_before += output.instructions_before;
@@ -86,46 +84,35 @@ static bool optimize_module(Job *job, const SpirvFile *input, const char *from, 
     return saved;
 }
 
-static void optimize_file(Job *job, const char *from, const char *to) {
-    SpirvFile input;
-    const char *fault = spirv_file_read(from, &input);
+static void optimize_file(Job *job, ModulePaths paths) {
+    SpirvFile input = {0};
+    const char *fault = paths.obstacle ? paths.obstacle : spirv_file_read(paths.from, &input);
     if (fault)
-        warn("%s: %s", printable(from), fault);
-    job->failed += fault || !optimize_module(job, &input, from, to);
+        warn("%s: %s", printable(paths.from), fault);
+    job->failed += fault || !optimize_module(job, &input, paths.from, paths.to);
     free(input.words);
-}
-
-static void collect_module(const char *path, int error, void *context) {
-    Job *job = context;
-    if (error) {
-        warn("cannot read the folder %s: %s", *path ? printable(path) : ".", os_error_text(error));
-        job->failed++;
-    } else if (ends_with(path, ".spv")) {
-        *APPEND(job->inputs, job->input_count) = text("%s", path);
-    }
-}
-
-static const char *path_in(const char *folder, const char *name) {
-    return text("%s%s%s", folder, ends_with(folder, "/") ? "" : "/", name);
 }
 
 static void optimize_folder(Job *job, const char *from, const char *to) {
     if (same_text(to, "-") || (os_exists(to) && !os_is_folder(to)))
         fail(STATUS_FAILED, "%s is a folder, but %s is not", from, to);
-    os_visit_files(from, collect_module, job);
-    if (!job->input_count)
+    FolderPlan plan = plan_folder(from, to);
+    size_t count = plan.module_count;
+    if (!count)
         fail(STATUS_FAILED, "%s holds no file named *.spv", from);
-    size_t steps = os_error_stream_is_terminal() ? 200 : 10, stride = job->input_count / steps + 1;
-    for (size_t i = 0; i < job->input_count; i++) {
-        if (i % stride == 0 || i + 1 == job->input_count)
-            progress("optimizing %zu/%zu", i + 1, job->input_count);
-        optimize_file(job, path_in(from, job->inputs[i]), path_in(to, job->inputs[i]));
+    if (plan.other_files)
+        warn("left out %zu file%s not named *.spv", plan.other_files, plural(plan.other_files));
+    size_t steps = os_error_stream_is_terminal() ? 200 : 10, stride = count / steps + 1;
+    for (size_t i = 0; i < count; i++) {
+        if (i % stride == 0 || i + 1 == count)
+            progress("optimizing %zu/%zu", i + 1, count);
+        optimize_file(job, plan.modules[i]);
     }
-    free(job->inputs);
+    free(plan.modules);
     progress_end();
     printf(
         "%zu module%s: %zu rewritten, %zu unchanged, %zu failed; %llu -> %llu instructions, %s\n",
-        job->input_count, plural(job->input_count), job->rewritten, job->unchanged, job->failed,
+        count, plural(count), job->rewritten, job->unchanged, job->failed,
         (unsigned long long)job->instructions_before, (unsigned long long)job->instructions_after,
         duration_text((double)job->nanoseconds));
 }
@@ -148,7 +135,7 @@ static Status optimize(const Arguments *arguments) {
     if (os_is_folder(from))
         optimize_folder(&job, from, to);
     else
-        optimize_file(&job, from, output_file(from, to));
+        optimize_file(&job, (ModulePaths){from, output_file(from, to), NULL});
     for (size_t i = 0; i < job.request.spec_count && !job.failed; i++)
         if (!job.request.specs[i].was_used)
             warn("found no specialization constant %u", (unsigned)job.request.specs[i].id);

@@ -1,7 +1,6 @@
 #include "probe.h"
 
 #include "launch.h"
-#include "os/files.h"
 
 #include <stdlib.h>
 

@@ -1,9 +1,14 @@
 #include "profile.h"
 
-#include "support.h"
+#include "settings/text.h"
 
 #include <stdlib.h>
 #include <string.h>
+
+/* Far above any record, and keeps a file that is no profile from filling the memory. */
+enum {
+    MAX_LINE_LENGTH = 64 << 20
+};
 
 /* Far above any real time or count, and low enough that sums stay finite. */
 static const double largest_number = 1e19;
@@ -29,10 +34,23 @@ const cJSON *array_member(const cJSON *record, const char *name) {
 /* One record being read. */
 typedef struct Line {
     Profile *profile;
-    const cJSON *record;
+    cJSON *record;
     const char *process;
     size_t run;
+    bool *is_kept;
 } Line;
+
+static void keep_record(const Line *line, cJSON **place) {
+    cJSON_Delete(*place);
+    *place = line->record;
+    *line->is_kept = true;
+}
+
+static void keep_string(const cJSON *record, const char *name, char **place) {
+    const char *value = string_member(record, name);
+    free(*place);
+    *place = value ? allocated(os_format("%s", value)) : NULL;
+}
 
 static char *pipeline_key(const Line *line, double id) {
     return allocated(os_format("%.0f %s", id, line->process));
@@ -123,14 +141,14 @@ static bool read_pipeline(const Line *line) {
 
     Row *row = &profile->rows[index];
     if (!row->pipeline || profile->runs[line->run].side == SIDE_B)
-        row->pipeline = line->record;
+        keep_record(line, &row->pipeline);
     profile->runs[line->run].pipeline_count++;
     Cost *cost = cost_in_run(row, line->run);
     charge_creation(line, cost);
     const cJSON *stage;
     cJSON_ArrayForEach (stage, array_member(line->record, "stages")) {
         if (!row->name)
-            row->name = string_member(stage, "name");
+            keep_string(stage, "name", &row->name);
         if (!string_member(stage, "hash"))
             continue;
         Cost *module = module_cost(line, string_member(stage, "hash"));
@@ -149,7 +167,7 @@ static Row *row_named_in(const Line *line) {
 static bool read_name(const Line *line) {
     Row *row = row_named_in(line);
     if (row)
-        row->name = string_member(line->record, "name");
+        keep_string(line->record, "name", &row->name);
     return row;
 }
 
@@ -160,11 +178,11 @@ static bool read_variant(const Line *line) {
         return false;
     for (size_t i = 0; i < row->variant_count; i++) {
         if (cJSON_Compare(values, array_member(row->variants[i], "values"), true)) {
-            row->variants[i] = line->record;
+            keep_record(line, &row->variants[i]);
             return true;
         }
     }
-    *APPEND(row->variants, row->variant_count) = line->record;
+    keep_record(line, APPEND(row->variants, row->variant_count));
     return true;
 }
 
@@ -207,8 +225,8 @@ static bool read_gpu(const Line *line) {
     size_t index = count ? row_of_group(line->profile, members, count)
                          : row_of_key(line->profile, extended_key(NULL, "unknown"));
     Row *row = &line->profile->rows[index];
-    if (!row->unit && string_member(line->record, "unit"))
-        row->unit = allocated(os_format("%s", string_member(line->record, "unit")));
+    if (!row->unit)
+        keep_string(line->record, "unit", &row->unit);
     Cost *cost = cost_in_run(row, line->run);
     cost->gpu_ns += number_member(line->record, "gpu_ns");
     cost->gpu_count += number_member(line->record, "count");
@@ -216,7 +234,7 @@ static bool read_gpu(const Line *line) {
 }
 
 static bool read_device(const Line *line) {
-    line->profile->device = string_member(line->record, "name");
+    keep_string(line->record, "name", &line->profile->device);
     return true;
 }
 
@@ -226,7 +244,7 @@ static bool read_process(const Line *line) {
         profile->too_new = true;
         return true;
     }
-    profile->program = string_member(line->record, "program");
+    keep_string(line->record, "program", &profile->program);
     if (!profile->inside_run && line->run == TABLE_ABSENT) {
         bool off = same_text(string_member(line->record, "level"), "off");
         APPEND(profile->runs, profile->run_count)->side = off ? SIDE_A : SIDE_B;
@@ -240,14 +258,14 @@ static bool read_process(const Line *line) {
 
 static bool read_comparison(const Line *line) {
     line->profile->too_new |= number_member(line->record, "format") > PROFILE_FORMAT;
-    line->profile->comparison = line->record;
+    keep_record(line, &line->profile->comparison);
     return true;
 }
 
 static bool read_run(const Line *line) {
     Run *run = APPEND(line->profile->runs, line->profile->run_count);
     run->side = same_text(string_member(line->record, "side"), "a") ? SIDE_A : SIDE_B;
-    run->record = line->record;
+    keep_record(line, &run->record);
     line->profile->inside_run = true;
     return true;
 }
@@ -266,56 +284,102 @@ static const struct {
                {"gpu", read_gpu, true},
                {"variant", read_variant, true}};
 
-static bool read_record(Profile *profile, const cJSON *record) {
+/* Such a member would count as 0 without a word. */
+static bool has_false_number(const cJSON *record) {
+    const cJSON *member;
+    cJSON_ArrayForEach (member, record)
+        if ((ends_with(member->string, "_ns") || same_text(member->string, "count")) &&
+            !(cJSON_IsNumber(member) && member->valuedouble >= 0 &&
+              member->valuedouble <= largest_number))
+            return true;
+    return false;
+}
+
+/* False if it is damaged. A type from a later release is not, but a misspelled one is. */
+static bool read_record(Profile *profile, cJSON *record, bool *is_kept) {
     const char *type = string_member(record, "type"), *process = string_member(record, "process");
     if (!type || !process)
         return false;
-    Line line = {profile, record, process, table_get(&profile->run_of_process, process)};
-    for (size_t i = 0; i < COUNT_OF(readers); i++)
+    Line line = {profile, record, process, table_get(&profile->run_of_process, process), is_kept};
+    bool is_misspelled = false;
+    for (size_t i = 0; i < COUNT_OF(readers); i++) {
         if (same_text(type, readers[i].type))
             return (line.run != TABLE_ABSENT || !readers[i].follows_process) &&
-                   readers[i].read(&line);
-    return true;
+                   readers[i].read(&line) && !has_false_number(record);
+        is_misspelled |= text_resembles(text_trim(text_of(type)), readers[i].type);
+    }
+    return !is_misspelled;
 }
 
-static void read_line(Profile *profile, const char *line, size_t length) {
-    if (length == 0 || (length == 1 && *line == '\r'))
+static const char *next_object(const char *at, const char *end) {
+    while (at < end && !(at[0] == '{' && at[1] == '"'))
+        at++;
+    return at;
+}
+
+/* The next process appends straight after a record that was cut short, so the rest of a damaged
+ * line is searched for records. */
+static void read_line(Profile *profile) {
+    if (!profile->line.size)
         return;
-    char *terminated = allocated(calloc(length + 1, 1));
-    cJSON *record = cJSON_ParseWithOpts(memcpy(terminated, line, length), NULL, true);
-    free(terminated);
-    profile->damaged_lines += !read_record(profile, record);
-    /* GPU records are most of a long profile, and only their sums are needed. */
-    if (same_text(string_member(record, "type"), "gpu"))
-        cJSON_Delete(record);
-    else
-        cJSON_AddItemToArray(profile->records, record);
+    Text rest = text_trim((Text){profile->line.data, profile->line.size});
+    const char *end = rest.start + rest.length;
+    bool is_damaged = false;
+    while (rest.length > 0) {
+        const char *next;
+        cJSON *record = cJSON_ParseWithLengthOpts(rest.start, rest.length, &next, false);
+        bool is_kept = false;
+        is_damaged |= !read_record(profile, record, &is_kept);
+        if (!cJSON_IsObject(record))
+            next = next_object(rest.start + 1, end);
+        if (!is_kept)
+            cJSON_Delete(record);
+        rest = text_trim((Text){next, (size_t)(end - next)});
+    }
+    profile->damaged_lines += is_damaged;
+    profile->line.size = 0;
 }
 
-void profile_parse(Profile *profile, const char *data, size_t size) {
-    if (!profile->records)
-        profile->records = allocated(cJSON_CreateArray());
-    profile->inside_run = false;
+void profile_feed(Profile *profile, const char *data, size_t size) {
     for (size_t at = 0; at < size;) {
         const char *end = memchr(data + at, '\n', size - at);
         size_t length = end ? (size_t)(end - data) - at : size - at;
-        read_line(profile, data + at, length);
+        buffer_add(&profile->line, data + at, length);
+        if (end || profile->line.size > MAX_LINE_LENGTH)
+            read_line(profile);
         at += length + 1;
     }
 }
 
+void profile_end_file(Profile *profile) {
+    read_line(profile);
+    profile->inside_run = false;
+}
+
+static void free_row(Row *row) {
+    for (size_t i = 0; i < row->variant_count; i++)
+        cJSON_Delete(row->variants[i]);
+    cJSON_Delete(row->pipeline);
+    free(row->key);
+    free(row->name);
+    free(row->unit);
+    free(row->members);
+    free(row->costs);
+    free(row->variants);
+}
+
 void profile_free(Profile *profile) {
-    for (size_t i = 0; i < profile->row_count; i++) {
-        free(profile->rows[i].key);
-        free(profile->rows[i].unit);
-        free(profile->rows[i].members);
-        free(profile->rows[i].costs);
-        free(profile->rows[i].variants);
-    }
+    for (size_t i = 0; i < profile->row_count; i++)
+        free_row(&profile->rows[i]);
+    for (size_t i = 0; i < profile->run_count; i++)
+        cJSON_Delete(profile->runs[i].record);
     free(profile->rows);
     free(profile->runs);
     free(profile->modules);
-    cJSON_Delete(profile->records);
+    free(profile->program);
+    free(profile->device);
+    free(profile->line.data);
+    cJSON_Delete(profile->comparison);
     table_free(&profile->run_of_process);
     table_free(&profile->row_of_key);
     table_free(&profile->row_of_pipeline);

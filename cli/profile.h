@@ -3,6 +3,7 @@
 #define HONE_CLI_PROFILE_H
 
 #include "statistics.h"
+#include "support.h"
 #include "table.h"
 
 #include <cjson/cJSON.h>
@@ -14,7 +15,7 @@ enum {
 /* What follows one `run` record; or, where there is none, one process. */
 typedef struct Run {
     Side side;
-    const cJSON *record; /* the `run` record, or NULL */
+    cJSON *record; /* the `run` record, or NULL */
     bool layer_ran;
     size_t pipeline_count;
     double hone_ns, driver_ns;
@@ -29,36 +30,37 @@ typedef struct Cost {
 /* The pipelines that share a key, or a group of them that were timed together. */
 typedef struct Row {
     char *key;
-    const cJSON *pipeline; /* a `pipeline` record, from side B if there is one; NULL for a group */
-    const char *name;      /* or NULL */
-    char *unit;            /* of the GPU time, or NULL */
+    cJSON *pipeline; /* a `pipeline` record, from side B if there is one; NULL for a group */
+    char *name;      /* or NULL */
+    char *unit;      /* of the GPU time, or NULL */
     size_t *members, member_count; /* a group's rows */
     Cost *costs;
     size_t cost_count;
-    const cJSON **variants; /* the last record for each set of values */
+    cJSON **variants; /* the last record for each set of values */
     size_t variant_count;
 } Row;
 
-/* All zeros is an empty profile. */
+/* All zeros is an empty profile. It keeps sums, and only the records that a report shows. */
 typedef struct Profile {
     Run *runs;
     size_t run_count;
     Row *rows;
     size_t row_count;
-    const cJSON *comparison;      /* that record, or NULL */
-    const char *program, *device; /* the last ones named, or NULL */
+    cJSON *comparison;      /* that record, or NULL */
+    char *program, *device; /* the last ones named, or NULL */
     size_t damaged_lines;
     bool too_new; /* some of it is in a later format, and was not read */
 
-    cJSON *records; /* owns what the pointers above point to */
+    Buffer line; /* as far as it has been fed */
     Table run_of_process, row_of_key, row_of_pipeline, module_of_hash;
     Cost *modules; /* what no row has been charged yet */
     size_t module_count;
     bool inside_run;
 } Profile;
 
-/* Adds a file's lines, which may be any bytes. */
-void profile_parse(Profile *profile, const char *data, size_t size);
+/* Adds a file, which may hold any bytes, in pieces of any size. */
+void profile_feed(Profile *profile, const char *data, size_t size);
+void profile_end_file(Profile *profile);
 void profile_free(Profile *profile);
 
 /* A record's member; NULL or 0 if it is absent or of another type, or is negative. */

@@ -160,7 +160,7 @@ static bool is_hash(const char *hash) {
 }
 
 /* Adds the row's shaders that are not yet in `seen` to it, and to `list` if that is not NULL. */
-static void collect_hashes(const Profile *profile, const Row *row, Table *seen, const char **list) {
+static void collect_hashes(const Profile *profile, const Row *row, Table *seen, Buffer *list) {
     for (size_t i = 0; i == 0 || i < row->member_count; i++) {
         const Row *member = row->member_count ? &profile->rows[row->members[i]] : row;
         const cJSON *stage;
@@ -170,14 +170,14 @@ static void collect_hashes(const Profile *profile, const Row *row, Table *seen, 
                 continue;
             table_set(seen, hash, 0);
             if (list)
-                *list = joined(*list, ",", hash);
+                buffer_add_item(list, hash);
         }
     }
 }
 
 /* A shader that a faster pipeline also uses is not offered. */
 static const char *shaders_to_skip(const Report *report) {
-    const char *list = NULL;
+    Buffer list = {0};
     Table seen = {0};
     for (size_t i = 0; i < report->row_count; i++)
         if (verdict_of_row(&report->rows[i]) == VERDICT_FASTER)
@@ -187,7 +187,7 @@ static const char *shaders_to_skip(const Report *report) {
             collect_hashes(report->profile, report->rows[i].row, &seen, &list);
     table_free(&seen);
     const char *skipped_already = string_member(report->profile->comparison, "skip_shaders");
-    return list ? joined(skipped_already, ",", list) : NULL;
+    return list.data ? joined(skipped_already, ",", keep(list.data)) : NULL;
 }
 
 Report report_create(const Profile *profile) {

@@ -6,16 +6,12 @@
 #include "profile.h"
 
 #define JSON_OPTION                                                                                \
-    { "json", "FILE", "Also write the report as JSON.", 0 }
+    { "json", "FILE", "Also write the report as JSON; - is standard output.", 0 }
 #define HTML_OPTION                                                                                \
     { "html", "FILE", "Also write the report as one self-contained page.", 0 }
 
-enum {
-    MAX_PROFILE_BYTES = 1 << 30
-};
-
-/* Adds a file to a profile. Exits if the file cannot be read, or is in a later format. */
-void read_profile(Profile *profile, const char *path);
+/* Exits if a file that the options name cannot be written, is named twice, or is an input. */
+void check_report_destinations(const Arguments *arguments, char *const *inputs);
 
 /* Prints the report, and writes the files that the options ask for. False if one of them could
  * not be written; `runs_failed` is set if the runs differed, or if the layer never ran. */

@@ -1,10 +1,8 @@
 #include "support.h"
 
-#include "os/files.h"
 #include "os/process.h"
 #include "settings/text.h"
 
-#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -85,6 +83,21 @@ const char *joined(const char *list, const char *separator, const char *item) {
     return list && *list ? text("%s%s%s", list, separator, item) : item;
 }
 
+void buffer_add(Buffer *buffer, const char *data, size_t size) {
+    if (buffer->size + size >= buffer->capacity) {
+        buffer->capacity = 2 * (buffer->size + size) + 1;
+        buffer->data = allocated(realloc(buffer->data, buffer->capacity));
+    }
+    memcpy(buffer->data + buffer->size, data, size);
+    buffer->size += size;
+    buffer->data[buffer->size] = 0;
+}
+
+void buffer_add_item(Buffer *list, const char *item) {
+    buffer_add(list, ",", list->size > 0);
+    buffer_add(list, item, strlen(item));
+}
+
 const char *printable(const char *name) {
     char *copy = text("%s", name);
     for (unsigned char *byte = (unsigned char *)copy; *byte; byte++) {
@@ -117,38 +130,4 @@ uint64_t content_hash(const void *data, size_t size) {
 
 const char *plural(size_t count) {
     return count == 1 ? "" : "s";
-}
-
-bool save_file(const char *path, const void *data, size_t size) {
-    if (os_make_parent_folders(path) && os_write_file(path, data, size))
-        return true;
-    warn("cannot write %s: %s", path, os_error_text(errno));
-    return false;
-}
-
-bool copy_file(const char *from, const char *to) {
-    OsBytes bytes;
-    if (!os_read_file(from, SIZE_MAX, &bytes)) {
-        warn("cannot read %s: %s", from, os_error_text(errno));
-        return false;
-    }
-    bool saved = save_file(to, bytes.data, bytes.size);
-    free(bytes.data);
-    return saved;
-}
-
-static char *scratch_folder;
-
-static void remove_scratch_folder(void) {
-    os_remove_tree(scratch_folder);
-}
-
-const char *scratch_path(const char *name) {
-    if (!scratch_folder) {
-        scratch_folder = os_make_temporary_folder();
-        if (!scratch_folder)
-            fail(STATUS_FAILED, "cannot make a temporary folder: %s", os_error_text(errno));
-        atexit(remove_scratch_folder);
-    }
-    return text("%s/%s", scratch_folder, name);
 }

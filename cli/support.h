@@ -43,6 +43,18 @@ char *text(const char *format, ...) OS_PRINTF(1, 2);
 /* `list`, `separator` and `item` as one lasting string; just `item` if the list is empty. */
 const char *joined(const char *list, const char *separator, const char *item);
 
+/* Bytes that grow in linear time. All zeros is empty; otherwise `data` is from malloc, and
+ * data[size] is 0. */
+typedef struct Buffer {
+    char *data;
+    size_t size, capacity;
+} Buffer;
+
+void buffer_add(Buffer *buffer, const char *data, size_t size);
+
+/* Adds a comma first, unless the list is empty. */
+void buffer_add_item(Buffer *list, const char *item);
+
 /* A lasting copy with '?' for each control character, which could command a terminal. */
 const char *printable(const char *name);
 
@@ -56,12 +68,5 @@ uint64_t content_hash(const void *data, size_t size);
 
 /* "s", unless there is one. */
 const char *plural(size_t count);
-
-/* Writes a whole file in one step, with the folders above it, or says why not. */
-bool save_file(const char *path, const void *data, size_t size);
-bool copy_file(const char *from, const char *to);
-
-/* A path in a private folder that is removed when the process exits. */
-const char *scratch_path(const char *name);
 
 #endif

@@ -20,6 +20,12 @@ static bool close_after(int file, bool succeeded) {
     return succeeded && closed;
 }
 
+/* Standard input may be a socket, which cannot be opened by name. */
+static int open_to_read(const char *path) {
+    return strcmp(path, OS_STANDARD_INPUT) == 0 ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
+                                                : open(path, O_RDONLY | O_CLOEXEC);
+}
+
 static bool read_to_end(int file, size_t expected_size, size_t max_size, OsBytes *bytes) {
     size_t capacity = 0;
     for (;;) {
@@ -48,7 +54,7 @@ static bool read_to_end(int file, size_t expected_size, size_t max_size, OsBytes
 
 bool os_read_file(const char *path, size_t max_size, OsBytes *bytes) {
     *bytes = (OsBytes){0};
-    int file = open(path, O_RDONLY | O_CLOEXEC);
+    int file = open_to_read(path);
     if (file < 0)
         return false;
     struct stat status;
@@ -58,6 +64,18 @@ bool os_read_file(const char *path, size_t max_size, OsBytes *bytes) {
     free(bytes->data);
     *bytes = (OsBytes){0};
     return false;
+}
+
+bool os_read_pieces(const char *path, OsConsumer *consume, void *context) {
+    int file = open_to_read(path);
+    if (file < 0)
+        return false;
+    char piece[1 << 16];
+    ssize_t count;
+    do
+        count = read(file, piece, sizeof piece);
+    while (count > 0 ? consume(piece, (size_t)count, context) : count < 0 && errno == EINTR);
+    return close_after(file, count == 0);
 }
 
 static bool write_all(int file, const char *data, size_t size) {
@@ -89,46 +107,118 @@ static bool write_without_signals(int file, const void *data, size_t size) {
     return written;
 }
 
-static bool open_and_write(const char *path, int flags, const void *data, size_t size) {
-    int file = open(path, O_WRONLY | O_CLOEXEC | flags, 0666);
-    return file >= 0 && close_after(file, write_without_signals(file, data, size));
+/* What a file is to hold: these bytes, or else those of the file `source`. */
+typedef struct Content {
+    const void *data;
+    size_t size;
+    const char *source;
+} Content;
+
+static bool write_piece(const char *data, size_t size, void *file) {
+    return write_without_signals(*(int *)file, data, size);
 }
 
-static bool write_and_rename(const char *path, const struct stat *old, const void *data,
-                             size_t size) {
-    char *temporary =
-        os_format("%s.%ld-%llx.tmp", path, (long)gettid(), (unsigned long long)os_now_ns());
-    if (!temporary)
-        return false;
-    bool written = open_and_write(temporary, O_CREAT | O_EXCL, data, size);
-    if (written && old)
-        chmod(temporary, old->st_mode & 0777);
-    written = written && rename(temporary, path) == 0;
-    if (!written) {
-        int error = errno;
-        unlink(temporary);
-        errno = error;
+static bool fill_and_close(int file, Content content) {
+    return file >= 0 &&
+           close_after(file, content.source
+                                 ? os_read_pieces(content.source, write_piece, &file)
+                                 : write_without_signals(file, content.data, content.size));
+}
+
+static bool open_and_write(const char *path, int flags, Content content) {
+    return fill_and_close(open(path, O_WRONLY | O_CLOEXEC | flags, 0666), content);
+}
+
+/* From malloc, and ending in a slash. */
+static char *folder_of(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? strndup(path, (size_t)(slash + 1 - path)) : strdup("./");
+}
+
+/* The temporary file's name owes nothing to the path, which may be as long as the system allows. */
+static bool write_and_rename(int folder, const char *path, const struct stat *old,
+                             Content content) {
+    char name[64];
+    snprintf(name, sizeof name, ".hone-%ld-%llx.tmp", (long)gettid(),
+             (unsigned long long)os_now_ns());
+    int file = openat(folder, name, O_WRONLY | O_CLOEXEC | O_CREAT | O_EXCL, 0666);
+    if (file >= 0 && old) {
+        (void)!fchown(file, old->st_uid, old->st_gid);
+        fchmod(file, old->st_mode & 0777);
     }
-    free(temporary);
+    if (fill_and_close(file, content) && renameat(folder, name, AT_FDCWD, path) == 0)
+        return true;
+    int error = errno;
+    unlinkat(folder, name, 0);
+    errno = error;
+    return false;
+}
+
+/* Ctrl-C and its like wait until the temporary file is gone. */
+static bool replace(const char *path, const struct stat *old, Content content) {
+    char *folder_path = folder_of(path);
+    int folder = folder_path ? open(folder_path, O_PATH | O_CLOEXEC) : -1;
+    free(folder_path);
+    if (folder < 0)
+        return false;
+    sigset_t interruptions, previous;
+    sigemptyset(&interruptions);
+    sigaddset(&interruptions, SIGINT);
+    sigaddset(&interruptions, SIGTERM);
+    sigaddset(&interruptions, SIGHUP);
+    sigaddset(&interruptions, SIGQUIT);
+    pthread_sigmask(SIG_BLOCK, &interruptions, &previous);
+    bool written = close_after(folder, write_and_rename(folder, path, old, content));
+    pthread_sigmask(SIG_SETMASK, &previous, NULL);
+    return written;
+}
+
+/* Renaming would replace a read-only file, and the system lets root write to one. */
+static bool is_writable(const char *path, const struct stat *status) {
+    errno = S_ISDIR(status->st_mode) ? EISDIR : EACCES;
+    return !S_ISDIR(status->st_mode) && (status->st_mode & 0222) && access(path, W_OK) == 0;
+}
+
+static bool write_content(const char *path, Content content) {
+    struct stat old, entry;
+    bool is_link = lstat(path, &entry) == 0 && S_ISLNK(entry.st_mode);
+    if (stat(path, &old) != 0)
+        return is_link ? open_and_write(path, O_CREAT, content) : replace(path, NULL, content);
+    if (!is_writable(path, &old))
+        return false;
+    if (!S_ISREG(old.st_mode))
+        return open_and_write(path, 0, content);
+    char *target = is_link ? os_real_path(path) : strdup(path);
+    bool written = target && replace(target, &old, content);
+    free(target);
     return written;
 }
 
 bool os_write_file(const char *path, const void *data, size_t size) {
+    return write_content(path, (Content){data, size, NULL});
+}
+
+bool os_copy_file(const char *from, const char *to) {
+    return write_content(to, (Content){.source = from});
+}
+
+bool os_can_write_file(const char *path) {
     struct stat old;
-    if (stat(path, &old) != 0)
-        return write_and_rename(path, NULL, data, size);
-    if (!S_ISREG(old.st_mode))
-        return open_and_write(path, 0, data, size);
-    char *target = realpath(path, NULL);
-    bool written = target && write_and_rename(target, &old, data, size);
-    free(target);
-    return written;
+    bool exists = stat(path, &old) == 0;
+    if (exists ? !is_writable(path, &old) : errno != ENOENT || !*path)
+        return false;
+    if (exists && !S_ISREG(old.st_mode))
+        return true;
+    char *folder = folder_of(path);
+    bool can = folder && access(folder, W_OK) == 0;
+    free(folder);
+    return can;
 }
 
 bool os_append(const char *path, const void *data, size_t size) {
     if (!path)
         return write_without_signals(STDERR_FILENO, data, size);
-    return open_and_write(path, O_CREAT | O_APPEND, data, size);
+    return open_and_write(path, O_CREAT | O_APPEND, (Content){data, size, NULL});
 }
 
 static bool make_folder(const char *path) {
@@ -166,6 +256,17 @@ bool os_is_folder(const char *path) {
     return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
 }
 
+bool os_is_regular_file(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISREG(status.st_mode);
+}
+
+bool os_is_same_file(const char *path, const char *other_path) {
+    struct stat one, other;
+    return stat(path, &one) == 0 && stat(other_path, &other) == 0 && one.st_dev == other.st_dev &&
+           one.st_ino == other.st_ino;
+}
+
 bool os_exists(const char *path) {
     return access(path, F_OK) == 0;
 }
@@ -177,4 +278,14 @@ char *os_absolute_path(const char *path) {
     char *absolute = folder ? os_format("%s/%s", folder, path) : NULL;
     free(folder);
     return absolute;
+}
+
+char *os_real_path(const char *path) {
+    return realpath(path, NULL);
+}
+
+bool os_path_is_within(const char *path, const char *folder) {
+    size_t length = strlen(folder);
+    return strncmp(path, folder, length) == 0 &&
+           (!path[length] || path[length] == '/' || strcmp(folder, "/") == 0);
 }

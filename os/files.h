@@ -17,9 +17,18 @@ typedef struct OsBytes {
 /* Reads a whole file or pipe. More than `max_size` bytes fail with EFBIG. */
 bool os_read_file(const char *path, size_t max_size, OsBytes *bytes);
 
+/* Reads a file or pipe of any size. A consumer that returns false sets errno, and ends it. */
+typedef bool OsConsumer(const char *data, size_t size, void *context);
+bool os_read_pieces(const char *path, OsConsumer *consume, void *context);
+
 /* Replaces a file in one step: readers see the old content or the new, never a part. Links are
- * followed and permissions kept. A device or a pipe is written in place. */
+ * followed, permissions kept, and a read-only file is refused. A device or a pipe is written in
+ * place. */
 bool os_write_file(const char *path, const void *data, size_t size);
+bool os_copy_file(const char *from, const char *to);
+
+/* Whether those two may be expected to work. Changes nothing. */
+bool os_can_write_file(const char *path);
 
 /* Appends with one write, so that lines from several processes do not mix. Makes the file if it
  * is missing. A NULL path means standard error. */
@@ -32,9 +41,17 @@ bool os_make_folders(const char *path);
 bool os_make_parent_folders(const char *path);
 
 bool os_is_folder(const char *path);
+bool os_is_regular_file(const char *path);
+bool os_is_same_file(const char *path, const char *other_path);
 bool os_exists(const char *path);
 
 /* The path made absolute against the working folder, from malloc; or NULL. It need not exist. */
 char *os_absolute_path(const char *path);
+
+/* The absolute path without links of something that exists, from malloc; or NULL. */
+char *os_real_path(const char *path);
+
+/* Of two real paths, whether the first is the second or lies below it. */
+bool os_path_is_within(const char *path, const char *folder);
 
 #endif

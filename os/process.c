@@ -17,6 +17,8 @@ enum {
     GRACE_PERIOD = 2 * SECOND
 };
 
+static int interruption;
+
 void os_set_environment(const char *name, const char *value) {
     if (value)
         setenv(name, value, true);
@@ -42,6 +44,26 @@ static sigset_t awaited_signals(void) {
     return signals;
 }
 
+/* False if no signal came in time. */
+static bool await_signal(long nanoseconds) {
+    sigset_t signals = awaited_signals();
+    int received = sigtimedwait(&signals, NULL, &(struct timespec){0, nanoseconds});
+    if (received > 0 && received != SIGCHLD)
+        interruption = received;
+    return received > 0;
+}
+
+void os_defer_interruptions(bool defer) {
+    sigset_t signals = awaited_signals();
+    sigprocmask(defer ? SIG_BLOCK : SIG_UNBLOCK, &signals, NULL);
+}
+
+int os_interruption(void) {
+    while (await_signal(0))
+        continue;
+    return interruption;
+}
+
 /* The job leads a process group of its own, so that stopping it stops its children too. */
 static bool spawn(const OsJob *job, pid_t *child) {
     const int write_flags = O_WRONLY | O_CREAT | O_TRUNC;
@@ -64,20 +86,14 @@ static bool spawn(const OsJob *job, pid_t *child) {
     return error == 0;
 }
 
-/* False if the deadline or an interruption came first. */
-static bool await_exit(pid_t child, uint64_t deadline, const sigset_t *signals,
-                       OsOutcome *outcome) {
+/* False if the deadline came first, or an interruption that is to be heeded. */
+static bool await_exit(pid_t child, uint64_t deadline, bool heed, OsOutcome *outcome) {
     int status = 0;
     while (waitpid(child, &status, WNOHANG) == 0) {
         uint64_t now = os_now_ns();
-        if (now >= deadline)
+        if (now >= deadline || (heed && interruption))
             return false;
-        struct timespec pause = {0, deadline - now < SECOND ? (long)(deadline - now) : SECOND - 1};
-        int received = sigtimedwait(signals, NULL, &pause);
-        if (received > 0 && received != SIGCHLD) {
-            outcome->interruption = received;
-            return false;
-        }
+        await_signal(deadline - now < SECOND ? (long)(deadline - now) : SECOND - 1);
     }
     outcome->status = WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
     return true;
@@ -86,24 +102,23 @@ static bool await_exit(pid_t child, uint64_t deadline, const sigset_t *signals,
 bool os_run(const OsJob *job, OsOutcome *outcome) {
     *outcome = (OsOutcome){0};
     signal(SIGCHLD, SIG_DFL);
-    sigset_t signals = awaited_signals();
-    sigprocmask(SIG_BLOCK, &signals, NULL);
+    os_defer_interruptions(true);
     uint64_t start = os_now_ns();
     pid_t child;
     if (!spawn(job, &child))
         return false;
     uint64_t deadline = job->time_limit_ns ? start + job->time_limit_ns : UINT64_MAX;
-    bool ended = await_exit(child, deadline, &signals, outcome);
+    bool ended = await_exit(child, deadline, true, outcome);
     outcome->wall_ns = os_now_ns() - start;
     if (ended)
         return true;
 
-    outcome->timed_out = !outcome->interruption;
+    outcome->timed_out = !interruption;
     kill(-child, SIGTERM);
-    ended = await_exit(child, os_now_ns() + GRACE_PERIOD, &signals, outcome);
+    ended = await_exit(child, os_now_ns() + GRACE_PERIOD, false, outcome);
     kill(-child, SIGKILL);
     if (!ended)
-        await_exit(child, UINT64_MAX, &signals, outcome);
+        await_exit(child, UINT64_MAX, false, outcome);
     return true;
 }
 

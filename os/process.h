@@ -20,15 +20,19 @@ typedef struct OsJob {
 } OsJob;
 
 typedef struct OsOutcome {
-    int status;       /* the exit status, or 128 plus the number of the fatal signal */
-    bool timed_out;   /* it was stopped, with every process that it started */
-    int interruption; /* the signal with which the user asked this process to end, or 0 */
+    int status;     /* the exit status, or 128 plus the number of the fatal signal */
+    bool timed_out; /* it was stopped, with every process that it started */
     uint64_t wall_ns;
 } OsOutcome;
 
-/* Runs a program to its end. From the first call on, an interruption does not end this process:
- * it stops the current or the next job and is reported, so that the caller can tidy up. */
+/* Runs a program to its end, or stops it at an interruption. Leaves interruptions deferred. */
 bool os_run(const OsJob *job, OsOutcome *outcome);
+
+/* While deferred, Ctrl-C and its like do not end this process, so that it can tidy up first. */
+void os_defer_interruptions(bool defer);
+
+/* The deferred signal with which the user asked this process to end, or 0. */
+int os_interruption(void);
 
 bool os_error_stream_is_terminal(void);
 
@@ -43,7 +47,8 @@ char *os_make_temporary_folder(void);
 bool os_remove_tree(const char *path);
 
 /* Calls `visit` for each file at any depth, in order of name, with its path relative to `folder`.
- * Links to folders are not followed. A folder that cannot be read is visited with its errno. */
+ * Links are followed. What cannot be read is visited with its errno, and a link back to a folder
+ * above it with ELOOP. */
 typedef void OsVisitor(const char *relative_path, int error, void *context);
 void os_visit_files(const char *folder, OsVisitor *visit, void *context);
 

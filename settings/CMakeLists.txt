@@ -7,6 +7,7 @@ foreach(table settings_table.h settings_table.md)
     VERBATIM)
 endforeach()
 
-add_library(hone_settings STATIC settings.c sources.c text.c settings_table.h settings_table.md)
+add_library(hone_settings STATIC lists.c settings.c sources.c text.c settings_table.h
+            settings_table.md)
 target_include_directories(hone_settings PUBLIC ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(hone_settings PUBLIC hone hone_os)

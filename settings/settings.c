@@ -13,12 +13,16 @@ const SettingInfo setting_table[SETTING_COUNT] = {
 #undef SETTING_ROW
 };
 
-static const char hash_separators[] = ",; \t";
+enum {
+    MAX_FILE_SIZE = 16 << 20
+};
 
 void settings_free(Settings *settings) {
     for (SettingId id = 0; id < SETTING_COUNT; id++)
         for (SettingSource source = 0; source < SETTING_SOURCE_COUNT; source++)
             free(settings->values[id][source]);
+    for (SettingSource source = 0; source < SETTING_SOURCE_COUNT; source++)
+        free(settings->skipped_shaders[source].sorted);
     for (size_t i = 0; i < settings->warning_count; i++)
         free(settings->warnings[i]);
     free(settings->file);
@@ -36,6 +40,23 @@ void settings_warn(Settings *settings, const char *format, ...) {
         settings->warnings[settings->warning_count++] = warning;
     else
         settings->out_of_memory = true;
+}
+
+bool settings_read_text(Settings *settings, const char *path, Text *content) {
+    OsBytes bytes;
+    if (!os_read_file(path, MAX_FILE_SIZE, &bytes)) {
+        if (errno == ENOMEM)
+            settings->out_of_memory = true;
+        else
+            settings_warn(settings, "cannot read %s: %s", path, os_error_text(errno));
+        return false;
+    }
+    *content = (Text){bytes.data, bytes.size};
+    if (strlen(bytes.data) == bytes.size)
+        return true;
+    settings_warn(settings, "%s is not UTF-8 text; save it as UTF-8", path);
+    free(bytes.data);
+    return false;
 }
 
 SettingId setting_named(Text key) {
@@ -76,37 +97,17 @@ static const char *parse_flag(const char *value) {
     return find_item("false, off, no", value).start ? "false" : NULL;
 }
 
-/* A variant's name or a dump's stands for the hash that it starts with. */
-static bool parse_hash(Text name, uint64_t *hash) {
-    text_take_prefix(&name, "0x");
-    Text digits = text_take(&name, "-.");
-    if (digits.length != 16 || !is_made_of(digits, "0123456789abcdefABCDEF"))
-        return false;
-    *hash = strtoull(digits.start, NULL, 16);
-    return true;
-}
-
 /* What is wrong with a value: `part` of it, which is not `expected`. */
 typedef struct Mistake {
     Text part;
     const char *expected;
 } Mistake;
 
-static Mistake check_hashes(const char *value) {
-    uint64_t hash;
-    for (Text list = text_of(value); list.length > 0;) {
-        Text item = text_take(&list, hash_separators);
-        if (item.length > 0 && !parse_hash(item, &hash))
-            return (Mistake){item, "a hash of 16 hexadecimal digits"};
-    }
-    return (Mistake){0};
-}
-
 static Mistake check_passes(const char *value) {
     const char *unknown = hone_select_passes(&(HoneOptions){0}, value);
     if (!unknown)
         return (Mistake){0};
-    return (Mistake){{unknown, strcspn(unknown, ", \t")}, "a pass that `hone passes` lists"};
+    return (Mistake){{unknown, strcspn(unknown, ",")}, "a pass that `hone passes` lists"};
 }
 
 static Mistake check(SettingId id, const char *value) {
@@ -116,8 +117,15 @@ static Mistake check(SettingId id, const char *value) {
     if (info->type == SETTING_TYPE_CHOICE && !find_item(info->choices, value).start)
         return (Mistake){text_of(value), info->choices};
     if (id == SETTING_SKIP_SHADERS)
-        return check_hashes(value);
-    return id == SETTING_PASSES ? check_passes(value) : (Mistake){0};
+        return (Mistake){list_find_non_hash(value), "a hash of 16 hexadecimal digits"};
+    if (id == SETTING_PASSES)
+        return check_passes(value);
+    if (info->type == SETTING_TYPE_LIST)
+        return (Mistake){list_find_open_quote(text_of(value)), "a closing quote"};
+    Text rest = text_of(value), inside;
+    if (*value == '$' || text_take_quoted(&rest, &inside) != QUOTING_NONE)
+        return (Mistake){text_of(value), "one path, without variables or stray quotes"};
+    return (Mistake){0};
 }
 
 /* Absolute, because the program may change its working folder. */
@@ -146,11 +154,43 @@ static char *canonical(SettingId id, const char *value) {
     }
 }
 
-static Text unquote(Text text) {
-    if (text.length < 2 || !strchr("\"'", text.start[0]) ||
-        text.start[text.length - 1] != text.start[0])
-        return text;
-    return (Text){text.start + 1, text.length - 2};
+/* A list of hashes can outgrow a variable, so @FILE stands for those in a file. */
+static char *words_in_file(Settings *settings, Text name) {
+    char *given = copy_of(text_unquote(name)), *path = given ? canonical_path(given) : NULL;
+    char *words = NULL;
+    Text content;
+    if (path && settings_read_text(settings, path, &content)) {
+        words = list_of_words(text_trim(content));
+        settings->out_of_memory |= !words;
+        free((char *)content.start);
+    }
+    settings->out_of_memory |= !path;
+    free(path);
+    free(given);
+    return words;
+}
+
+/* From malloc; NULL if the value is wrong or memory is lacking, either of which is recorded. */
+static char *accepted_value(Settings *settings, SettingId id, Text value, const char *place) {
+    char *given;
+    if (id == SETTING_SKIP_SHADERS && text_take_prefix(&value, "@")) {
+        given = words_in_file(settings, value);
+    } else {
+        bool is_words = id == SETTING_SKIP_SHADERS || id == SETTING_PASSES;
+        given = is_words ? list_of_words(value) : copy_of(value);
+        settings->out_of_memory |= !given;
+    }
+    if (!given)
+        return NULL;
+    Mistake mistake = check(id, given);
+    char *accepted = mistake.part.length ? NULL : canonical(id, given);
+    if (mistake.part.length)
+        settings_warn(settings, "%s: %s cannot be '%.*s' (expected %s)", place,
+                      setting_table[id].key, TEXT_ARGUMENTS(mistake.part), mistake.expected);
+    else
+        settings->out_of_memory |= !accepted;
+    free(given);
+    return accepted;
 }
 
 bool settings_set(Settings *settings, SettingSource source, Text key, Text value,
@@ -163,22 +203,19 @@ bool settings_set(Settings *settings, SettingSource source, Text key, Text value
     char **slot = &settings->values[id][source];
     free(*slot);
     *slot = NULL;
-    value = unquote(text_trim(value));
+    value = text_unquote(text_trim(value));
     if (value.length == 0)
         return true;
 
-    char *given = copy_of(value);
-    Mistake mistake = given ? check(id, given) : (Mistake){0};
-    if (mistake.expected) {
-        settings_warn(settings, "%s: %s cannot be '%.*s' (expected %s)", place,
-                      setting_table[id].key, TEXT_ARGUMENTS(mistake.part), mistake.expected);
-        *slot = copy_of(text_of(setting_table[id].default_value));
-    } else if (given) {
-        *slot = canonical(id, given);
-    }
+    char *accepted = accepted_value(settings, id, value, place);
+    *slot = accepted ? accepted : copy_of(text_of(setting_table[id].default_value));
     settings->out_of_memory |= !*slot;
-    free(given);
-    return !mistake.expected;
+    if (id == SETTING_SKIP_SHADERS) {
+        free(settings->skipped_shaders[source].sorted);
+        settings->out_of_memory |=
+            !hash_set_read(&settings->skipped_shaders[source], accepted ? accepted : "");
+    }
+    return accepted;
 }
 
 SettingSource settings_source(const Settings *settings, SettingId id) {
@@ -217,24 +254,10 @@ HoneOptions settings_options(const Settings *settings) {
 }
 
 bool settings_skip_shader(const Settings *settings, uint64_t hash) {
-    uint64_t listed;
-    for (Text list = text_of(settings_text(settings, SETTING_SKIP_SHADERS)); list.length > 0;)
-        if (parse_hash(text_take(&list, hash_separators), &listed) && listed == hash)
-            return true;
-    return false;
-}
-
-static Text file_name(Text path) {
-    Text name = path;
-    while (path.length > 0)
-        name = text_take(&path, "/\\");
-    return name;
+    SettingSource source = settings_source(settings, SETTING_SKIP_SHADERS);
+    return hash_set_has(&settings->skipped_shaders[source], hash);
 }
 
 bool settings_skip_app(const Settings *settings, const char *executable) {
-    const char *name = file_name(text_of(executable)).start;
-    for (Text list = text_of(settings_text(settings, SETTING_SKIP_APPS)); list.length > 0;)
-        if (text_equals(file_name(text_take(&list, ",;")), name) && *name)
-            return true;
-    return false;
+    return list_has_program(text_of(settings_text(settings, SETTING_SKIP_APPS)), executable);
 }

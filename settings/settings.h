@@ -3,7 +3,7 @@
 #define HONE_SETTINGS_SETTINGS_H
 
 #include "os/system.h"
-#include "settings/text.h"
+#include "settings/lists.h"
 #include "settings_table.h"
 
 #include <hone.h>
@@ -53,6 +53,7 @@ enum {
 /* All zeros means the defaults. */
 typedef struct Settings {
     char *values[SETTING_COUNT][SETTING_SOURCE_COUNT];
+    HashSet skipped_shaders[SETTING_SOURCE_COUNT];
     char *file; /* the settings file that was found, or NULL */
     char *warnings[SETTINGS_MAX_WARNINGS];
     size_t warning_count;
@@ -71,6 +72,9 @@ bool settings_set(Settings *settings, SettingSource source, Text key, Text value
 
 void settings_warn(Settings *settings, const char *format, ...) OS_PRINTF(2, 3);
 
+/* A text file's content, from malloc; or false and a warning. */
+bool settings_read_text(Settings *settings, const char *path, Text *content);
+
 /* Reads the first settings file found, and the environment. */
 void settings_load(Settings *settings);
 
@@ -78,7 +82,7 @@ void settings_load(Settings *settings);
 void settings_read_file_text(Settings *settings, Text text, const char *path);
 
 /* The value in force, never NULL. A flag is "true" or "false", a choice is spelled as in the
- * table, and a path is absolute or empty. */
+ * table, a path is absolute or empty, and passes and hashes have only commas between them. */
 const char *settings_text(const Settings *settings, SettingId id);
 SettingSource settings_source(const Settings *settings, SettingId id);
 bool settings_is(const Settings *settings, SettingId id, const char *value);

@@ -10,49 +10,62 @@
 #define FILE_NAME "vk_layer_settings.txt"
 #define KEY_PREFIX "hone_optimizer."
 
-enum {
-    MAX_FILE_SIZE = 16 << 20
-};
-
-/* A # within a word is no comment: it may be part of a path. */
+/* A # within a word or a quotation is no comment: it may be part of a path. */
 static Text without_comment(Text line) {
-    bool quoted = false;
-    for (size_t i = 0; i < line.length; i++) {
-        quoted ^= line.start[i] == '"';
-        if (line.start[i] == '#' && !quoted && (i == 0 || strchr(" \t", line.start[i - 1])))
-            return (Text){line.start, i};
+    Text rest = line, inside;
+    for (char before = ' '; rest.length > 0;) {
+        if (*rest.start == '#' && strchr(" \t\"", before))
+            break;
+        if (strchr(" \t=,;[@", before) && text_take_quoted(&rest, &inside) == QUOTING_CLOSED) {
+            before = '"';
+        } else if (text_take_prefix(&rest, NO_BREAK_SPACE)) {
+            before = ' ';
+        } else {
+            before = *rest.start++;
+            rest.length--;
+        }
     }
-    return line;
+    return text_trim((Text){line.start, line.length - rest.length});
 }
 
-static void read_line(Settings *settings, Text line, const char *path, unsigned number) {
-    Text value = without_comment(line);
-    bool has_value = memchr(value.start, '=', value.length);
-    Text key = text_take(&value, "=");
-    Text rest = key;
-    if (!text_take_prefix(&rest, "hone_") && !text_take_prefix(&rest, "hone.") &&
-        !text_take_prefix(&rest, HONE_LAYER_NAME))
-        return; /* another layer's */
+/* Other layers share the file, so a line is reported only if it seems to be meant for Hone. */
+static bool is_meant_for_hone(Text line) {
+    static const char *const leads[] = {"export ", "set ", "--", "\"", "VK_", "LAYER_"};
+    for (size_t i = 0; i < sizeof leads / sizeof *leads; i++)
+        text_take_prefix(&line, leads[i]);
+    Text key = text_take(&line, "=: \t\""), rest = key;
+    for (SettingId id = 0; id < SETTING_COUNT; id++)
+        if (text_resembles(key, setting_table[id].key))
+            return true;
+    Text layer = text_take(&rest, ".");
+    return text_resembles(layer, "hone_optimizer") || text_equals(layer, "optimizer") ||
+           text_equals(text_take(&key, "._-"), "hone");
+}
 
-    char place[512];
-    snprintf(place, sizeof place, "%s:%u", path, number);
-    if (has_value && text_take_prefix(&key, KEY_PREFIX))
+/* Returns whether the line sets a value that looks as if it went on in the next. */
+static bool read_line(Settings *settings, Text line, bool may_continue, const char *place) {
+    Text value = without_comment(line), content = value;
+    bool has_value = memchr(value.start, '=', value.length);
+    Text key = text_unquote(text_take(&value, "="));
+    if (has_value && text_take_prefix(&key, KEY_PREFIX)) {
         settings_set(settings, SETTING_FROM_FILE, key, value, place);
-    else
+        return strchr(",;\\=", content.start[content.length - 1]);
+    }
+    if (is_meant_for_hone(content) || (may_continue && !has_value && content.length > 0))
         settings_warn(settings, "%s: '%.*s' is not of the form " KEY_PREFIX "KEY = VALUE", place,
                       TEXT_ARGUMENTS(line));
+    return false;
 }
 
 void settings_read_file_text(Settings *settings, Text text, const char *path) {
-    if (memchr(text.start, 0, text.length)) {
-        settings_warn(settings, "%s is not UTF-8 text; save it as UTF-8", path);
-        return;
-    }
+    bool may_continue = false;
     for (unsigned number = 1; text.length > 0; number++) {
         Text line = text_take(&text, "\r\n");
         if (text.start[-1] == '\r')
             text_take_prefix(&text, "\n");
-        read_line(settings, line, path, number);
+        char place[512];
+        snprintf(place, sizeof place, "%s:%u", path, number);
+        may_continue = read_line(settings, line, may_continue, place);
     }
 }
 
@@ -67,14 +80,24 @@ static void try_file(Settings *settings, const char *folder, const char *rest) {
         return;
     }
     settings->file = path;
-    OsBytes bytes;
-    if (os_read_file(path, MAX_FILE_SIZE, &bytes))
-        settings_read_file_text(settings, (Text){bytes.data, bytes.size}, path);
-    else if (errno == ENOMEM)
-        settings->out_of_memory = true;
-    else
-        settings_warn(settings, "cannot read %s: %s", path, os_error_text(errno));
-    free(bytes.data);
+    Text content;
+    if (settings_read_text(settings, path, &content)) {
+        settings_read_file_text(settings, content, path);
+        free((char *)content.start);
+    }
+}
+
+static void try_named_file(Settings *settings, const char *named) {
+    char *path = os_format("%s%s", named, os_is_folder(named) ? "/" FILE_NAME : "");
+    settings->out_of_memory |= !path;
+    if (path && !os_exists(path))
+        settings_warn(settings, "VK_LAYER_SETTINGS_PATH: cannot read %s: %s", path,
+                      os_error_text(errno));
+    else if (path && settings->file && !os_is_same_file(path, settings->file))
+        settings_warn(settings, "VK_LAYER_SETTINGS_PATH is not read, because %s comes first",
+                      settings->file);
+    try_file(settings, path, "");
+    free(path);
 }
 
 static void read_first_file(Settings *settings) {
@@ -84,19 +107,27 @@ static void read_first_file(Settings *settings) {
     else
         try_file(settings, os_environment("HOME"), "/.local/share/vulkan/settings.d/" FILE_NAME);
     const char *named = os_environment("VK_LAYER_SETTINGS_PATH");
-    try_file(settings, named, named && os_is_folder(named) ? "/" FILE_NAME : "");
+    if (named)
+        try_named_file(settings, named);
     if (!os_is_privileged())
         try_file(settings, "./", FILE_NAME);
 }
 
+static bool is_exactly(Text text, const char *string) {
+    return text.length == strlen(string) && memcmp(text.start, string, text.length) == 0;
+}
+
 /* Scripts have HONE_ variables of their own, so of those only a near miss is reported. */
 static void check_variable_name(Settings *settings, Text name) {
-    Text key = name;
-    bool is_ours = text_take_prefix(&key, "VK_HONE_OPTIMIZER_");
+    Text rest = name;
+    text_take_prefix(&rest, "VK_");
+    text_take_prefix(&rest, "LAYER_");
+    bool is_ours =
+        text_take_prefix(&rest, "HONE_OPTIMIZER_") || text_take_prefix(&rest, KEY_PREFIX);
     for (const SettingInfo *info = setting_table; info < setting_table + SETTING_COUNT; info++) {
-        if (text_equals(name, info->variable) || text_equals(name, info->short_variable))
+        if (is_exactly(name, info->variable) || is_exactly(name, info->short_variable))
             return;
-        is_ours |= text_resembles(name, info->short_variable);
+        is_ours |= text_resembles(rest, info->short_variable);
     }
     if (is_ours)
         settings_warn(settings, "%.*s: unknown setting", TEXT_ARGUMENTS(name));

@@ -57,7 +57,7 @@ static bool drop_suffix(Text *text, const char *suffix) {
 }
 
 Text text_trim(Text text) {
-    static const char *const blanks[] = {" ", "\t", "\r", "\n", "\xc2\xa0", "\xef\xbb\xbf"};
+    static const char *const blanks[] = {" ", "\t", "\r", "\n", NO_BREAK_SPACE, "\xef\xbb\xbf"};
     for (bool trimmed = true; trimmed;) {
         trimmed = false;
         for (size_t i = 0; i < sizeof blanks / sizeof *blanks; i++)
@@ -72,6 +72,50 @@ Text text_take(Text *text, const char *separators) {
         taken.length++;
     *text = after(*text, taken.length + (taken.length < text->length));
     return text_trim(taken);
+}
+
+/* Word processors curl quotes, and not always in the right direction. */
+static const char *const quotes[][4] = {{"\"", "\xe2\x80\x9c", "\xe2\x80\x9d", "\xe2\x80\x9e"},
+                                        {"'", "\xe2\x80\x98", "\xe2\x80\x99", "\xe2\x80\x9a"}};
+
+static bool take_quote(Text *text, size_t kind) {
+    for (size_t i = 0; i < sizeof *quotes / sizeof **quotes; i++)
+        if (text_take_prefix(text, quotes[kind][i]))
+            return true;
+    return false;
+}
+
+static bool is_at_word_end(Text text) {
+    return text.length == 0 || strchr(",;]#= \t\r\n", *text.start) ||
+           text_take_prefix(&text, NO_BREAK_SPACE);
+}
+
+Quoting text_take_quoted(Text *text, Text *inside) {
+    Text rest = *text;
+    size_t kind = take_quote(&rest, 0) ? 0 : 1;
+    if (kind == 1 && !take_quote(&rest, 1))
+        return QUOTING_NONE;
+    for (size_t length = 0; length < rest.length; length++) {
+        Text end = after(rest, length);
+        if (take_quote(&end, kind) && is_at_word_end(end)) {
+            *inside = (Text){rest.start, length};
+            *text = end;
+            return QUOTING_CLOSED;
+        }
+    }
+    return kind == 0 ? QUOTING_OPEN : QUOTING_NONE; /* a name may start with an apostrophe */
+}
+
+Text text_unquote(Text text) {
+    Text rest = text, inside;
+    return text_take_quoted(&rest, &inside) == QUOTING_CLOSED && !rest.length ? inside : text;
+}
+
+Text text_take_item(Text *list, const char *separators) {
+    Text item;
+    *list = text_trim(*list);
+    return text_take_quoted(list, &item) == QUOTING_CLOSED ? text_trim(item)
+                                                           : text_take(list, separators);
 }
 
 int text_character_length(const char *string) {

@@ -10,6 +10,8 @@ typedef struct Text {
     size_t length;
 } Text;
 
+#define NO_BREAK_SPACE "\xc2\xa0"
+
 /* The two arguments of "%.*s". */
 #define TEXT_ARGUMENTS(text) (int)(text).length, (text).start
 
@@ -20,6 +22,21 @@ Text text_trim(Text text);
 
 /* Removes and returns, trimmed, what comes before the first of `separators`. Drops that too. */
 Text text_take(Text *text, const char *separators);
+
+typedef enum Quoting {
+    QUOTING_NONE,
+    QUOTING_OPEN,
+    QUOTING_CLOSED
+} Quoting;
+
+/* Removes a leading quotation, if it is closed. A quote within a word does not close it. */
+Quoting text_take_quoted(Text *text, Text *inside);
+
+/* Without the quotes, if all of it is one quotation. */
+Text text_unquote(Text text);
+
+/* Like text_take, but a quotation is one item whatever it holds. Items may be empty. */
+Text text_take_item(Text *list, const char *separators);
 
 /* These three ignore ASCII letter case. */
 bool text_equals(Text text, const char *string);

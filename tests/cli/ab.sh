@@ -55,6 +55,35 @@ test_cache() {
   [[ -z $(ls home) ]]
 }
 
+test_translator_caches_are_private() {
+  local variables=(DXVK_SHADER_CACHE_PATH DXVK_STATE_CACHE_PATH VKD3D_SHADER_CACHE_PATH) variable
+  for variable in "${variables[@]}"; do export "$variable=$HOME"; done
+  exits 0 "$HONE" ab --runs 1 -- "$program" "for name in ${variables[*]}"'; do
+    [[ ! -e ${!name}/$name ]] && touch "${!name}/$name" || exit; done'
+  exits 1 "$HONE" bisect -- sh -c 'touch "$VKD3D_SHADER_CACHE_PATH/cache"'
+  [[ -z $(ls home) ]]
+  VKD3D_SHADER_CACHE_PATH=0 exits 0 "$HONE" ab --runs 1 -- "$program" \
+    '[[ $VKD3D_SHADER_CACHE_PATH == 0 ]]'
+}
+
+# The hole in the file takes no room, and reads as one damaged line.
+test_runs_of_any_size() {
+  exits 0 "$HONE" ab --runs 1 --json ab.json -- "$program" '[[ $level == off ]] ||
+    truncate -s 1100M "$VK_HONE_OPTIMIZER_PROFILE"; pipeline 3 last 00000000000000cc 10'
+  json_is ab.json '[.gpu_time.a_ns, .gpu_time.b_ns]' '[501000,301000]'
+}
+
+test_mistakes_are_found_before_the_runs() {
+  touch kept.json
+  chmod a-w kept.json
+  exits 1 "$HONE" ab --json kept.json -- touch ran
+  has err 'cannot write kept.json: Permission denied'
+  exits 2 "$HONE" ab --json both --html both -- touch ran
+  [[ ! -e ran ]]
+  HONE_LEVLE=fast exits 0 "$HONE" ab --runs 1 -- "$program"
+  has err 'HONE_LEVLE: unknown setting'
+}
+
 test_differences_are_reported() {
   exits 1 "$HONE" ab --runs 2 -- "$program" 'echo $level'
   has out 'The output differs'
@@ -111,6 +140,26 @@ test_interruption_tidies_up() {
   exits 143 "$HONE" ab -- "$program" 'echo $$ >child; kill -TERM $PPID; exec sleep 60'
   await_end_of "$(cat child)"
   [[ -z $(ls tmp) ]]
+}
+
+test_interruption_keeps_the_finished_runs() {
+  exits 143 "$HONE" ab --profile ab.jsonl -- "$program" \
+    'echo >>runs; (($(wc -l <runs) < 7)) || { kill -TERM $PPID; exec sleep 60; }'
+  has out '^2 runs without Hone and 2 with it'
+  exits 0 "$HONE" report ab.jsonl
+  has out '^GPU time +500 us +300 us'
+}
+
+# The report blocks on a pipe that nobody reads, after the JSON file is written.
+test_interruption_while_reporting() {
+  local status=0
+  mkfifo page
+  "$HONE" ab --runs 1 --json ab.json --html page -- "$program" 2>err &
+  while [[ ! -e ab.json ]] && is_running $!; do sleep 0.05; done
+  kill -TERM $!
+  await_end_of $!
+  wait $! || status=$?
+  [[ $status == 143 && -z $(ls tmp) ]]
 }
 
 run_tests "$@"

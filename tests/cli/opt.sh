@@ -87,7 +87,7 @@ test_failed_write_keeps_the_input() {
   exits 1 bash -o pipefail -c '(ulimit -f 0; exec "$HONE" opt in.spv -o in.spv) 2>&1 | cat >&2'
   has err 'cannot write in.spv'
   cmp "$module" in.spv
-  [[ $(echo in.spv*) == in.spv ]]
+  [[ -z $(find . -name '*.tmp') ]]
 }
 
 # rejects FILE MESSAGE
@@ -146,6 +146,53 @@ test_folder() {
   cmp result/a.spv in/a.spv
   exits 1 "$HONE" opt home -o result
   has err 'no file named'
+}
+
+test_folder_with_links_and_odd_names() {
+  local long
+  long=$(printf 'n%.0s' {1..251}).spv
+  mkdir in elsewhere
+  cp "$module" in/LOUD.SPV
+  cp "$module" "in/$long"
+  cp "$module" elsewhere/a.spv
+  ln -s ../elsewhere in/linked
+  ln -s LOUD.SPV in/twin.spv
+  ln -s .. in/up
+  exits 0 "$HONE" opt in -o result
+  has out '^4 modules: 4 rewritten'
+  has err 'in/up: left out: the link leads in a circle'
+  for name in LOUD.SPV "$long" twin.spv; do cmp result/linked/a.spv "result/$name"; done
+  exits 0 "$HONE" opt in -o in
+  has out '^3 modules: 3 rewritten'
+  [[ -L in/twin.spv ]]
+
+  ln -s nowhere in/broken.spv
+  mkfifo in/pipe.spv
+  exits 1 "$HONE" opt in -o result
+  has err 'in/broken.spv: No such file'
+  has err 'in/pipe.spv: not a regular file'
+}
+
+test_nested_input_and_output() {
+  mkdir -p in/in
+  cp "$module" in/a.spv
+  for _ in 1 2; do
+    exits 0 "$HONE" opt in -o ./in/../in/result/
+    has out '^1 module: '
+  done
+  cp "$module" in/in/a.spv
+  exits 1 "$HONE" opt in -o .
+  has err 'in/in/a.spv: its output would replace the input ./in/a.spv'
+  cmp "$module" in/a.spv
+}
+
+test_read_only_file_is_kept() {
+  cp "$module" in.spv
+  chmod a-w in.spv
+  exits 1 "$HONE" opt in.spv -o in.spv
+  has err 'cannot write in.spv: Permission denied'
+  cmp "$module" in.spv
+  exits 0 "$HONE" opt in.spv -o in.spv --level off
 }
 
 run_tests "$@"

@@ -34,6 +34,45 @@ test_profile_of_a_killed_program() {
   has out 'Skipped 1 damaged line '
 }
 
+test_cut_line_does_not_take_the_next_process() {
+  "$HONE" report "$profile" --json - | jq 'del(.warnings)' >expected
+  local record='{"type":"pipeline","process":"1","id":1,"stages":[{"stage":"vertex"},{"stage":"x"'
+  for length in 1 2 10 19 50 69 ${#record}; do
+    { printf %s "${record:0:length}" && cat "$profile"; } >cut.jsonl
+    exits 0 "$HONE" report cut.jsonl --json -
+    json_is out .warnings '["Skipped 1 damaged line of the profile."]'
+    jq 'del(.warnings)' out | cmp - expected
+  done
+}
+
+test_untidy_profiles_read_like_clean_ones() {
+  "$HONE" report "$profile" --json expected >/dev/null
+  for edit in 's/$/\n \t\n/' 's/$/\r\n\r/' 's/^/\xef\xbb\xbf/' 's/^/  /' ':a; N; s/\n/\r/; ta'; do
+    sed "$edit" "$profile" | "$HONE" report - --json - | cmp - expected
+  done
+}
+
+test_edited_records_are_not_dropped_silently() {
+  for edit in '10s/"gpu"/"GPU "/' '10s/14000000/"14000000"/' '10s/:60/:-60/'; do
+    sed "$edit" "$profile" | exits 0 "$HONE" report -
+    has out 'Skipped 1 damaged line '
+  done
+}
+
+test_report_does_not_replace_its_profile() {
+  cp "$profile" kept.jsonl
+  exits 2 "$HONE" report kept.jsonl --json ./kept.jsonl
+  cmp "$profile" kept.jsonl
+}
+
+test_many_slower_shaders() {
+  jq -nc '(range(4) | {level: (if . % 2 == 0 then "off" else "safe" end), process: tostring}) |
+    . + {type: "process"}, . + (.level as $level | range(20000) | {type: "pipeline", id: (. + 1),
+    driver_ns: (if $level == "off" then 1 else 2 end), stages: [{hash: (1e15 + . | tostring)}]})' |
+    exits 0 "$HONE" report -
+  [[ $(grep skip_shaders out | tr -cd , | wc -c) == 19999 ]]
+}
+
 test_members_of_the_wrong_type() {
   for value in null -1 1e308 '"text"' '[[null]]' '{}'; do
     jq -c --argjson wrong "$value" 'if .type == "process" then . else . as $record | .,

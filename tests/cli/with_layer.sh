@@ -65,6 +65,19 @@ test_bisect() {
   exits 0 "$HONE" run --passes +lower-math --skip-shaders "$hash" -- "${check[@]}"
 }
 
+# The check leaves the dumps of more shaders than a variable can name, and fails on a real one.
+test_bisect_among_many_shaders() {
+  export MESA_SHADER_CACHE_DISABLE=false MESA_SHADER_CACHE_DIR=$PWD/cache
+  cat >check <<'END'
+dumps=${VK_HONE_OPTIMIZER_DUMP_DIR:-}
+[ -z "$dumps" ] || (mkdir "$dumps" && cd "$dumps" && seq -f %016g.in.spv 9000 | xargs touch)
+! HONE_LOG=shaders "$SAMPLE" --plain --rounds 1 shifts 2>&1 | grep 'shader .* rewritten'
+END
+  exits 0 "$HONE" bisect --level off --passes shifts,ssa -- sh check
+  has err 'without 9001 of 9001 shaders'
+  cmp "hone-bisect/$(sed -n 's/^Shader: //p' out).in.spv" "$SAMPLE_SHADERS/shifts.comp.spv"
+}
+
 test_bisect_without_a_culprit() {
   exits 1 "$HONE" bisect -- true
   has err 'passes with Hone'

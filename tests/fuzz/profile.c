@@ -24,7 +24,8 @@ static bool is_utf8(const char *text) {
 /* Returns how many tags the report's page has. */
 static size_t report_on(const char *data, size_t size) {
     Profile profile = {0};
-    profile_parse(&profile, data, size);
+    profile_feed(&profile, data, size);
+    profile_end_file(&profile);
     Report report = report_create(&profile);
     char *json = report_json(&report), *page = report_html(&report);
     cJSON *parsed = cJSON_Parse(json);

@@ -2,6 +2,8 @@
 #include "sandbox.h"
 #include "settings/settings.h"
 
+#include <inttypes.h>
+#include <stdio.h>
 #include <unistd.h>
 
 #define HOME_FILE ".local/share/vulkan/settings.d/vk_layer_settings.txt"
@@ -59,7 +61,8 @@ TEST(untidy_files_read_like_clean_ones) {
         "HONE_OPTIMIZER.Level = FAST\nHone_Optimizer.DUMP_DIR = /größe 测试/a#b\n",
         (" \thone_optimizer.level\xc2\xa0=   fast  \n\n\n hone_optimizer.dump_dir\t=/größe "
          "测试/a#b "),
-        "hone_optimizer.level = 'fast' # why\nhone_optimizer.dump_dir = \"/größe 测试/a#b\"\n",
+        ("hone_optimizer.level = 'fast'\xc2\xa0# why\nhone_optimizer.dump_dir = \"/größe "
+         "测试/a#b\"\n"),
         ("#hone_optimizer.log = x\nkhronos_validation.level = 3\nhone_optimizer.level = off\n"
          "hone_optimizer.level = fast\nhone_optimizer.dump_dir = /größe 测试/a#b\n"
          "hone_optimizer.passes = \n"),
@@ -91,6 +94,16 @@ TEST(a_mistake_gives_one_warning_and_the_default) {
         {"hone_optimizer.level = quick", "level cannot be 'quick' (expected off, safe, fast)"},
         {"hone_optimizer.level fast", "'hone_optimizer.level fast' is not of the form"},
         {"hone_optimiser.level = fast", "'hone_optimiser.level = fast' is not of the form"},
+        {"level = fast", "'level = fast' is not of the form hone_optimizer.KEY = VALUE"},
+        {"Skip-Apps: a", "'Skip-Apps: a' is not of the form"},
+        {"export VK_HONE_OPTIMIZER_LEVEL=fast", "is not of the form"},
+        {"hone-optimizer.level = fast", "is not of the form"},
+        {"hnoe_optimizer.level = fast", "is not of the form"},
+        {"hone_optimizer.passes = ,\n  -fold", ":2: '-fold' is not of the form"},
+        {"hone_optimizer.skip_apps = a, \"b", "cannot be '\"b' (expected a closing quote)"},
+        {"hone_optimizer.dump_dir = \"a\" \"b\"", "expected one path"},
+        {"hone_optimizer.dump_dir = $HOME/dumps", "without variables"},
+        {"hone_optimizer.skip_shaders = @absent", "absent: No such file"},
         {"hone_optimizer.specialize = maybe", "specialize cannot be 'maybe'"},
         {"hone_optimizer.passes = -fold,+fould,-ssa", "passes cannot be '+fould'"},
         {"hone_optimizer.skip_shaders = 0123456789abcdef, 12", "skip_shaders cannot be '12'"},
@@ -110,8 +123,14 @@ TEST(utf16_is_named) {
 }
 
 TEST(misspelled_variables_are_named) {
-    static const char *const names[] = {"HONE_LEVL", "HONE_LEVLE", "HONE_DUMPDIR", "HONE_LOGS",
-                                        "VK_HONE_OPTIMIZER_COLOUR"};
+    static const char *const names[] = {"HONE_LEVL",
+                                        "HONE_LEVLE",
+                                        "HONE_DUMPDIR",
+                                        "HONE_LOGS",
+                                        "VK_HONE_OPTIMIZER_COLOUR",
+                                        "hone_level",
+                                        "VK_HONE_LEVEL",
+                                        "HONE_OPTIMIZER_LEVEL"};
     setenv("HONE_SOME_SCRIPT", "1", true);
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         setenv(names[i], "1", true);
@@ -180,6 +199,59 @@ TEST(skip_lists_match_whole_names) {
     assert_false(settings_skip_app(&settings, ""));
 }
 
+TEST(list_items_may_be_quoted) {
+    static const char *const lists[] = {"\"a\", \"b c\"",   "'a';'b c'",  "\"a\" \"b c\" # \"d\"",
+                                        "[\"a\", \"b c\"]", "“a”, “b c”", "\"a, b c\"",
+                                        "a, 'b c'"};
+    for (size_t i = 0; i < COUNT_OF(lists); i++) {
+        char *text = format("hone_optimizer.skip_apps = %s", lists[i]);
+        load_text(text);
+        free(text);
+        assert_true(settings_skip_app(&settings, "a") && settings_skip_app(&settings, "b c"));
+        assert_false(settings_skip_app(&settings, "d"));
+        assert_int_equal(settings.warning_count, 0);
+    }
+    load_text("hone_optimizer.skip_apps = 'Baldur's Gate', \"Hello, World #2\", 'Splosion # why\n"
+              "hone_optimizer.passes = \"+replicate\"; '-fold -ssa'\n"
+              "hone_optimizer.skip_shaders = [\"00000000000000ab\", \"00000000000000cd\"]");
+    assert_true(settings_skip_app(&settings, "Baldur's Gate"));
+    assert_true(settings_skip_app(&settings, "Hello, World #2"));
+    assert_true(settings_skip_app(&settings, "'Splosion"));
+    assert_false(settings_skip_app(&settings, "Hello"));
+    assert_setting(PASSES, "+replicate,-fold,-ssa");
+    assert_setting(SKIP_SHADERS, "00000000000000ab,00000000000000cd");
+}
+
+TEST(a_file_can_hold_the_hashes) {
+    const uint64_t count = 50000, scatter = 0x9e3779b97f4a7c15;
+    FILE *file = fopen("my hashes", "w");
+    for (uint64_t i = 0; i < count; i++)
+        fprintf(file, "%016" PRIx64 "\r\n", 2 * i * scatter);
+    fclose(file);
+    load_text("hone_optimizer.skip_shaders = @my hashes");
+    for (uint64_t i = 0; i < 2 * count; i++)
+        assert_int_equal(settings_skip_shader(&settings, i * scatter), i % 2 == 0);
+    setenv("HONE_SKIP_SHADERS", ",", true);
+    load();
+    assert_false(settings_skip_shader(&settings, 0));
+}
+
+TEST(a_named_file_that_is_not_read_is_reported) {
+    setenv("VK_LAYER_SETTINGS_PATH", "named", true);
+    load();
+    assert_one_warning("VK_LAYER_SETTINGS_PATH: cannot read named: No such file");
+    write_text("named/settings.txt", "");
+    load();
+    assert_one_warning("cannot read named/vk_layer_settings.txt");
+    write_text("named/vk_layer_settings.txt", "");
+    write_text(HOME_FILE, "");
+    load();
+    assert_one_warning(HOME_FILE " comes first");
+    setenv("VK_LAYER_SETTINGS_PATH", HOME_FILE, true);
+    load();
+    assert_int_equal(settings.warning_count, 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         SANDBOXED(public_names_and_defaults_stay),
@@ -193,6 +265,9 @@ int main(void) {
         SANDBOXED(only_the_first_file_is_read),
         SANDBOXED(paths_become_absolute),
         SANDBOXED(skip_lists_match_whole_names),
+        SANDBOXED(list_items_may_be_quoted),
+        SANDBOXED(a_file_can_hold_the_hashes),
+        SANDBOXED(a_named_file_that_is_not_read_is_reported),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
