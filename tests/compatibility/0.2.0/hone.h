@@ -1,0 +1,178 @@
+/* libhone: SPIR-V in, SPIR-V out.
+ *
+ * Every function may be called from any number of threads at once. Output depends on the input,
+ * the options and the library's version alone. Structs end in reserved space, so that later
+ * releases can add members without changing a size or an offset. */
+#ifndef HONE_H
+#define HONE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* Past these, hone_optimize returns HONE_ERROR_LIMIT. The last two are SPIR-V's own limits. */
+#define HONE_MAX_WORDS (16u << 20)
+#define HONE_MAX_ID_BOUND 4194303u
+#define HONE_MAX_NESTING 1023u
+
+/* Push constants past this many 32-bit words are never reported or baked. */
+#define HONE_MAX_PUSH_WORDS 64u
+
+typedef enum HoneResult {
+    HONE_SUCCESS = 0,           /* rewritten, or left alone because nothing was gained */
+    HONE_ERROR_MALFORMED = 1,   /* not SPIR-V in the host's byte order, or broken */
+    HONE_ERROR_UNSUPPORTED = 2, /* possibly valid, but uses something that Hone does not know */
+    HONE_ERROR_LIMIT = 3,       /* past a HONE_MAX_ limit or the work budget */
+    HONE_ERROR_OUT_OF_MEMORY = 4,
+    HONE_ERROR_ARGUMENT = 5 /* the options do not fit the module or this release */
+} HoneResult;
+
+typedef enum HoneLevel {
+    HONE_LEVEL_SAFE = 0, /* results stay the same */
+    HONE_LEVEL_OFF = 1,  /* only the passes named in `enabled_passes` */
+    HONE_LEVEL_FAST = 2  /* float results may change */
+} HoneLevel;
+
+typedef enum HoneStage {
+    HONE_STAGE_ANY = 0,
+    HONE_STAGE_VERTEX,
+    HONE_STAGE_TESSELLATION_CONTROL,
+    HONE_STAGE_TESSELLATION_EVALUATION,
+    HONE_STAGE_GEOMETRY,
+    HONE_STAGE_FRAGMENT,
+    HONE_STAGE_COMPUTE,
+    HONE_STAGE_TASK,
+    HONE_STAGE_MESH,
+    HONE_STAGE_RAY_GENERATION,
+    HONE_STAGE_INTERSECTION,
+    HONE_STAGE_ANY_HIT,
+    HONE_STAGE_CLOSEST_HIT,
+    HONE_STAGE_MISS,
+    HONE_STAGE_CALLABLE
+} HoneStage;
+
+/* Bit i stands for hone_pass(i). A pass keeps its number in later releases. */
+typedef uint64_t HonePassSet;
+
+typedef struct HonePass {
+    const char *name;
+    const char *level; /* the lowest level that runs it, "safe" or "fast"; or "opt-in" */
+    const char *description;
+} HonePass;
+
+typedef struct HoneSpecValue {
+    uint32_t id;   /* the SpecId; one that the module lacks is ignored */
+    uint64_t bits; /* the value's bit pattern in the low bits; for a boolean, nonzero is true */
+} HoneSpecValue;
+
+/* All zeros means the defaults. Zero the whole struct before setting members. */
+typedef struct HoneOptions {
+    HoneLevel level;
+    HonePassSet enabled_passes;  /* on top of the level */
+    HonePassSet disabled_passes; /* wins over `enabled_passes` */
+
+    /* Bakes every specialization constant: to its value here, or else to its default. Giving
+     * any value implies `specialize`. Of two values for one id, the last counts. */
+    bool specialize;
+    const HoneSpecValue *spec_values;
+    size_t spec_value_count;
+
+    /* If not NULL, every entry point but this one is dropped. */
+    const char *entry_point;
+    HoneStage stage;
+
+    /* Fills in HoneOutput.decisive_push_words and float_shaping_push_words. */
+    bool find_decisive_push_words;
+    /* Where bit i is set, integers read from bytes 4i to 4i+3 of the push constants are taken to
+     * be push_words[i]. Floats are never baked. */
+    uint64_t baked_push_words;
+    const uint32_t *push_words;
+
+    uint64_t reserved[16];
+} HoneOptions;
+
+typedef struct HoneOutput {
+    uint32_t *words; /* NULL, with a count of 0, when the input is to be used as it is */
+    size_t word_count;
+    char reason[160]; /* why `words` is NULL, for a log; otherwise empty */
+
+    /* Counted from the first OpFunction on, without OpLine and OpNoLine. Equal when the input is
+     * to be used as it is, and 0 when it could not be read. */
+    uint32_t instructions_before;
+    uint32_t instructions_after;
+    HonePassSet fired_passes;
+    size_t peak_memory; /* bytes, the output included */
+
+    /* Bit i: push-constant word i is an integer that decides a branch, loop bound or divisor. */
+    uint64_t decisive_push_words;
+    /* Those of them that may also become a float, or decide which float operations meet. With one
+     * of these baked, a driver may round differently. Since 0.2.0. */
+    uint64_t float_shaping_push_words;
+
+    uint64_t reserved[15];
+} HoneOutput;
+
+/* Optimizes a module. NULL options mean the defaults. `output` need not be initialized, and is
+ * always filled in: after any result but HONE_SUCCESS it is empty and has a reason.
+ *
+ * The input need not be valid. Entry points keep their inputs and outputs, and a successful call
+ * that was asked to specialize leaves no specialization constant that a pipeline could set. */
+HoneResult hone_optimize(const uint32_t *words, size_t word_count, const HoneOptions *options,
+                         HoneOutput *output);
+
+/* Frees the words and empties `output`. NULL and an empty output are fine. */
+void hone_output_free(HoneOutput *output);
+
+typedef enum HoneScalarKind {
+    HONE_SCALAR_BOOL,
+    HONE_SCALAR_SIGNED,
+    HONE_SCALAR_UNSIGNED,
+    HONE_SCALAR_FLOAT
+} HoneScalarKind;
+
+typedef struct HoneSpecConstant {
+    uint32_t id;
+    HoneScalarKind kind;
+    uint32_t width; /* in bits; 32 for a boolean, as in Vulkan */
+    uint64_t default_bits;
+} HoneSpecConstant;
+
+/* What a pipeline can choose about a module. */
+typedef struct HoneInterface {
+    HoneSpecConstant *spec_constants; /* in the module's order */
+    size_t spec_constant_count;
+    size_t entry_point_count;
+    uint64_t reserved[16];
+} HoneInterface;
+
+/* Reads only the module's declarations, so it costs far less than hone_optimize. `info`
+ * need not be initialized, and is empty after a failure. */
+HoneResult hone_inspect(const uint32_t *words, size_t word_count, HoneInterface *info);
+void hone_interface_free(HoneInterface *info);
+
+/* The pass with this number, or NULL past the last one. */
+const HonePass *hone_pass(size_t index);
+
+/* The set holding just this pass, or 0 if there is none of that name. */
+HonePassSet hone_pass_named(const char *name);
+
+/* The passes that these options run. NULL options mean the defaults. */
+HonePassSet hone_active_passes(const HoneOptions *options);
+
+/* Applies a list such as "+replicate, -inline" to `options`. Items are separated by commas or
+ * spaces, a name without a sign is enabled, letter case is ignored, and the last mention wins.
+ * Returns NULL; or the first item that names no pass, inside `list`, with `options` unchanged. */
+const char *hone_select_passes(HoneOptions *options, const char *list);
+
+/* The library's version, such as "0.1.0". */
+const char *hone_version(void);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,86 @@
+#!/usr/bin/env bash
+# What was written for a release keeps working, and what was stored with it opens whole. RELEASE
+# holds that release's own answers, from record.sh. They are never edited.
+source "$(dirname "$0")/../support/harness.sh"
+source "$(dirname "$0")/command_lines.sh"
+needs jq
+
+hash=$(<"$RELEASE/hash.txt")
+program=("$PROGRAM" "$RELEASE/shader.spv")
+
+test_library() {
+  "$OLD_HEADER" <"$RELEASE/shader.spv" | diff "$RELEASE/caller.txt" -
+  "$NEW_HEADER" <"$RELEASE/shader.spv" | diff "$RELEASE/caller.txt" -
+}
+
+test_command_lines() {
+  cp "$RELEASE"/{shader.spv,profile.jsonl} .
+  ln -s "$PROGRAM" program
+  try_command_lines >found
+  diff "$RELEASE/command_lines.txt" found
+}
+
+# The release kept a list's spaces, which mean nothing.
+same_settings() {
+  settings_seen | diff -w "$1" -
+}
+
+test_settings_file() {
+  cp "$RELEASE/vk_layer_settings.txt" .
+  same_settings "$RELEASE/settings.txt"
+}
+
+test_variables() {
+  local prefix key value
+  sed 's/(settings file)/(environment)/' "$RELEASE/settings.txt" >expected
+  for prefix in HONE_ VK_HONE_OPTIMIZER_; do (
+    while read -r key value; do
+      value=${value% (*}
+      export "$prefix${key^^}=${value#./}"
+    done <expected
+    same_settings expected
+  ); done
+}
+
+test_hash_names_a_dump_and_a_skipped_shader() {
+  echo "hone_optimizer.skip_shaders = $hash" >vk_layer_settings.txt
+  HONE_ENABLE=1 HONE_LOG=shaders HONE_DUMP_DIR=dumps exits 0 "${program[@]}"
+  has err "shader $hash skipped"
+  has out '^17$'
+  cmp "dumps/$hash.in.spv" "$RELEASE/shader.spv"
+  HONE_DISABLE=1 HONE_ENABLE=1 HONE_LOG=shaders exits 0 "${program[@]}"
+  lacks err 'hone:'
+}
+
+test_hash_names_a_replacement() {
+  "$HONE" opt "$RELEASE/shader.spv" --spec 2=100 -o "replacements/$hash.spv"
+  exits 0 "$HONE" run --replace-dir replacements -- "${program[@]}"
+  has out '^397$'
+}
+
+# differences OLD NEW FILTER: the paths of OLD at which FILTER gives something else in NEW.
+differences() {
+  jq -c --slurpfile new "$2" '. as $old | [paths(type != "object" and type != "array") | . as $path
+    | select(($old | getpath($path) | '"$3"') != ($new[0] | getpath($path) | '"$3"')
+        or ($new[0] | getpath($path[:-1]) | has($path[-1]) | not))] - [["hone"]]' "$1"
+}
+
+test_profiles_give_the_same_reports() {
+  for name in profile comparison; do
+    exits 0 "$HONE" report "$RELEASE/$name.jsonl" --json new.json
+    differences "$RELEASE/$name.json" new.json '(numbers | . * 1e6 | round) // .' >changed
+    has changed '^\[\]$'
+    json_is new.json .warnings '[]'
+  done
+}
+
+test_new_reports_have_every_member() {
+  exits 0 "$HONE" ab --runs 3 --json new.json -- "${program[@]}"
+  jq '.pipelines[].stages[].passes |= .[:1] | del(.skip_shaders)' "$RELEASE/comparison.json" >old.json
+  differences old.json new.json type >changed
+  has changed '^\[\]$'
+  json_is new.json '[.format, has("skip_shaders"), .pipelines[0].key]' \
+    "$(jq -c '[.format, true, .pipelines[0].key]' old.json)"
+}
+
+run_tests "$@"
