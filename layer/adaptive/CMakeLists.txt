@@ -1,2 +1,1 @@
-target_sources(hone_layer PRIVATE adaptive.c binding.c recipe.c steady.c trial.c twins.c
-               worker.c)
+target_sources(hone_layer PRIVATE adaptive.c recipe.c steady.c trial.c twins.c variants.c worker.c)

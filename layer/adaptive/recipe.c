@@ -1,8 +1,8 @@
 #include "layer/adaptive/recipe.h"
 
-#include "layer/batch.h"
-#include "layer/chain.h"
-#include "layer/modules.h"
+#include "layer/base/chain.h"
+#include "layer/rewrite/batch.h"
+#include "layer/rewrite/modules.h"
 
 #include <string.h>
 

@@ -5,7 +5,8 @@
 
 #include "layer/adaptive/steady.h"
 #include "layer/adaptive/twins.h"
-#include "layer/scratch.h"
+#include "layer/base/scratch.h"
+#include "layer/rewrite/shader.h"
 
 typedef struct Recipe {
     Shader *shader;

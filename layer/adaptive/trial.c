@@ -1,7 +1,5 @@
 #include "layer/adaptive/trial.h"
 
-#include "layer/adaptive/adaptive.h"
-
 #include <stdlib.h>
 
 enum {
@@ -11,19 +9,6 @@ enum {
     SECOND_BEST = 1,
     MEDIAN = TRIAL_SAMPLES / 2
 };
-
-TrialRun trial_next_run(AdaptiveVariant *variant, uint64_t shape) {
-    if (variant->trial.runs >= MAX_TRIAL_RUNS)
-        return (TrialRun){0};
-    variant->pipeline->references++;
-    /* The Thue-Morse sequence is fair to both sides whatever period the program's work has. */
-    return (TrialRun){variant, shape, __builtin_parity(variant->trial.runs++)};
-}
-
-void trial_release(TrialRun run) {
-    if (run.variant)
-        adaptive_release(run.variant->pipeline);
-}
 
 static unsigned sample_count(const ShapeTimes *times) {
     return times->counts[0] + times->counts[1];
@@ -70,20 +55,14 @@ static VariantState judge(Trial *trial, ShapeTimes *times) {
     return is_promising && ++trial->rounds < MAX_TRIAL_ROUNDS ? VARIANT_TRIAL : VARIANT_DROPPED;
 }
 
-void trial_report(TrialRun run, uint64_t gpu_ns) {
-    if (!run.variant || run.variant->state != VARIANT_TRIAL)
-        return;
-    Trial *trial = &run.variant->trial;
-    ShapeTimes *times = times_of(trial, run.shape);
-    unsigned *count = &times->counts[run.uses_variant];
+VariantState trial_report(Trial *trial, uint64_t shape, bool is_variant, uint64_t gpu_ns) {
+    ShapeTimes *times = times_of(trial, shape);
+    unsigned *count = &times->counts[is_variant];
     if (*count < TRIAL_SAMPLES)
-        times->ns[run.uses_variant][(*count)++] = gpu_ns;
+        times->ns[is_variant][(*count)++] = gpu_ns;
 
     VariantState state =
         sample_count(times) == 2 * TRIAL_SAMPLES ? judge(trial, times) : VARIANT_TRIAL;
     bool is_over = ++trial->reports >= MAX_TRIAL_RUNS && trial->runs >= MAX_TRIAL_RUNS;
-    if (state == VARIANT_TRIAL && !is_over)
-        return;
-    run.variant->state = state == VARIANT_KEPT ? VARIANT_KEPT : VARIANT_DROPPED;
-    adaptive_announce(run.variant, run.variant->state);
+    return state == VARIANT_TRIAL && is_over ? VARIANT_DROPPED : state;
 }

@@ -6,8 +6,12 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-typedef struct AdaptivePipeline AdaptivePipeline;
-typedef struct AdaptiveVariant AdaptiveVariant;
+typedef enum VariantState {
+    VARIANT_TRIAL,
+    VARIANT_KEPT,
+    VARIANT_DROPPED,
+    VARIANT_FAILED
+} VariantState;
 
 enum {
     TRIAL_SAMPLES = 12, /* of one shape on each side, for a verdict */
@@ -30,18 +34,7 @@ typedef struct Trial {
     uint64_t original_ns, variant_ns; /* the medians behind the verdict */
 } Trial;
 
-/* One recorded dispatch of a trial. It keeps its variant's memory alive. */
-typedef struct TrialRun {
-    AdaptiveVariant *variant; /* NULL in an empty run */
-    uint64_t shape;
-    bool uses_variant;
-} TrialRun;
-
-/* Empty once the trial has had all its runs. */
-TrialRun trial_next_run(AdaptiveVariant *variant, uint64_t shape);
-
-/* An empty run is fine for these. A run is reported each time that it is executed. */
-void trial_report(TrialRun run, uint64_t gpu_ns);
-void trial_release(TrialRun run);
+/* Adds the time of a run, each time that it is executed. Returns the variant's state after it. */
+VariantState trial_report(Trial *trial, uint64_t shape, bool is_variant, uint64_t gpu_ns);
 
 #endif

@@ -1,8 +1,5 @@
 #include "layer/adaptive/twins.h"
 
-#include "layer/adaptive/adaptive.h"
-#include "layer/profile/tracker.h"
-
 #include <stdlib.h>
 
 bool has_compute_push_constants(const VkPushConstantRange *ranges, uint32_t count) {
@@ -50,7 +47,7 @@ static void forget(Lookup *twins, uint64_t handle) {
 }
 
 Twin *twin_of_pipeline_layout(Device *device, VkPipelineLayout layout) {
-    return find(&device->adaptive->pipeline_layouts, HANDLE_BITS(layout));
+    return find(&adaptive_of(device)->pipeline_layouts, HANDLE_BITS(layout));
 }
 
 static bool find_parts(Twin *twin, const VkDescriptorSetLayout *layouts, uint32_t count) {
@@ -60,7 +57,7 @@ static bool find_parts(Twin *twin, const VkDescriptorSetLayout *layouts, uint32_
         return false;
     twin->part_count = count;
     for (uint32_t i = 0; i < count; i++) {
-        twin->parts[i] = find(&twin->device->adaptive->set_layouts, HANDLE_BITS(layouts[i]));
+        twin->parts[i] = find(&adaptive_of(twin->device)->set_layouts, HANDLE_BITS(layouts[i]));
         if (twin->parts[i])
             twin->part_handles[i] = twin->parts[i]->set_layout;
         else if (layouts[i])
@@ -85,10 +82,11 @@ static VKAPI_ATTR VkResult VKAPI_CALL create_set_layout(VkDevice handle,
                                                         const VkAllocationCallbacks *allocator,
                                                         VkDescriptorSetLayout *layout) {
     Device *device = device_of(handle);
-    VkResult result = device->next.CreateDescriptorSetLayout(handle, info, allocator, layout);
+    VkResult result =
+        device->onward[FEATURE_ADAPTIVE].CreateDescriptorSetLayout(handle, info, allocator, layout);
     Twin *twin = result == VK_SUCCESS ? twin_of_set_layouts(device, NULL, 0) : NULL;
     if (twin)
-        remember(&device->adaptive->set_layouts, HANDLE_BITS(*layout), twin,
+        remember(&adaptive_of(device)->set_layouts, HANDLE_BITS(*layout), twin,
                  device->next.CreateDescriptorSetLayout(handle, info, NULL, &twin->set_layout));
     return result;
 }
@@ -96,8 +94,8 @@ static VKAPI_ATTR VkResult VKAPI_CALL create_set_layout(VkDevice handle,
 static VKAPI_ATTR void VKAPI_CALL destroy_set_layout(VkDevice handle, VkDescriptorSetLayout layout,
                                                      const VkAllocationCallbacks *allocator) {
     Device *device = device_of(handle);
-    forget(&device->adaptive->set_layouts, HANDLE_BITS(layout));
-    device->next.DestroyDescriptorSetLayout(handle, layout, allocator);
+    forget(&adaptive_of(device)->set_layouts, HANDLE_BITS(layout));
+    device->onward[FEATURE_ADAPTIVE].DestroyDescriptorSetLayout(handle, layout, allocator);
 }
 
 static VKAPI_ATTR VkResult VKAPI_CALL create_pipeline_layout(VkDevice handle,
@@ -105,7 +103,8 @@ static VKAPI_ATTR VkResult VKAPI_CALL create_pipeline_layout(VkDevice handle,
                                                              const VkAllocationCallbacks *allocator,
                                                              VkPipelineLayout *layout) {
     Device *device = device_of(handle);
-    VkResult result = device->next.CreatePipelineLayout(handle, info, allocator, layout);
+    VkResult result =
+        device->onward[FEATURE_ADAPTIVE].CreatePipelineLayout(handle, info, allocator, layout);
     if (result != VK_SUCCESS ||
         !has_compute_push_constants(info->pPushConstantRanges, info->pushConstantRangeCount))
         return result;
@@ -114,7 +113,7 @@ static VKAPI_ATTR VkResult VKAPI_CALL create_pipeline_layout(VkDevice handle,
         return result;
     VkPipelineLayoutCreateInfo copy = *info;
     copy.pSetLayouts = twin->part_handles;
-    remember(&device->adaptive->pipeline_layouts, HANDLE_BITS(*layout), twin,
+    remember(&adaptive_of(device)->pipeline_layouts, HANDLE_BITS(*layout), twin,
              device->next.CreatePipelineLayout(handle, &copy, NULL, &twin->pipeline_layout));
     return result;
 }
@@ -122,25 +121,17 @@ static VKAPI_ATTR VkResult VKAPI_CALL create_pipeline_layout(VkDevice handle,
 static VKAPI_ATTR void VKAPI_CALL destroy_pipeline_layout(VkDevice handle, VkPipelineLayout layout,
                                                           const VkAllocationCallbacks *allocator) {
     Device *device = device_of(handle);
-    forget(&device->adaptive->pipeline_layouts, HANDLE_BITS(layout));
-    device->next.DestroyPipelineLayout(handle, layout, allocator);
-}
-
-static bool start(Device *device, const VkDeviceCreateInfo *info) {
-    if (!device_has_tracker(device, info) || !device->adaptive)
-        return false;
-    lookup_init(&device->adaptive->set_layouts, sizeof(Twin *));
-    lookup_init(&device->adaptive->pipeline_layouts, sizeof(Twin *));
-    return true;
+    forget(&adaptive_of(device)->pipeline_layouts, HANDLE_BITS(layout));
+    device->onward[FEATURE_ADAPTIVE].DestroyPipelineLayout(handle, layout, allocator);
 }
 
 static void release_state(void *state) {
     twin_release(*(Twin **)state);
 }
 
-static void stop(Device *device) {
-    lookup_free(&device->adaptive->pipeline_layouts, release_state);
-    lookup_free(&device->adaptive->set_layouts, release_state);
+void twins_stop(Adaptive *adaptive) {
+    lookup_free(&adaptive->pipeline_layouts, release_state);
+    lookup_free(&adaptive->set_layouts, release_state);
 }
 
 static const Hook hooks[] = {
@@ -151,8 +142,8 @@ static const Hook hooks[] = {
     {0},
 };
 
-const Feature twins_feature = {
-    .start = start,
-    .stop = stop,
-    .hooks = hooks,
-};
+void twins_start(Device *device, Adaptive *adaptive) {
+    lookup_init(&adaptive->set_layouts, sizeof(Twin *));
+    lookup_init(&adaptive->pipeline_layouts, sizeof(Twin *));
+    commands_hook(&device->hooked, hooks);
+}

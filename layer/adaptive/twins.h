@@ -4,7 +4,7 @@
 #ifndef HONE_LAYER_ADAPTIVE_TWINS_H
 #define HONE_LAYER_ADAPTIVE_TWINS_H
 
-#include "layer/device.h"
+#include "layer/adaptive/state.h"
 
 typedef struct Twin Twin;
 
@@ -28,6 +28,7 @@ Twin *twin_of_set_layouts(Device *device, const VkDescriptorSetLayout *layouts, 
 
 void twin_release(Twin *twin); /* NULL is fine */
 
-extern const Feature twins_feature;
+void twins_start(Device *device, Adaptive *adaptive);
+void twins_stop(Adaptive *adaptive);
 
 #endif

@@ -1,42 +1,16 @@
 #include "layer/adaptive/worker.h"
 
-#include "os/system.h"
-
-#include <stdatomic.h>
-#include <stdlib.h>
+#include "layer/base/device.h"
 
 enum {
-    MAX_EXIT_HANDLERS = 1024,
     MAX_EXIT_WAIT_MS = 60000 /* the driver itself may be what called exit */
 };
 
-/* For all workers together. No lock, since exit may come from a signal handler or a fork. */
-static atomic_bool is_exiting;
-static atomic_uint running_jobs, exit_handlers;
-static _Atomic uint32_t working_process;
-
-static void finish_running_jobs(void) {
-    is_exiting = true;
-    if (working_process == os_process_id())
-        for (unsigned ms = 0; running_jobs > 0 && ms < MAX_EXIT_WAIT_MS; ms++)
+/* Takes no lock, since exit may come from a signal handler. */
+void worker_finish_for_exit(Worker *worker) {
+    if (!atomic_exchange(&worker->is_exiting, true))
+        for (unsigned ms = 0; worker->running && ms < MAX_EXIT_WAIT_MS; ms++)
             os_sleep_ms(1);
-}
-
-/* Exit handlers run newest first, and a driver's compiler adds its own as it goes. So the
- * worker's is added anew for each job. */
-static bool add_exit_handler(void) {
-    if (exit_handlers >= MAX_EXIT_HANDLERS)
-        return true;
-    exit_handlers++;
-    return atexit(finish_running_jobs) == 0;
-}
-
-static void run_unless_exiting(const Job *job) {
-    working_process = os_process_id();
-    running_jobs++;
-    if (!is_exiting && add_exit_handler())
-        job->run(job->context);
-    running_jobs--;
 }
 
 static void work(void *context) {
@@ -51,7 +25,9 @@ static void work(void *context) {
         worker->waiting = job->next;
         worker->running = job;
         os_unlock(&worker->lock);
-        run_unless_exiting(job);
+        /* A driver's compiler adds exit handlers as it goes, so each job has to get ahead anew. */
+        if (!worker->is_exiting && devices_hear_of_exit_first())
+            job->run(job->context);
         os_lock(&worker->lock);
         worker->running = NULL;
         os_wake_all(&worker->changed);

@@ -1,11 +1,10 @@
-/* A thread that runs jobs one at a time. It starts with the first job.
- *
- * When the process exits, a running job is waited for before the driver's own exit handlers run,
- * and no other starts. */
+/* A thread that runs jobs one at a time. It starts with the first job. */
 #ifndef HONE_LAYER_ADAPTIVE_WORKER_H
 #define HONE_LAYER_ADAPTIVE_WORKER_H
 
 #include "os/threads.h"
+
+#include <stdatomic.h>
 
 typedef struct Job {
     void (*run)(void *context);
@@ -19,7 +18,8 @@ typedef struct Worker {
     OsThread thread;
     bool has_thread, is_stopping;
     Job *waiting; /* the oldest first */
-    const Job *running;
+    _Atomic(const Job *) running;
+    atomic_bool is_exiting;
 } Worker;
 
 void worker_init(Worker *worker);
@@ -29,6 +29,9 @@ void worker_add(Worker *worker, Job *job);
 
 /* On return, the job is neither waiting nor running. */
 void worker_withdraw(Worker *worker, const Job *job);
+
+/* Waits for a running job, and lets no other start. */
+void worker_finish_for_exit(Worker *worker);
 
 /* Ends the thread. */
 void worker_stop(Worker *worker);

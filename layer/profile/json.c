@@ -1,6 +1,6 @@
 #include "layer/profile/json.h"
 
-#include "layer/profile/array.h"
+#include "layer/base/array.h"
 #include "settings/text.h"
 
 #include <stdio.h>

@@ -1,12 +1,18 @@
 #include "layer/profile/pipeline_record.h"
 
-#include "layer/batch.h"
-#include "layer/chain.h"
-#include "layer/hash.h"
+#include "layer/base/chain.h"
+#include "layer/base/hash.h"
+#include "layer/profile/records.h"
+#include "layer/rewrite/batch.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
+
+typedef struct Described {
+    uint64_t key;
+    char *stages; /* a library's, as JSON, for the pipelines that link it */
+} Described;
 
 static const char *stage_name(VkShaderStageFlagBits stage) {
     static const char *const names_by_bit[] = {"vertex",
@@ -97,8 +103,9 @@ static Json list_stages(Device *device, const PipelineRecord *record, uint64_t *
     }
     const VkPipelineLibraryCreateInfoKHR *link = libraries_of(record);
     for (uint32_t i = 0; link && i < link->libraryCount; i++) {
-        const TrackedPipeline *library =
-            lookup_find(&device->tracker->pipelines, HANDLE_BITS(link->pLibraries[i]));
+        const TrackedPipeline *linked =
+            tracked_pipeline(device, VK_OBJECT_TYPE_PIPELINE, HANDLE_BITS(link->pLibraries[i]));
+        const Described *library = linked ? linked->states[FEATURE_PROFILE] : NULL;
         if (library && library->stages) {
             json_next_item(&stages);
             json_add(&stages, "%s", library->stages);
@@ -108,8 +115,10 @@ static Json list_stages(Device *device, const PipelineRecord *record, uint64_t *
     return stages;
 }
 
-void profile_pipeline(Device *device, const PipelineRecord *record, TrackedPipeline *pipeline) {
-    Json stages = list_stages(device, record, &pipeline->key);
+void profile_pipeline(TrackedPipeline *pipeline, const PipelineRecord *record) {
+    Device *device = pipeline->device;
+    uint64_t key = 0;
+    Json stages = list_stages(device, record, &key);
     bool has_stages = stages.length > 0 && !stages.is_incomplete;
     bool is_library = record->flags & VK_PIPELINE_CREATE_LIBRARY_BIT_KHR;
     Json json = {0};
@@ -117,25 +126,37 @@ void profile_pipeline(Device *device, const PipelineRecord *record, TrackedPipel
     json_add(&json,
              ",\"id\":%" PRIu64 ",\"key\":\"%016" PRIx64 "\",\"kind\":\"%s\",\"hone_ns\":%" PRIu64
              ",\"driver_ns\":%" PRIu64 ",\"stages\":[%s]",
-             pipeline->id, hash_string(kind_name(record), pipeline->key), kind_name(record),
-             record->hone_ns, record->driver_ns, has_stages ? stages.text : "");
+             pipeline->id, hash_string(kind_name(record), key), kind_name(record), record->hone_ns,
+             record->driver_ns, has_stages ? stages.text : "");
     profile_write(device->instance, &json);
-    if (is_library && has_stages)
-        pipeline->stages = stages.text;
-    else
+    Described *described = pipeline->states[FEATURE_PROFILE] = malloc(sizeof *described);
+    bool keeps_stages = described && is_library && has_stages;
+    if (described)
+        *described = (Described){.key = key, .stages = keeps_stages ? stages.text : NULL};
+    if (!keeps_stages)
         free(stages.text);
 }
 
-void profile_name(Device *device, const VkDebugUtilsObjectNameInfoEXT *info) {
-    Lookup *objects = info->objectType == VK_OBJECT_TYPE_PIPELINE     ? &device->tracker->pipelines
-                      : info->objectType == VK_OBJECT_TYPE_SHADER_EXT ? &device->tracker->shaders
-                                                                      : NULL;
-    const TrackedPipeline *pipeline = objects ? lookup_find(objects, info->objectHandle) : NULL;
-    if (!pipeline || !device->profile)
-        return;
-    Json json = {0};
-    profile_begin(&json, "name");
-    json_add(&json, ",\"pipeline\":%" PRIu64, pipeline->id);
-    json_add_text(&json, "name", info->pObjectName ? info->pObjectName : "");
-    profile_write(device->instance, &json);
+void profile_forget_pipeline(const TrackedPipeline *pipeline) {
+    Described *described = pipeline->states[FEATURE_PROFILE];
+    if (described)
+        free(described->stages);
+    free(described);
 }
+
+static VKAPI_ATTR VkResult VKAPI_CALL name_object(VkDevice handle,
+                                                  const VkDebugUtilsObjectNameInfoEXT *info) {
+    Device *device = device_of(handle);
+    const TrackedPipeline *pipeline =
+        tracked_pipeline(device, info->objectType, info->objectHandle);
+    if (pipeline) {
+        Json json = {0};
+        profile_begin(&json, "name");
+        json_add(&json, ",\"pipeline\":%" PRIu64, pipeline->id);
+        json_add_text(&json, "name", info->pObjectName ? info->pObjectName : "");
+        profile_write(device->instance, &json);
+    }
+    return device->onward[FEATURE_PROFILE].SetDebugUtilsObjectNameEXT(handle, info);
+}
+
+const Hook pipeline_name_hooks[] = {HOOK(SetDebugUtilsObjectNameEXT, name_object), {0}};

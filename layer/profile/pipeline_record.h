@@ -2,11 +2,11 @@
 #ifndef HONE_LAYER_PROFILE_PIPELINE_RECORD_H
 #define HONE_LAYER_PROFILE_PIPELINE_RECORD_H
 
-#include "layer/profile/tracker.h"
+#include "layer/tracking/tracking.h"
 
-/* Fills in the key of `pipeline`, and its stages if it is a library. */
-void profile_pipeline(Device *device, const PipelineRecord *record, TrackedPipeline *pipeline);
+void profile_pipeline(TrackedPipeline *pipeline, const PipelineRecord *record);
+void profile_forget_pipeline(const TrackedPipeline *pipeline);
 
-void profile_name(Device *device, const VkDebugUtilsObjectNameInfoEXT *info);
+extern const Hook pipeline_name_hooks[];
 
 #endif

@@ -7,7 +7,7 @@ target_link_libraries(test_records PUBLIC test_sandbox cjson)
 set(driver mock/driver.c mock/driver_commands.c mock/driver_shaders.c)
 set_source_files_properties(${driver} PROPERTIES COMPILE_OPTIONS -Wno-unused-parameter)
 add_library(test_mock STATIC ${driver} mock/app.c mock/queue.c mock/recorder.c mock/tour.c
-            ${PROJECT_SOURCE_DIR}/layer/negotiate.c)
+            ${PROJECT_SOURCE_DIR}/layer/loader/instances.c)
 target_link_libraries(test_mock PUBLIC test_records hone_layer test_heap)
 
 add_executable(layer-settings settings_test.c)

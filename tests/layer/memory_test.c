@@ -1,5 +1,5 @@
 /* What the layer keeps is bounded, and goes with its module or device. */
-#include "layer/sources.h"
+#include "layer/rewrite/sources.h"
 #include "mock/tour.h"
 #include "support/heap.h"
 

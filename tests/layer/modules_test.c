@@ -1,5 +1,5 @@
 /* Shader modules on the mock driver: settings, the log, dumps, replacement and `replicate`. */
-#include "layer/hash.h"
+#include "layer/base/hash.h"
 #include "mock/app.h"
 #include "os/files.h"
 

@@ -48,7 +48,7 @@ VkCommandBuffer begin_with(VkCommandBuffer commands, Push values) {
 }
 
 void await_worker(void) {
-    Adaptive *adaptive = device_of(recorder.app.device)->adaptive;
+    Adaptive *adaptive = adaptive_of(device_of(recorder.app.device));
     if (!adaptive)
         return;
     os_lock(&adaptive->worker.lock);

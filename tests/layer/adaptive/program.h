@@ -5,7 +5,7 @@
 
 #include "../mock/recorder.h"
 #include "../records.h"
-#include "layer/adaptive/adaptive.h"
+#include "layer/adaptive/variants.h"
 
 /* Only the first three decide anything. */
 typedef struct Push {

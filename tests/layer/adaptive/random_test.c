@@ -4,8 +4,8 @@
  *     layer-adaptive-random [SEED [ROUNDS]] */
 #include "../records.h"
 #include "gpu.h"
-#include "layer/hash.h"
-#include "layer/vulkan.h"
+#include "layer/base/hash.h"
+#include "layer/base/vulkan.h"
 #include "support/glsl.h"
 #include "support/random.h"
 

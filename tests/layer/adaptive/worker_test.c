@@ -42,7 +42,7 @@ static void stop_failing(void *context) {
 
 static void run_on_worker(void (*function)(void *), void *context) {
     Job job = {function, context, NULL};
-    worker_add(&device_of(recorder.app.device)->adaptive->worker, &job);
+    worker_add(&adaptive_of(device_of(recorder.app.device))->worker, &job);
     await_worker();
 }
 

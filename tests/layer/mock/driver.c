@@ -1,8 +1,8 @@
 /* The mock driver's instances and devices. */
 #include "driver.h"
 
-#include "layer/chain.h"
-#include "layer/commands.h"
+#include "layer/base/chain.h"
+#include "layer/base/commands.h"
 #include "support/heap.h"
 
 #include <stdlib.h>

@@ -3,7 +3,7 @@
 #ifndef TESTS_LAYER_MOCK_DRIVER_H
 #define TESTS_LAYER_MOCK_DRIVER_H
 
-#include "layer/vulkan.h"
+#include "layer/base/vulkan.h"
 #include "support/spirv.h"
 
 #include <stdatomic.h>

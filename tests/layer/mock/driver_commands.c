@@ -1,7 +1,7 @@
 /* The mock driver's command buffers, and the objects that commands use. */
 #include "driver.h"
 
-#include "layer/commands.h"
+#include "layer/base/commands.h"
 #include "queue.h"
 #include "recorded.h"
 #include "support/files.h"

@@ -1,9 +1,9 @@
 /* The mock driver's modules, pipelines, identifiers and keys. */
 #include "driver.h"
 
-#include "layer/chain.h"
-#include "layer/commands.h"
-#include "layer/hash.h"
+#include "layer/base/chain.h"
+#include "layer/base/commands.h"
+#include "layer/base/hash.h"
 #include "support/heap.h"
 
 #include <stdio.h>

@@ -1,0 +1,108 @@
+#include "layer/loader/devices.h"
+
+#include "layer/adaptive/adaptive.h"
+#include "layer/base/chain.h"
+#include "layer/loader/replicate.h"
+#include "layer/profile/profile.h"
+#include "layer/rewrite/rewrite.h"
+#include "layer/tracking/tracking.h"
+
+const Feature *const features[FEATURE_COUNT] = {
+    [FEATURE_REWRITE] = &rewrite_feature,
+    [FEATURE_PROFILE] = &profile_feature,
+    [FEATURE_ADAPTIVE] = &adaptive_feature,
+    [FEATURE_TRACKING] = &tracking_feature,
+};
+
+/* Each layer moves the loader's link on, so a second attempt has to put it back. */
+static VkResult create_below(const Device *device, const VkLayerDeviceLink *link,
+                             const VkDeviceCreateInfo *info, const VkAllocationCallbacks *allocator,
+                             VkDevice *handle) {
+    VkLayerDeviceCreateInfo *loader = chain_loader_info(
+        info->pNext, VK_STRUCTURE_TYPE_LOADER_DEVICE_CREATE_INFO, VK_LAYER_LINK_INFO);
+    loader->u.pLayerInfo = link->pNext;
+    PFN_vkCreateDevice create = (PFN_vkCreateDevice)link->pfnNextGetInstanceProcAddr(
+        device->instance->handle, "vkCreateDevice");
+    return create(device->physical_device, info, allocator, handle);
+}
+
+static VkResult create_with_replicate(Device *device, const VkLayerDeviceLink *link,
+                                      const VkDeviceCreateInfo *info,
+                                      const VkAllocationCallbacks *allocator, VkDevice *handle) {
+    Scratch scratch = {0};
+    VkDeviceCreateInfo amended = *info;
+    VkResult result = VK_ERROR_FEATURE_NOT_PRESENT;
+    bool is_amended = replicate_amend_device(device, &amended, &scratch);
+    if (is_amended)
+        result = create_below(device, link, &amended, allocator, handle);
+    if (result != VK_SUCCESS) {
+        amended = *info;
+        result = create_below(device, link, info, allocator, handle);
+        if (is_amended && result == VK_SUCCESS)
+            replicate_decline(device, "the driver refused to enable it");
+    }
+    device->options = replicate_options(device->instance, &amended);
+    scratch_free(&scratch);
+    return result;
+}
+
+VKAPI_ATTR VkResult VKAPI_CALL device_create(VkPhysicalDevice physical_device,
+                                             const VkDeviceCreateInfo *info,
+                                             const VkAllocationCallbacks *allocator,
+                                             VkDevice *handle) {
+    VkLayerDeviceCreateInfo *loader = chain_loader_info(
+        info->pNext, VK_STRUCTURE_TYPE_LOADER_DEVICE_CREATE_INFO, VK_LAYER_LINK_INFO);
+    Instance *instance = instance_of(physical_device);
+    if (!loader || !instance)
+        return VK_ERROR_INITIALIZATION_FAILED;
+    Device *device = registry_claim(&device_registry);
+    if (!device)
+        return VK_ERROR_OUT_OF_HOST_MEMORY;
+    device->physical_device = physical_device;
+    device->instance = instance;
+    instance->next.GetPhysicalDeviceProperties(physical_device, &device->properties);
+
+    const VkLayerDeviceLink *link = loader->u.pLayerInfo;
+    VkResult result = create_with_replicate(device, link, info, allocator, handle);
+    if (result != VK_SUCCESS) {
+        registry_release(&device_registry, device);
+        return result;
+    }
+    device->handle = *handle;
+    commands_load(&device->next, *handle, link->pfnNextGetDeviceProcAddr);
+    if (instance->next.SetDebugUtilsObjectNameEXT)
+        device->next.SetDebugUtilsObjectNameEXT = instance->next.SetDebugUtilsObjectNameEXT;
+    device_start(device, features, instance->active ? FEATURE_COUNT : 0, info);
+    return VK_SUCCESS;
+}
+
+static VKAPI_ATTR void VKAPI_CALL destroy_device(VkDevice handle,
+                                                 const VkAllocationCallbacks *allocator) {
+    if (!handle)
+        return;
+    Device *device = device_of(handle);
+    device_stop(device);
+    PFN_vkDestroyDevice destroy = device->next.DestroyDevice;
+    registry_release(&device_registry, device);
+    destroy(handle, allocator);
+}
+
+VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL device_proc_address(VkDevice handle, const char *name) {
+    static const Hook hooks[] = {
+        HOOK(GetDeviceProcAddr, device_proc_address),
+        HOOK(DestroyDevice, destroy_device),
+        {0},
+    };
+    Device *device = handle ? registry_find(&device_registry, handle) : NULL;
+    PFN_vkVoidFunction next = device ? device->next.GetDeviceProcAddr(handle, name) : NULL;
+    if (!next)
+        return NULL;
+    PFN_vkVoidFunction hook = hook_named(hooks, name);
+    if (hook)
+        return hook;
+    hook = commands_get(&device->hooked, name);
+    if (hook != commands_get(&device->next, name))
+        return hook;
+    TELL_FEATURES(device, command_passed_by, name);
+    return next;
+}

@@ -1,0 +1,18 @@
+/* The profile's `gpu` records. */
+#ifndef HONE_LAYER_PROFILE_GPU_TIME_H
+#define HONE_LAYER_PROFILE_GPU_TIME_H
+
+#include "layer/tracking/observer.h"
+
+typedef struct GpuTime GpuTime;
+
+GpuTime *gpu_time_create(void); /* or NULL */
+void gpu_time_free(GpuTime *time);
+
+/* Adds to the time that is still to be written. Fits Observer.work_timed. */
+void gpu_time_count(Device *device, const Work *work, uint64_t gpu_ns, uint32_t count);
+
+/* Writes it, unless that has been done too often of late and the end is not near. */
+void gpu_time_flush(Device *device, bool is_ending);
+
+#endif

@@ -1,0 +1,2 @@
+target_sources(hone_layer PRIVATE actions.c bindings.c command_buffers.c queries.c timeline.c
+               tracking.c)
