@@ -221,6 +221,29 @@ bool os_append(const char *path, const void *data, size_t size) {
     return open_and_write(path, O_CREAT | O_APPEND, (Content){data, size, NULL});
 }
 
+bool os_append_at(const char *path, const void *data, size_t size, int64_t *offset) {
+    int file = open(path, O_WRONLY | O_CLOEXEC | O_CREAT | O_APPEND, 0666);
+    if (file < 0)
+        return false;
+    bool written = write_without_signals(file, data, size);
+    off_t end = written ? lseek(file, 0, SEEK_CUR) : -1;
+    *offset = end >= (off_t)size ? end - (off_t)size : -1;
+    return close_after(file, written);
+}
+
+bool os_overwrite(const char *path, int64_t offset, const void *old, const void *data,
+                  size_t size) {
+    int file = open(path, O_RDWR | O_CLOEXEC);
+    if (file < 0)
+        return false;
+    char *held = malloc(size);
+    bool written = held && pread(file, held, size, (off_t)offset) == (ssize_t)size &&
+                   memcmp(held, old, size) == 0 && lseek(file, (off_t)offset, SEEK_SET) >= 0 &&
+                   write_without_signals(file, data, size);
+    free(held);
+    return close_after(file, written);
+}
+
 static bool make_folder(const char *path) {
     if (os_is_folder(path) || mkdir(path, 0777) == 0)
         return true;

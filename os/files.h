@@ -5,6 +5,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
 #define OS_STANDARD_OUTPUT "/dev/stdout"
 #define OS_STANDARD_INPUT "/dev/stdin"
@@ -33,6 +34,12 @@ bool os_can_write_file(const char *path);
 /* Appends with one write, so that lines from several processes do not mix. Makes the file if it
  * is missing. A NULL path means standard error. */
 bool os_append(const char *path, const void *data, size_t size);
+
+/* Appends as os_append does, and tells where the data went: -1 in a pipe or a device. */
+bool os_append_at(const char *path, const void *data, size_t size, int64_t *offset);
+
+/* Overwrites a part of a file, if that still holds `old`. */
+bool os_overwrite(const char *path, int64_t offset, const void *old, const void *data, size_t size);
 
 /* Makes a folder and its missing parents. */
 bool os_make_folders(const char *path);

@@ -3,6 +3,7 @@
 #include "layer/base/handle_map.h"
 #include "layer/base/hash.h"
 #include "layer/profile/records.h"
+#include "os/files.h"
 #include "os/threads.h"
 
 #include <inttypes.h>
@@ -10,47 +11,80 @@
 #include <string.h>
 
 enum {
-    /* GPU time is written at once for a burst of results, and after that at this interval. So
-     * a killed program loses little, and a fast one does not fill the disk. */
+    /* GPU time is written at once for a burst of results, and after that at an interval that grows
+     * with the work of writing. So a killed program loses little, and a fast one is not slowed. */
     FLUSH_BURST = 64,
-    FLUSH_INTERVAL_NS = 100000000
+    FLUSH_INTERVAL_NS = 100000000,
+    RECORD_INTERVAL_NS = 1000000,
+
+    /* A game's render passes hold ever new sets of pipelines. A set takes room for each of its
+     * members, and for its record as if that were so many more. */
+    GROUP_ROOM = 65536,
+    GROUP_ROOM_PER_PIPELINE = 256,
+    RECORD_ROOM = 32,
+
+    SUMS_WIDTH = 92 /* three members at their longest */
 };
+
+typedef struct Sums {
+    uint64_t count, estimated, gpu_ns;
+} Sums;
 
 typedef struct Tally {
     WorkUnit unit;
     uint32_t variant;
-    uint64_t count, estimated, gpu_ns;
+    Sums sums;
+    Json line; /* as it stands in the file, once it does */
+    int64_t offset;
     size_t pipeline_count;
     uint64_t pipelines[];
 } Tally;
 
+/* The maps lead from the hash of some Work to its Tally. */
 struct GpuTime {
     OsMutex lock;
-    HandleMap tallies; /* by the hash of their Work */
+    HandleMap fresh;
     uint64_t burst_spent_until_ns;
     bool is_ending;
+
+    OsMutex file_lock; /* so that counting never waits for the disk */
+    HandleMap written;
+    uint64_t group_room_used;
 };
 
 GpuTime *gpu_time_create(void) {
     GpuTime *time = malloc(sizeof *time);
     if (time)
-        *time = (GpuTime){.lock = OS_MUTEX_INIT};
+        *time = (GpuTime){.lock = OS_MUTEX_INIT, .file_lock = OS_MUTEX_INIT};
     return time;
 }
 
+static void free_tally(Tally *tally) {
+    if (tally)
+        free(tally->line.text);
+    free(tally);
+}
+
 void gpu_time_free(GpuTime *time) {
-    handle_map_free(&time->tallies);
+    for (size_t i = 0; i < time->written.capacity; i++)
+        free_tally(time->written.slots[i].value);
+    handle_map_free(&time->written);
+    handle_map_free(&time->fresh);
     free(time);
+}
+
+static Sums add_sums(Sums a, Sums b) {
+    return (Sums){a.count + b.count, a.estimated + b.estimated, a.gpu_ns + b.gpu_ns};
 }
 
 static Tally *tally_of(GpuTime *time, const Work *work) {
     size_t size = work->pipeline_count * sizeof *work->pipelines;
     uint64_t key = hash_bytes(work->pipelines, size, (uint64_t)work->variant << 8 | work->unit);
-    Tally *tally = handle_map_get(&time->tallies, key);
+    Tally *tally = handle_map_get(&time->fresh, key);
     if (tally)
         return tally;
     tally = malloc(sizeof *tally + size);
-    if (!tally || !handle_map_put(&time->tallies, key, tally)) {
+    if (!tally || !handle_map_put(&time->fresh, key, tally)) {
         free(tally);
         return NULL;
     }
@@ -64,33 +98,78 @@ void gpu_time_count(Device *device, const Work *work, uint64_t gpu_ns, uint32_t 
     if (!os_lock_briefly(&time->lock))
         return;
     Tally *tally = tally_of(time, work);
-    if (tally) {
-        tally->count += count;
-        tally->estimated += count - 1;
-        tally->gpu_ns += gpu_ns * count;
-    }
+    if (tally)
+        tally->sums = add_sums(tally->sums, (Sums){count, count - 1, gpu_ns * count});
     os_unlock(&time->lock);
 }
 
-static void add_tally(Json *json, const Tally *tally) {
+/* Its length does not depend on the sums. */
+static Json format_line(const Tally *tally, Sums sums) {
     static const char *const units[] = {"dispatch", "trace", "render_pass"};
-    profile_begin(json, "gpu");
-    json_add(json, ",\"pipelines\":[");
+    Json json = {0};
+    profile_begin(&json, "gpu");
+    json_add(&json, ",\"pipelines\":[");
     for (size_t i = 0; i < tally->pipeline_count; i++)
-        json_add(json, "%s%" PRIu64, i ? "," : "", tally->pipelines[i]);
-    json_add(json, "],\"unit\":\"%s\",\"count\":%" PRIu64 ",\"gpu_ns\":%" PRIu64,
-             units[tally->unit], tally->count, tally->gpu_ns);
-    if (tally->estimated)
-        json_add(json, ",\"estimated\":%" PRIu64, tally->estimated);
+        json_add(&json, "%s%" PRIu64, i ? "," : "", tally->pipelines[i]);
+    json_add(&json, "],\"unit\":\"%s\"", units[tally->unit]);
     if (tally->variant)
-        json_add(json, ",\"variant\":%" PRIu32, tally->variant);
+        json_add(&json, ",\"variant\":%" PRIu32, tally->variant);
+    size_t end = json.length + SUMS_WIDTH;
+    json_add(&json, ",\"count\":%" PRIu64 ",\"gpu_ns\":%" PRIu64, sums.count, sums.gpu_ns);
+    if (sums.estimated)
+        json_add(&json, ",\"estimated\":%" PRIu64, sums.estimated);
+    json_add(&json, "}%*s\n", (int)(end - json.length), "");
+    return json;
+}
+
+/* False for a pipe, and for a file that has been emptied or replaced. */
+static bool add_in_place(const Instance *instance, Tally *tally, Sums more) {
+    if (tally->offset < 0)
+        return false;
+    Sums sums = add_sums(tally->sums, more);
+    Json line = format_line(tally, sums);
+    bool is_added = !line.is_incomplete && line.length == tally->line.length &&
+                    os_overwrite(settings_path(&instance->settings, SETTING_PROFILE), tally->offset,
+                                 tally->line.text, line.text, line.length);
+    if (is_added) {
+        tally->sums = sums;
+        memcpy(tally->line.text, line.text, line.length);
+    }
+    free(line.text);
+    return is_added;
+}
+
+static bool take_group_room(GpuTime *time, const Tally *group) {
+    uint64_t newest_id = group->pipelines[group->pipeline_count - 1];
+    if (time->group_room_used >= GROUP_ROOM + GROUP_ROOM_PER_PIPELINE * newest_id)
+        return false;
+    time->group_room_used += RECORD_ROOM + group->pipeline_count;
+    return true;
+}
+
+/* Takes over `fresh`. */
+static void write_tally(const Instance *instance, GpuTime *time, uint64_t key, Tally *fresh) {
+    if (fresh->pipeline_count > 1 && !handle_map_get(&time->written, key) &&
+        !take_group_room(time, fresh)) {
+        fresh->pipeline_count = 0; /* its time still counts in the totals */
+        key = fresh->unit;
+    }
+    Tally *known = handle_map_get(&time->written, key);
+    if (known && add_in_place(instance, known, fresh->sums)) {
+        free_tally(fresh);
+        return;
+    }
+    fresh->line = format_line(fresh, fresh->sums);
+    fresh->offset = profile_append(instance, &fresh->line);
+    free_tally(handle_map_put(&time->written, key, fresh) ? known : fresh);
 }
 
 static bool may_flush(GpuTime *time) {
     uint64_t now_ns = os_now_ns(), *until_ns = &time->burst_spent_until_ns;
     if (*until_ns > now_ns + (uint64_t)FLUSH_BURST * FLUSH_INTERVAL_NS)
         return time->is_ending;
-    *until_ns = (*until_ns > now_ns ? *until_ns : now_ns) + FLUSH_INTERVAL_NS;
+    *until_ns = (*until_ns > now_ns ? *until_ns : now_ns) + FLUSH_INTERVAL_NS +
+                (uint64_t)time->fresh.count * RECORD_INTERVAL_NS;
     return true;
 }
 
@@ -99,21 +178,23 @@ void gpu_time_flush(Device *device, bool is_ending) {
     if (!os_lock_briefly(&time->lock))
         return;
     time->is_ending |= is_ending;
-    HandleMap tallies = {0};
-    if (time->tallies.count > 0 && may_flush(time)) {
-        tallies = time->tallies;
-        time->tallies = (HandleMap){0};
+    HandleMap fresh = {0};
+    if (time->fresh.count > 0 && may_flush(time)) {
+        fresh = time->fresh;
+        time->fresh = (HandleMap){0};
     }
     os_unlock(&time->lock);
-    if (tallies.count == 0)
+    if (fresh.count == 0)
         return;
 
-    Json json = {0};
-    for (size_t i = 0; i < tallies.capacity; i++) {
-        if (tallies.slots[i].value)
-            add_tally(&json, tallies.slots[i].value);
-        free(tallies.slots[i].value);
+    bool may_write = os_lock_briefly(&time->file_lock);
+    for (const HandleSlot *slot = fresh.slots; slot < fresh.slots + fresh.capacity; slot++) {
+        if (slot->value && may_write)
+            write_tally(device->instance, time, slot->key, slot->value);
+        else
+            free_tally(slot->value);
     }
-    handle_map_free(&tallies);
-    profile_write(device->instance, &json);
+    if (may_write)
+        os_unlock(&time->file_lock);
+    handle_map_free(&fresh);
 }

@@ -1,4 +1,5 @@
-/* The profile's `gpu` records. */
+/* The profile's `gpu` records. Each is written once, with room for its numbers to grow, and is then
+ * brought up to date in place. So a long run takes no more space than a short one. */
 #ifndef HONE_LAYER_PROFILE_GPU_TIME_H
 #define HONE_LAYER_PROFILE_GPU_TIME_H
 

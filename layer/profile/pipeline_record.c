@@ -10,7 +10,7 @@
 #include <string.h>
 
 typedef struct Described {
-    uint64_t key;
+    uint64_t key, name_hash;
     char *stages; /* a library's, as JSON, for the pipelines that link it */
 } Described;
 
@@ -149,11 +149,15 @@ static VKAPI_ATTR VkResult VKAPI_CALL name_object(VkDevice handle,
     Device *device = device_of(handle);
     const TrackedPipeline *pipeline =
         tracked_pipeline(device, info->objectType, info->objectHandle);
-    if (pipeline) {
+    Described *described = pipeline ? pipeline->states[FEATURE_PROFILE] : NULL;
+    const char *name = info->pObjectName ? info->pObjectName : "";
+    /* Some programs name their objects again in every frame. */
+    if (described && described->name_hash != hash_string(name, 0)) {
+        described->name_hash = hash_string(name, 0);
         Json json = {0};
         profile_begin(&json, "name");
         json_add(&json, ",\"pipeline\":%" PRIu64, pipeline->id);
-        json_add_text(&json, "name", info->pObjectName ? info->pObjectName : "");
+        json_add_text(&json, "name", name);
         profile_write(device->instance, &json);
     }
     return device->onward[FEATURE_PROFILE].SetDebugUtilsObjectNameEXT(handle, info);

@@ -16,24 +16,31 @@ static uint64_t first_use_ns(void) {
 }
 
 void profile_begin(Json *json, const char *type) {
-    json_add(json, "%s{\"type\":\"%s\",\"process\":\"%" PRIu32 "-%" PRIx64 "\"",
-             json->length ? "}\n" : "", type, os_process_id(), first_use_ns());
+    json_add(json, "{\"type\":\"%s\",\"process\":\"%" PRIu32 "-%" PRIx64 "\"", type,
+             os_process_id(), first_use_ns());
 }
 
-static bool append(const char *path, const Json *json) {
-    if (json->is_incomplete) {
+static bool append(const char *path, const Json *line, int64_t *offset) {
+    if (line->is_incomplete) {
         errno = ENOMEM;
         return false;
     }
-    return os_append(path, json->text, json->length) ||
+    return os_append_at(path, line->text, line->length, offset) ||
            (errno == ENOENT && os_make_parent_folders(path) &&
-            os_append(path, json->text, json->length));
+            os_append_at(path, line->text, line->length, offset));
+}
+
+int64_t profile_append(const Instance *instance, const Json *line) {
+    const char *path = settings_path(&instance->settings, SETTING_PROFILE);
+    int64_t offset;
+    if (append(path, line, &offset))
+        return offset;
+    log_warning(&instance->log, "cannot write profile %s: %s", path, os_error_text(errno));
+    return -1;
 }
 
 void profile_write(const Instance *instance, Json *json) {
-    const char *path = settings_path(&instance->settings, SETTING_PROFILE);
     json_add(json, "}\n");
-    if (!append(path, json))
-        log_warning(&instance->log, "cannot write profile %s: %s", path, os_error_text(errno));
+    profile_append(instance, json);
     free(json->text);
 }

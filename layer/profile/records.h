@@ -5,10 +5,13 @@
 #include "layer/base/instance.h"
 #include "layer/profile/json.h"
 
-/* Starts a record, on a line of its own. */
+/* Starts a record in an empty Json. */
 void profile_begin(Json *json, const char *type);
 
-/* Ends the last record, appends all to the file, and frees them. */
+/* Ends the record, appends it to the file, and frees it. */
 void profile_write(const Instance *instance, Json *json);
+
+/* Appends a whole line. Returns its place in the file; or -1 if it has none to come back to. */
+int64_t profile_append(const Instance *instance, const Json *line);
 
 #endif

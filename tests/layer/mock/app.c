@@ -72,15 +72,15 @@ int app_teardown(void **state) {
     return sandbox_leave(state) || mock.live_objects != 0;
 }
 
-static VkResult open_instance(App *app, const void *chain) {
+static VkResult open_instance(App *app, AppConfig config) {
     VkLayerInstanceLink link = {.pfnNextGetInstanceProcAddr = mock_instance_proc_address};
     VkLayerInstanceCreateInfo loader = {.sType = VK_STRUCTURE_TYPE_LOADER_INSTANCE_CREATE_INFO,
-                                        .pNext = chain,
+                                        .pNext = config.instance_chain,
                                         .u.pLayerInfo = &link};
     VkInstanceCreateInfo info = {.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO, .pNext = &loader};
     PFN_vkCreateInstance create =
         (PFN_vkCreateInstance)app->instance_proc_address(NULL, "vkCreateInstance");
-    VkResult result = create(&info, NULL, &app->instance);
+    VkResult result = create(&info, config.instance_allocator, &app->instance);
     app->physical_device = (VkPhysicalDevice)app->instance;
     return result;
 }
@@ -100,7 +100,7 @@ static VkResult open_device(App *app, AppConfig config) {
                                .ppEnabledExtensionNames = &config.extension};
     PFN_vkCreateDevice create =
         (PFN_vkCreateDevice)app->instance_proc_address(NULL, "vkCreateDevice");
-    return create(app->physical_device, &info, NULL, &app->device);
+    return create(app->physical_device, &info, config.device_allocator, &app->device);
 }
 
 VkResult app_try_open(App *app, AppConfig config) {
@@ -111,7 +111,7 @@ VkResult app_try_open(App *app, AppConfig config) {
     *app = (App){.instance_proc_address = interface.pfnGetInstanceProcAddr,
                  .device_proc_address = interface.pfnGetDeviceProcAddr};
     if (result == VK_SUCCESS)
-        result = open_instance(app, config.instance_chain);
+        result = open_instance(app, config);
     return result == VK_SUCCESS ? open_device(app, config) : result;
 }
 

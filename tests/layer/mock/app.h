@@ -15,8 +15,9 @@ int app_teardown(void **state);
 typedef struct AppConfig {
     const void *instance_chain;
     const void *device_chain;
-    const char *extension;                            /* of the device */
-    uint32_t queue_count;                             /* in the first family */
+    const char *extension; /* of the device */
+    uint32_t queue_count;  /* in the first family */
+    const VkAllocationCallbacks *instance_allocator, *device_allocator;
     PFN_vkNegotiateLoaderLayerInterfaceVersion layer; /* by default, the one linked in */
 } AppConfig;
 

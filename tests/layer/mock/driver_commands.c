@@ -58,6 +58,14 @@ static void dispatch_indirect(VkCommandBuffer commands, VkBuffer buffer, VkDevic
     dispatch_once(commands);
 }
 
+static void dispatch_by_address(VkCommandBuffer commands, const VkDispatchIndirect2InfoKHR *info) {
+    dispatch(commands, (uint32_t)info->addressRange.address, 1, 1);
+}
+
+static void draw_by_address(VkCommandBuffer commands, const void *info) {
+    record(commands, (Command){.opcode = WORK});
+}
+
 static void execute_generated(VkCommandBuffer commands, VkBool32 preprocessed,
                               const VkGeneratedCommandsInfoEXT *info) {
     dispatch_once(commands);
@@ -135,6 +143,7 @@ static VkResult end(VkCommandBuffer commands) {
 OBJECT(queries, VkQueryPool, VkQueryPoolCreateInfo, info->queryCount * sizeof(Query), )
 OBJECT(memory, VkDeviceMemory, VkMemoryAllocateInfo, info->allocationSize, )
 OBJECT(layout, VkPipelineLayout, VkPipelineLayoutCreateInfo, 1, )
+OBJECT(set_layout, VkDescriptorSetLayout, VkDescriptorSetLayoutCreateInfo, 1, )
 OBJECT(buffer, VkBuffer, VkBufferCreateInfo, sizeof(Buffer),
        MOCK_OBJECT(Buffer, *handle)->size = info->size)
 OBJECT(pool, VkCommandPool, VkCommandPoolCreateInfo, sizeof(Pool),
@@ -209,6 +218,8 @@ PFN_vkVoidFunction mock_queue_command(const char *name) {
         HOOK(FreeMemory, destroy_memory),
         HOOK(CreatePipelineLayout, create_layout),
         HOOK(DestroyPipelineLayout, destroy_layout),
+        HOOK(CreateDescriptorSetLayout, create_set_layout),
+        HOOK(DestroyDescriptorSetLayout, destroy_set_layout),
         HOOK(CreateBuffer, create_buffer),
         HOOK(DestroyBuffer, destroy_buffer),
         HOOK(GetBufferMemoryRequirements, get_needs),
@@ -226,6 +237,8 @@ PFN_vkVoidFunction mock_queue_command(const char *name) {
         HOOK(CmdDispatch, dispatch),
         HOOK(CmdDispatchIndirect, dispatch_indirect),
         HOOK(CmdExecuteGeneratedCommandsEXT, execute_generated),
+        HOOK(CmdDispatchIndirect2KHR, dispatch_by_address),
+        {"vkCmdDrawIndirect2KHR", (PFN_vkVoidFunction)draw_by_address},
         HOOK(CmdDraw, draw),
         HOOK(CmdTraceRaysIndirect2KHR, trace),
         HOOK(CmdBeginRenderingKHR, begin_rendering),
@@ -235,12 +248,15 @@ PFN_vkVoidFunction mock_queue_command(const char *name) {
         HOOK(CmdWriteTimestamp, write_timestamp),
         HOOK(CmdCopyQueryPoolResults, copy_results),
         HOOK(CmdFillBuffer, fill),
+        {"vkDestroySampler", ignore},
+        {"vkDestroySamplerYcbcrConversionKHR", ignore},
         {"vkFreeCommandBuffers", ignore},
         {"vkCmdPipelineBarrier", ignore},
         {"vkCmdPushConstants", ignore},
         {"vkCmdPushConstants2KHR", ignore},
         {"vkCmdPushDataEXT", ignore},
-        /* Two from the future. */
+        /* From the future. */
+        {"vkCmdBeginRendering9", ignore},
         {"vkCmdPushConstants9", ignore},
         {"vkCmdDispatch9", (PFN_vkVoidFunction)dispatch_once},
         {0},

@@ -56,6 +56,8 @@ static void run(const Commands *commands, Execution *state) {
          command++) {
         switch (command->opcode) {
         case BIND:
+            /* Stricter than Vulkan, which forbids it with transform feedback or secondaries. */
+            REQUIRE(!state->is_in_pass && !state->is_suspended);
             state->compute = HANDLE_OF(VkPipeline, command->object);
             break;
         case DISPATCH:

@@ -75,6 +75,7 @@ TEST(a_name_reaches_the_layer_through_the_loader) {
     VkDebugUtilsObjectNameInfoEXT info = {VK_STRUCTURE_TYPE_DEBUG_UTILS_OBJECT_NAME_INFO_EXT, NULL,
                                           VK_OBJECT_TYPE_PIPELINE, (uint64_t)pipeline, "counter"};
     GPU_INSTANCE_COMMAND(&gpu, SetDebugUtilsObjectNameEXT)(gpu.device, &info);
+    info.pObjectName = "renamed";
     GPU_DEVICE_COMMAND(&gpu, SetDebugUtilsObjectNameEXT)(gpu.device, &info);
     assert_int_equal(record_count("name"), 2);
     assert_string_equal(text_in(record_at("name", 0), "name"), "counter");

@@ -3,6 +3,7 @@
 #include "../records.h"
 
 #include <signal.h>
+#include <stdio.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -106,6 +107,8 @@ TEST(names_stay_text) {
         .objectHandle = HANDLE_BITS(specialized_pipeline(1)),
         .pObjectName = "\"}\n\\ %s é\U0001F600 \xff \xc0\xaf \xed\xa0\x80 \xe2\x82"};
     CALL(&recorder.app, SetDebugUtilsObjectNameEXT, &info);
+    CALL(&recorder.app, SetDebugUtilsObjectNameEXT, &info);
+    assert_int_equal(record_count("name"), 1);
     assert_string_equal(
         text_in(record_at("name", 0), "name"),
         "\"}\n\\ %s é\U0001F600 \uFFFD \uFFFD\uFFFD \uFFFD\uFFFD\uFFFD \uFFFD\uFFFD");
@@ -130,7 +133,7 @@ static void leave_the_device_alive(void) {
 TEST(exit_writes_what_is_left) {
     run_in_child(leave_the_device_alive);
     assert_int_equal(gpu_total("dispatch", "count"), 1001);
-    assert_true(record_count("gpu") < 1000);
+    assert_int_equal(record_count("gpu"), 1);
 }
 
 TEST(killed_processes_share_a_file) {
@@ -147,6 +150,7 @@ TEST(killed_processes_share_a_file) {
     for (int i = 0, status; i < PROCESSES; i++)
         assert_true(wait(&status) > 0 && WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL);
     assert_int_equal(gpu_total("dispatch", "count"), PROCESSES * DISPATCHES);
+    assert_int_equal(record_count("gpu"), PROCESSES);
     assert_int_equal(record_count("process"), PROCESSES);
     for (const cJSON *first = record_at("process", 0); first; first = first->next)
         for (const cJSON *second = first->next; second; second = second->next)
@@ -160,6 +164,34 @@ TEST(a_full_disk_costs_one_warning) {
     assert_int_equal(logged("cannot write profile /dev/full"), 1);
 }
 
+TEST(a_file_that_was_replaced_gets_only_what_is_new) {
+    dispatch_often(10);
+    char other[8192];
+    snprintf(other, sizeof other, "{\"type\":\"other\",\"process\":\"%08000d\"}\n", 0);
+    write_text(getenv("HONE_PROFILE"), other);
+    for (int i = 0; i < 3; i++)
+        submit(recorder.commands);
+    assert_int_equal(count_in_file(getenv("HONE_PROFILE"), other), 1);
+    assert_int_equal(gpu_total("dispatch", "count"), 3);
+    assert_int_equal(record_count("gpu"), 1);
+}
+
+TEST(a_pipe_gets_each_result_once) {
+    int ends[2];
+    assert_int_equal(pipe(ends), 0);
+    char path[32], text[8192] = "";
+    snprintf(path, sizeof path, "/dev/fd/%d", ends[1]);
+    setenv("HONE_PROFILE", path, true);
+    dispatch_often(5);
+    recorder_close();
+    assert_true(read(ends[0], text, sizeof text - 1) > 0);
+    close(ends[0]);
+    close(ends[1]);
+    profile_everything();
+    write_text(getenv("HONE_PROFILE"), text);
+    assert_int_equal(gpu_total("dispatch", "count"), 5);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         RECORDING(nothing_is_hooked_without_a_setting),
@@ -170,6 +202,8 @@ int main(void) {
         RECORDING(exit_writes_what_is_left),
         RECORDING(killed_processes_share_a_file),
         RECORDING(a_full_disk_costs_one_warning),
+        RECORDING(a_file_that_was_replaced_gets_only_what_is_new),
+        RECORDING(a_pipe_gets_each_result_once),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

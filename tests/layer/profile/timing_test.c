@@ -264,6 +264,45 @@ TEST(each_call_for_queries_may_fail) {
     assert_int_equal(record_count("gpu"), 0);
 }
 
+TEST(commands_that_take_addresses_are_timed) {
+    VkPipeline pipeline = open_with_pipeline();
+    VkCommandBuffer commands = with_dispatches(recorder.commands, 0, 0);
+    COMMAND(CmdDispatchIndirect2KHR)
+    (commands, &(VkDispatchIndirect2InfoKHR){.addressRange.address = 3});
+    COMMAND(CmdBeginRenderingKHR)(commands, &(VkRenderingInfo){0});
+    COMMAND(CmdBindPipeline)(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, pipeline);
+    COMMAND(CmdDrawIndirect2KHR)(commands, NULL);
+    COMMAND(CmdEndRenderingKHR)(commands);
+    submit(end(commands));
+    expect_work("dispatch", 1, 3000);
+    expect_work("render_pass", 1, 1000);
+}
+
+TEST(ever_new_sets_of_pipelines_take_bounded_room) {
+    enum {
+        PIPELINES = 13,
+        SETS = (1 << PIPELINES) - 1
+    };
+    recorder_open((AppConfig){0});
+    Spirv code = sample_code(0);
+    MockPipeline *pipelines[PIPELINES];
+    for (size_t i = 0; i < PIPELINES; i++)
+        pipelines[i] =
+            create_compute(&recorder.app, compute_info(&(Stage){0}, VK_NULL_HANDLE, code, 1));
+    for (unsigned set = 1; set <= SETS; set++) {
+        COMMAND(CmdBeginRenderingKHR)(begin(recorder.commands, 0), &(VkRenderingInfo){0});
+        for (size_t i = 0; i < PIPELINES; i++)
+            if (set >> i & 1)
+                draw_with(recorder.commands, HANDLE_OF(VkPipeline, pipelines[i]));
+        COMMAND(CmdEndRenderingKHR)(recorder.commands);
+        submit(end(recorder.commands));
+    }
+    for (size_t i = 0; i < PIPELINES; i++)
+        destroy_pipeline(&recorder.app, pipelines[i]);
+    expect_work("render_pass", SETS, 1000 * PIPELINES << (PIPELINES - 1));
+    assert_in_range(record_count("gpu"), 1000, SETS / 2);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         RECORDING(each_pipeline_gets_its_own_time),
@@ -282,6 +321,8 @@ int main(void) {
         RECORDING(recording_again_takes_no_more_memory),
         RECORDING(each_allocation_may_fail),
         RECORDING(each_call_for_queries_may_fail),
+        RECORDING(commands_that_take_addresses_are_timed),
+        RECORDING(ever_new_sets_of_pipelines_take_bounded_room),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
