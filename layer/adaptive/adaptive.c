@@ -47,6 +47,12 @@ static void *start(Device *device, const VkDeviceCreateInfo *info) {
     if (!settings_flag(&device->instance->settings, SETTING_ADAPTIVE) ||
         device->options.level == HONE_LEVEL_OFF)
         return NULL;
+    /* A driver falls back on the device's allocator whatever the worker passes it, and Vulkan lets
+     * that run only on the application's own threads. */
+    if (device->has_allocator) {
+        log_warning(&device->instance->log, "adaptive is off: the program has its own allocator");
+        return NULL;
+    }
     Adaptive *adaptive = calloc(1, sizeof *adaptive);
     if (!adaptive)
         return NULL;

@@ -181,8 +181,12 @@ static uint64_t build_object(const Device *device, VkShaderCreateInfoEXT info,
 }
 
 uint64_t recipe_build(Device *device, const Recipe *recipe, const Shader *shader) {
-    return recipe->is_shader_object ? build_object(device, recipe->object, shader)
-                                    : build_pipeline(device, recipe->pipeline, shader);
+    if (!twin_pin(recipe->layout))
+        return 0;
+    uint64_t handle = recipe->is_shader_object ? build_object(device, recipe->object, shader)
+                                               : build_pipeline(device, recipe->pipeline, shader);
+    twin_unpin(recipe->layout);
+    return handle;
 }
 
 void recipe_destroy_built(const Device *device, const Recipe *recipe, uint64_t handle) {

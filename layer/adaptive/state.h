@@ -8,6 +8,9 @@
 
 typedef struct Adaptive {
     Lookup set_layouts, pipeline_layouts; /* to a Twin pointer */
+    Lookup immutable_samplers;            /* a set */
+    _Atomic uint64_t sampler_losses;      /* how often one of them may have been destroyed */
+    OsMutex sampler_lock;                 /* holds that off during a build */
     Worker worker;
     atomic_uint variant_count;
     atomic_size_t bytes;

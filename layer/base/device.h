@@ -46,6 +46,7 @@ struct Device {
     VkPhysicalDeviceProperties properties;
     const Instance *instance;
     HoneOptions options;
+    bool has_allocator; /* the application's, given to the device or to its instance */
     uint32_t process_id;
 
     const Feature *started[FEATURE_COUNT + 1]; /* then NULL */

@@ -10,6 +10,7 @@ typedef struct Instance {
     VkInstance handle;
     InstanceCommands next;
     bool active; /* if not, every call is forwarded */
+    bool has_allocator;
     Settings settings;
     Log log;
     HoneOptions options;

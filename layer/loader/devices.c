@@ -60,6 +60,7 @@ VKAPI_ATTR VkResult VKAPI_CALL device_create(VkPhysicalDevice physical_device,
         return VK_ERROR_OUT_OF_HOST_MEMORY;
     device->physical_device = physical_device;
     device->instance = instance;
+    device->has_allocator = allocator || instance->has_allocator;
     instance->next.GetPhysicalDeviceProperties(physical_device, &device->properties);
 
     const VkLayerDeviceLink *link = loader->u.pLayerInfo;

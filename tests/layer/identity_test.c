@@ -135,12 +135,38 @@ TEST(an_identifier_finds_a_pipeline_that_disables_optimization) {
     app_close(&app);
 }
 
+static uint64_t global_key(AppConfig config) {
+    App app = app_open(config);
+    VkPipelineBinaryKeyKHR key = {0};
+    CALL(&app, GetPipelineKeyKHR, NULL, &key);
+    app_close(&app);
+    uint64_t bits;
+    memcpy(&bits, key.key, sizeof bits);
+    return bits;
+}
+
+TEST(stored_binaries_go_stale_with_the_device) {
+    const VkPhysicalDeviceShaderReplicatedCompositesFeaturesEXT replicate = {
+        VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_REPLICATED_COMPOSITES_FEATURES_EXT, NULL, VK_TRUE};
+    uint64_t usual = global_key((AppConfig){0});
+    assert_int_equal(usual, global_key((AppConfig){0}));
+    assert_int_not_equal(usual, global_key((AppConfig){.device_chain = &identifier_features}));
+    assert_int_not_equal(
+        usual,
+        global_key((AppConfig){.device_chain = &replicate,
+                               .extension = VK_EXT_SHADER_REPLICATED_COMPOSITES_EXTENSION_NAME}));
+    mock.vendor_id = 0x1AE0;
+    mock.device_id = 0xC0DE;
+    assert_int_not_equal(usual, global_key((AppConfig){0}));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         MOCKED(a_stored_identifier_hits_in_the_next_run),
         MOCKED(keys_and_binaries_see_the_variant),
         MOCKED(stored_things_go_stale_with_the_settings),
         MOCKED(an_identifier_finds_a_pipeline_that_disables_optimization),
+        MOCKED(stored_binaries_go_stale_with_the_device),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -310,6 +310,88 @@ TEST(values_left_to_the_driver_reach_the_variant) {
     assert_true(is_left_to_driver(MOCK_OBJECT(MockPipeline, last_dispatched())->stages, 42));
 }
 
+static void begin_rendering(VkCommandBuffer commands, VkRenderingFlags flags) {
+    COMMAND(CmdBeginRenderingKHR)(commands, &(VkRenderingInfo){.flags = flags});
+}
+
+/* The mock GPU aborts at a bind or a query command in a pass, suspended or not. */
+TEST(a_trial_records_nothing_in_a_suspended_pass) {
+    unsetenv("HONE_PROFILE");
+    open_adaptive();
+    run(steady, WINDOW_SIZE);
+    VkCommandBuffer resuming = begin(new_buffer(recorder.pool, VK_COMMAND_BUFFER_LEVEL_PRIMARY), 0);
+    begin_rendering(resuming, VK_RENDERING_RESUMING_BIT);
+    COMMAND(CmdEndRenderingKHR)(resuming);
+    VkCommandBuffer commands = begin_with(recorder.commands, steady);
+    for (int i = 0; i < 2 * TRIAL_SAMPLES; i++)
+        dispatch(commands, 1);
+    begin_rendering(commands, VK_RENDERING_SUSPENDING_BIT);
+    COMMAND(CmdEndRenderingKHR)(commands);
+    push(commands, VK_SHADER_STAGE_COMPUTE_BIT, 0, 4, (uint32_t[]){25});
+    mock_gpu.is_paused = true;
+    submit(end(commands));
+    submit(end(resuming));
+    wait_idle();
+    assert_int_equal(logged("kept:"), 1);
+}
+
+TEST(nothing_is_bound_in_a_render_pass) {
+    unsetenv("HONE_PROFILE");
+    open_adaptive();
+    earn_a_variant();
+    VkCommandBuffer secondary =
+        end(begin(new_buffer(recorder.pool, VK_COMMAND_BUFFER_LEVEL_SECONDARY),
+                  VK_COMMAND_BUFFER_USAGE_RENDER_PASS_CONTINUE_BIT));
+    VkCommandBuffer commands = begin_with(recorder.commands, steady);
+    dispatch(commands, 1);
+    begin_rendering(commands, 0);
+    dispatch(commands, 1); /* as tile shading allows */
+    push(commands, VK_SHADER_STAGE_ALL, 0, 4, (uint32_t[]){25});
+    COMMAND(CmdEndRenderingKHR)(commands);
+    push(commands, VK_SHADER_STAGE_ALL, 0, 4, &steady);
+    dispatch(commands, 1);
+    begin_rendering(commands, VK_RENDERING_CONTENTS_SECONDARY_COMMAND_BUFFERS_BIT);
+    COMMAND(CmdExecuteCommands)(commands, 1, &secondary);
+    COMMAND(CmdEndRenderingKHR)(commands);
+    expect_dispatched("VOV");
+}
+
+/* The mock GPU keeps its state from one command buffer to the next. */
+TEST(no_command_buffer_inherits_a_variant) {
+    open_adaptive();
+    earn_a_variant();
+    VkCommandBuffer heir = begin(new_buffer(recorder.pool, VK_COMMAND_BUFFER_LEVEL_SECONDARY), 0);
+    push(heir, VK_SHADER_STAGE_COMPUTE_BIT, 0, 4, (uint32_t[]){25});
+    dispatch(heir, 1);
+    VkCommandBuffer first = new_buffer(recorder.pool, VK_COMMAND_BUFFER_LEVEL_PRIMARY);
+    dispatch(begin_with(first, steady), 1);
+    mock_gpu.is_paused = true;
+    submit(end(first));
+    end(heir);
+    COMMAND(CmdExecuteCommands)(begin(recorder.commands, 0), 1, &heir);
+    mock_gpu.is_paused = false;
+    expect_dispatched("VO");
+}
+
+TEST(dispatches_by_address_are_adapted_and_compared_by_their_address) {
+    open_adaptive();
+    for (unsigned i = 0; i < 100; i++) {
+        VkDispatchIndirect2InfoKHR info = {.addressRange.address = i % 3 ? 50 : 1};
+        COMMAND(CmdDispatchIndirect2KHR)(begin_with(recorder.commands, steady), &info);
+        submit(end(recorder.commands));
+        await_worker();
+    }
+    assert_int_equal(logged("kept: push 0=24 4=100 8=1, 50000 -> 5000 ns"), 1);
+}
+
+TEST(nothing_is_recorded_where_a_pass_could_be_missed) {
+    open_adaptive();
+    recorder.app.device_proc_address(recorder.app.device, "vkCmdBeginRendering9");
+    assert_int_equal(run(steady, 100), 0);
+    assert_int_equal(mock_gpu.timestamps, 0);
+    assert_int_equal(logged("cannot follow vkCmdBeginRendering9"), 1);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         RECORDING(a_faster_variant_is_kept),
@@ -334,6 +416,11 @@ int main(void) {
         RECORDING(a_word_that_shapes_floats_is_left_out),
         RECORDING(level_fast_bakes_words_that_shape_floats),
         RECORDING(values_left_to_the_driver_reach_the_variant),
+        RECORDING(a_trial_records_nothing_in_a_suspended_pass),
+        RECORDING(nothing_is_bound_in_a_render_pass),
+        RECORDING(no_command_buffer_inherits_a_variant),
+        RECORDING(dispatches_by_address_are_adapted_and_compared_by_their_address),
+        RECORDING(nothing_is_recorded_where_a_pass_could_be_missed),
     };
     return cmocka_run_group_tests(tests, compile_code, free_code);
 }

@@ -78,7 +78,8 @@ static void compile_slowly(void) {
 }
 
 static void start_a_build(void) {
-    open_adaptive();
+    if (!recorder.app.device)
+        open_adaptive();
     is_compiling = has_compiled = has_worker_ended = false;
     mock.while_compiling = compile_slowly;
     begin_with(recorder.commands, steady);
@@ -143,6 +144,67 @@ static int release_the_build(void **state) {
     return recorder_teardown(state);
 }
 
+TEST(the_worker_never_meets_the_programs_allocator) {
+    setenv("HONE_ADAPTIVE", "true", true);
+    const VkAllocationCallbacks allocator = {0};
+    AppConfig configs[] = {{.instance_allocator = &allocator}, {.device_allocator = &allocator}};
+    for (size_t i = 0; i < COUNT_OF(configs); i++) {
+        recorder_open(configs[i]);
+        pipeline = new_pipeline(0, NULL);
+        assert_int_equal(run(steady, 100), 0);
+        recorder_close();
+    }
+    assert_int_equal(logged("trial"), 0);
+    assert_int_equal(logged("adaptive is off: the program has its own allocator"), 1);
+}
+
+#define SAMPLER(number) HANDLE_OF(VkSampler, number)
+
+static void open_with_immutable_sampler(VkSampler sampler) {
+    open_adaptive();
+    const VkDescriptorSetLayoutBinding bindings[] = {
+        {0, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 1, VK_SHADER_STAGE_ALL, (void *)16 /* ignored */},
+        {1, VK_DESCRIPTOR_TYPE_SAMPLER, 1, VK_SHADER_STAGE_ALL, &sampler}};
+    VkDescriptorSetLayoutCreateInfo set_info = {.bindingCount = 2, .pBindings = bindings};
+    VkDescriptorSetLayout set;
+    CALL(&recorder.app, CreateDescriptorSetLayout, &set_info, NULL, &set);
+    VkPipelineLayoutCreateInfo info = {
+        .setLayoutCount = 1,
+        .pSetLayouts = &set,
+        .pushConstantRangeCount = 1,
+        .pPushConstantRanges = &(VkPushConstantRange){VK_SHADER_STAGE_ALL, 0, sizeof steady}};
+    CALL(&recorder.app, DestroyPipelineLayout, recorder.layout, NULL);
+    CALL(&recorder.app, CreatePipelineLayout, &info, NULL, &recorder.layout);
+    pipeline = new_pipeline(0, NULL);
+    CALL(&recorder.app, DestroyDescriptorSetLayout, set, NULL);
+}
+
+TEST(nothing_is_built_against_a_destroyed_sampler) {
+    open_with_immutable_sampler(SAMPLER(8));
+    CALL(&recorder.app, DestroySampler, SAMPLER(16), NULL);
+    assert_true(run(steady, 100) > 0);
+    recorder_close();
+
+    open_with_immutable_sampler(SAMPLER(8));
+    CALL(&recorder.app, DestroySampler, SAMPLER(8), NULL);
+    assert_int_equal(run(steady, 100), 0);
+    pipeline = mock_gpu.own_pipelines[0]; /* it has no samplers */
+    assert_true(run(steady, 100) > 0);
+    recorder_close();
+
+    open_with_immutable_sampler(SAMPLER(8));
+    CALL(&recorder.app, DestroySamplerYcbcrConversionKHR, HANDLE_OF(VkSamplerYcbcrConversion, 24),
+         NULL);
+    assert_int_equal(run(steady, 100), 0);
+}
+
+TEST(a_sampler_outlasts_a_build_that_has_begun) {
+    open_with_immutable_sampler(SAMPLER(8));
+    start_a_build();
+    CALL(&recorder.app, DestroySampler, SAMPLER(8), NULL);
+    assert_true(has_compiled);
+}
+
 int main(void) {
     pthread_key_create(&worker_key, note_end_of_worker);
     const struct CMUnitTest tests[] = {
@@ -153,6 +215,9 @@ int main(void) {
         RECORDING(exit_waits_for_a_build_before_the_driver_goes),
         cmocka_unit_test_setup_teardown(a_fork_does_not_wait_for_its_parents_build, recorder_setup,
                                         release_the_build),
+        RECORDING(the_worker_never_meets_the_programs_allocator),
+        RECORDING(nothing_is_built_against_a_destroyed_sampler),
+        RECORDING(a_sampler_outlasts_a_build_that_has_begun),
     };
     return cmocka_run_group_tests(tests, compile_code, free_code);
 }
