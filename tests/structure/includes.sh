@@ -1,0 +1,103 @@
+#!/usr/bin/env bash
+# Includes lead only downwards between the project's folders, and never in a circle.
+source "$(dirname "$0")/../support/harness.sh"
+
+# What each part may include besides itself. A file belongs to the longest name that it starts with.
+public="os optimizer/include settings"
+floor="$public layer/base layer/rewrite layer/tracking"
+core="optimizer/include optimizer/core"
+declare -A allowed=(
+  [os]=""
+  [optimizer/include]=""
+  [optimizer/core]="optimizer/include"
+  [optimizer/analysis]="$core"
+  [optimizer/rules]="$core optimizer/analysis"
+  [optimizer/cloning]="$core optimizer/analysis optimizer/rules"
+  [optimizer/passes]="$core optimizer/analysis optimizer/rules optimizer/cloning"
+  [optimizer]="$core optimizer/analysis optimizer/rules optimizer/cloning optimizer/passes"
+  [settings]="os optimizer/include"
+  [layer/base]="$public"
+  [layer/rewrite]="$public layer/base"
+  [layer/tracking]="$public layer/base layer/rewrite"
+  [layer/profile]="$floor"
+  [layer/adaptive]="$floor"
+  [layer/loader]="$floor layer/profile layer/adaptive"
+  [cli]="$public"
+  [cli/report]="$public cli"
+  [cli/commands]="$public cli cli/report"
+  [cli/main.c]="$public cli cli/commands"
+  [samples]="$public cli cli/report tests"
+)
+
+exceptions="optimizer/analysis/trips.c optimizer/rules/evaluate.h
+optimizer/core/writer.c optimizer/analysis/cfg.h
+optimizer/core/edit.c optimizer/core/annotations.h
+optimizer/core/edit.c optimizer/core/types.h
+optimizer/core/types.c optimizer/core/constants.h"
+
+# Prints "FILE HEADER" for each include of one of the project's own headers. A name is looked for
+# beside the file and in each folder above it, as the include paths have it.
+list_includes() {
+  local file name folder
+  grep -roE --include='*.[ch]' '^ *# *include ("[^"]+"|<hone\.h>)' "$@" |
+    sed -E 's/:.*["<](.*)[">]/ \1/; s| hone\.h$| optimizer/include/hone.h|' |
+    while read -r file name; do
+      folder=./$file
+      while [[ $folder == */* ]]; do
+        folder=${folder%/*}
+        [[ -f $folder/$name ]] || continue
+        name=${folder}/$name
+        [[ $name != *..* ]] || name=$(realpath -s --relative-to=. "$name")
+        echo "$file ${name#./}"
+        break
+      done
+    done
+}
+
+# Sets `part`.
+find_part() {
+  part=$1
+  while [[ ! -v allowed[$part] && $part == */* ]]; do part=${part%/*}; done
+}
+
+wrong_directions() {
+  local file header part from
+  while read -r file header; do
+    find_part "$file" && from=$part
+    find_part "$header"
+    [[ $from == tests || (-v allowed[$from] && " $from ${allowed[$from]} " == *" $part "*) ]] ||
+      echo "$file may not include $header"
+  done
+}
+
+# A source and its header count as one. tsort names the members of each circle.
+circles() {
+  { sed -E 's/\.[ch]\b//g' | tsort >/dev/null; } 2>&1 || true
+}
+
+test_the_project_keeps_its_order() {
+  (cd "$SOURCE" && list_includes os optimizer settings layer cli samples tests) |
+    grep -vxF "$exceptions" >includes
+  has includes '^layer/base/chain.c layer/base/chain.h$'
+  wrong_directions <includes >out
+  circles <includes >>out
+  [[ ! -s out ]] || fail "the includes are out of order"
+}
+
+test_each_kind_of_breach_is_found() {
+  mkdir -p layer/{profile,adaptive,new} os
+  echo '#include "../adaptive/a.h"' >layer/profile/p.c
+  echo '#include "layer/adaptive/b.h"' >layer/adaptive/a.c
+  echo '#include "a.h"' >layer/adaptive/b.c
+  echo '#include "os/o.h"' >layer/new/n.c
+  touch layer/adaptive/{a,b}.h os/o.h
+  list_includes layer >includes
+  wrong_directions <includes >out
+  has out '^layer/profile/p.c may not include layer/adaptive/a.h'
+  has out '^layer/new/n.c may not'
+  lacks out '^layer/adaptive'
+  circles <includes >out
+  has out 'layer/adaptive/b'
+}
+
+run_tests "$@"
