@@ -4,29 +4,19 @@
 #include <string.h>
 
 static void create_layouts(GpuCompute *compute) {
-    VkDevice device = compute->gpu->device;
     VkDescriptorSetLayoutBinding bindings[] = {
         {0, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 1, VK_SHADER_STAGE_ALL, NULL},
         {1, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 1, VK_SHADER_STAGE_ALL, NULL}};
-    VkDescriptorSetLayoutCreateInfo set = {.sType =
-                                               VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
-                                           .bindingCount = 2,
-                                           .pBindings = bindings};
-    GPU_CHECK(vkCreateDescriptorSetLayout(device, &set, NULL, &compute->set_layout));
+    compute->set_layout = gpu_set_layout(compute->gpu, bindings, 2);
     VkPushConstantRange push = {VK_SHADER_STAGE_COMPUTE_BIT, 0, GPU_PUSH_BYTES};
-    VkPipelineLayoutCreateInfo layout = {.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
-                                         .setLayoutCount = 1,
-                                         .pSetLayouts = &compute->set_layout,
-                                         .pushConstantRangeCount = 1,
-                                         .pPushConstantRanges = &push};
-    GPU_CHECK(vkCreatePipelineLayout(device, &layout, NULL, &compute->layout));
+    compute->layout = gpu_pipeline_layout(compute->gpu, &compute->set_layout, 1, push);
 }
 
 static void create_set(GpuCompute *compute) {
     VkDevice device = compute->gpu->device;
     VkDescriptorPoolSize size = {VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 2};
     compute->set =
-        gpu_allocate_set(compute->gpu, compute->set_layout, size, &compute->descriptor_pool);
+        gpu_allocate_set(compute->gpu, compute->set_layout, &size, 1, &compute->descriptor_pool);
     VkDescriptorBufferInfo buffers[] = {{compute->input.handle, 0, VK_WHOLE_SIZE},
                                         {compute->output.handle, 0, VK_WHOLE_SIZE}};
     for (uint32_t binding = 0; binding < 2; binding++) {

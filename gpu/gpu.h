@@ -100,9 +100,15 @@ typedef struct GpuBuffer {
 GpuBuffer gpu_buffer_create(const Gpu *gpu, size_t size, VkBufferUsageFlags usage);
 void gpu_buffer_destroy(const Gpu *gpu, GpuBuffer *buffer);
 
+VkDescriptorSetLayout gpu_set_layout(const Gpu *gpu, const VkDescriptorSetLayoutBinding *bindings,
+                                     uint32_t count);
+VkPipelineLayout gpu_pipeline_layout(const Gpu *gpu, const VkDescriptorSetLayout *sets,
+                                     uint32_t count, VkPushConstantRange push);
+
 /* A set in a new pool of its own. */
 VkDescriptorSet gpu_allocate_set(const Gpu *gpu, VkDescriptorSetLayout layout,
-                                 VkDescriptorPoolSize size, VkDescriptorPool *pool);
+                                 const VkDescriptorPoolSize *sizes, uint32_t count,
+                                 VkDescriptorPool *pool);
 
 typedef struct GpuCode {
     uint32_t *words; /* free() them; NULL if the file could not be read */

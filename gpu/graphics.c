@@ -2,7 +2,8 @@
 
 static const VkFormat depth_format = VK_FORMAT_D16_UNORM;
 
-static GpuImage create_image(const Gpu *gpu, VkExtent2D size, VkFormat format) {
+GpuImage gpu_image_create(const Gpu *gpu, VkExtent2D size, VkFormat format,
+                          VkImageUsageFlags usage) {
     bool is_depth = format == depth_format;
     VkImageCreateInfo info = {.sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
                               .imageType = VK_IMAGE_TYPE_2D,
@@ -11,10 +12,7 @@ static GpuImage create_image(const Gpu *gpu, VkExtent2D size, VkFormat format) {
                               .mipLevels = 1,
                               .arrayLayers = 1,
                               .samples = VK_SAMPLE_COUNT_1_BIT,
-                              .usage = is_depth ? VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT
-                                                : VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT |
-                                                      VK_IMAGE_USAGE_SAMPLED_BIT |
-                                                      VK_IMAGE_USAGE_TRANSFER_SRC_BIT};
+                              .usage = usage};
     GpuImage image;
     GPU_CHECK(vkCreateImage(gpu->device, &info, NULL, &image.handle));
     VkMemoryRequirements needs;
@@ -31,7 +29,7 @@ static GpuImage create_image(const Gpu *gpu, VkExtent2D size, VkFormat format) {
     return image;
 }
 
-static void destroy_image(const Gpu *gpu, const GpuImage *image) {
+void gpu_image_destroy(const Gpu *gpu, const GpuImage *image) {
     vkDestroyImageView(gpu->device, image->view, NULL);
     vkDestroyImage(gpu->device, image->handle, NULL);
     vkFreeMemory(gpu->device, image->memory, NULL);
@@ -78,9 +76,13 @@ static VkRenderPass create_render_pass(const Gpu *gpu, VkFormat format) {
 }
 
 GpuTarget gpu_target_create(const Gpu *gpu, VkExtent2D size, VkFormat format) {
+    const VkImageUsageFlags depth_usage = VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT;
+    const VkImageUsageFlags color_usage = VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT |
+                                          VK_IMAGE_USAGE_SAMPLED_BIT |
+                                          VK_IMAGE_USAGE_TRANSFER_SRC_BIT;
     GpuTarget target = {.size = size,
-                        .color = create_image(gpu, size, format),
-                        .depth = create_image(gpu, size, depth_format),
+                        .color = gpu_image_create(gpu, size, format, color_usage),
+                        .depth = gpu_image_create(gpu, size, depth_format, depth_usage),
                         .render_pass = create_render_pass(gpu, format)};
     VkImageView views[] = {target.color.view, target.depth.view};
     VkFramebufferCreateInfo info = {.sType = VK_STRUCTURE_TYPE_FRAMEBUFFER_CREATE_INFO,
@@ -97,8 +99,8 @@ GpuTarget gpu_target_create(const Gpu *gpu, VkExtent2D size, VkFormat format) {
 void gpu_target_destroy(const Gpu *gpu, const GpuTarget *target) {
     vkDestroyFramebuffer(gpu->device, target->framebuffer, NULL);
     vkDestroyRenderPass(gpu->device, target->render_pass, NULL);
-    destroy_image(gpu, &target->color);
-    destroy_image(gpu, &target->depth);
+    gpu_image_destroy(gpu, &target->color);
+    gpu_image_destroy(gpu, &target->depth);
 }
 
 VkPipeline gpu_complete_pipeline(const Gpu *gpu, const GpuTarget *target,

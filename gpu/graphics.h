@@ -10,6 +10,10 @@ typedef struct GpuImage {
     VkImageView view;
 } GpuImage;
 
+GpuImage gpu_image_create(const Gpu *gpu, VkExtent2D size, VkFormat format,
+                          VkImageUsageFlags usage);
+void gpu_image_destroy(const Gpu *gpu, const GpuImage *image);
+
 /* After its render pass, `color` is in the general layout, to be sampled or copied. */
 typedef struct GpuTarget {
     VkExtent2D size;

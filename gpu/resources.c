@@ -45,12 +45,36 @@ void gpu_buffer_destroy(const Gpu *gpu, GpuBuffer *buffer) {
     *buffer = (GpuBuffer){0};
 }
 
+VkDescriptorSetLayout gpu_set_layout(const Gpu *gpu, const VkDescriptorSetLayoutBinding *bindings,
+                                     uint32_t count) {
+    VkDescriptorSetLayoutCreateInfo info = {.sType =
+                                                VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
+                                            .bindingCount = count,
+                                            .pBindings = bindings};
+    VkDescriptorSetLayout layout;
+    GPU_CHECK(vkCreateDescriptorSetLayout(gpu->device, &info, NULL, &layout));
+    return layout;
+}
+
+VkPipelineLayout gpu_pipeline_layout(const Gpu *gpu, const VkDescriptorSetLayout *sets,
+                                     uint32_t count, VkPushConstantRange push) {
+    VkPipelineLayoutCreateInfo info = {.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
+                                       .setLayoutCount = count,
+                                       .pSetLayouts = sets,
+                                       .pushConstantRangeCount = 1,
+                                       .pPushConstantRanges = &push};
+    VkPipelineLayout layout;
+    GPU_CHECK(vkCreatePipelineLayout(gpu->device, &info, NULL, &layout));
+    return layout;
+}
+
 VkDescriptorSet gpu_allocate_set(const Gpu *gpu, VkDescriptorSetLayout layout,
-                                 VkDescriptorPoolSize size, VkDescriptorPool *pool) {
+                                 const VkDescriptorPoolSize *sizes, uint32_t count,
+                                 VkDescriptorPool *pool) {
     VkDescriptorPoolCreateInfo pool_info = {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
                                             .maxSets = 1,
-                                            .poolSizeCount = 1,
-                                            .pPoolSizes = &size};
+                                            .poolSizeCount = count,
+                                            .pPoolSizes = sizes};
     GPU_CHECK(vkCreateDescriptorPool(gpu->device, &pool_info, NULL, pool));
     VkDescriptorSetAllocateInfo info = {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO,
                                         .descriptorPool = *pool,

@@ -45,7 +45,7 @@ static void create_layout(SceneWork *self, VkDevice device) {
 
 static void create_set(SceneWork *self, const Gpu *gpu) {
     VkDescriptorPoolSize size = {VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, 1};
-    self->set = gpu_allocate_set(gpu, self->set_layout, size, &self->descriptor_pool);
+    self->set = gpu_allocate_set(gpu, self->set_layout, &size, 1, &self->descriptor_pool);
     VkDescriptorImageInfo image = {self->sampler, self->lit.color.view, VK_IMAGE_LAYOUT_GENERAL};
     VkWriteDescriptorSet write = {.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
                                   .dstSet = self->set,

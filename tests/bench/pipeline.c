@@ -135,22 +135,11 @@ static Statistics read_statistics(const Gpu *gpu, VkPipeline pipeline) {
 Statistics compile_pipeline(const Gpu *gpu, const Resources *resources, const Spirv *modules,
                             uint32_t count) {
     VkDescriptorSetLayout sets[MAX_SETS];
-    for (uint32_t i = 0; i < MAX_SETS; i++) {
-        VkDescriptorSetLayoutCreateInfo info = {
-            .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
-            .bindingCount = resources->binding_counts[i],
-            .pBindings = resources->bindings[i]};
-        GPU_CHECK(vkCreateDescriptorSetLayout(gpu->device, &info, NULL, &sets[i]));
-    }
+    for (uint32_t i = 0; i < MAX_SETS; i++)
+        sets[i] = gpu_set_layout(gpu, resources->bindings[i], resources->binding_counts[i]);
     VkPushConstantRange push = {VK_SHADER_STAGE_ALL, 0,
                                 gpu->properties.limits.maxPushConstantsSize};
-    VkPipelineLayoutCreateInfo info = {.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
-                                       .setLayoutCount = MAX_SETS,
-                                       .pSetLayouts = sets,
-                                       .pushConstantRangeCount = 1,
-                                       .pPushConstantRanges = &push};
-    VkPipelineLayout layout;
-    GPU_CHECK(vkCreatePipelineLayout(gpu->device, &info, NULL, &layout));
+    VkPipelineLayout layout = gpu_pipeline_layout(gpu, sets, MAX_SETS, push);
 
     Statistics statistics = {0};
     VkPipeline pipeline;

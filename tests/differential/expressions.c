@@ -98,11 +98,31 @@ static const char *const logical_forms[] = {"($e && $e)", "($e || $e)", "($e ^^ 
                                             "(!$e)",      "($e == $e)", "($b ? $e : $k)"};
 
 /* Rows of the output belong to one invocation, and may change after they were copied. */
-static const char *const row_sources[] = {"src[$u & 255u]", "src[id]", "dst[id][1]", "dst[id][2]",
+static const char *const row_sources[] = {"src[$u & 255u]", "src[id]", "own[1]", "own[2]",
                                           "push.words"};
 
 static const char *const word_sources[] = {
-    "id", "x", "x", "(x >> 8)", "hash", "push.words[0]", "push.words[3]", "dst[id][1][0]"};
+    "id", "x", "x", "(x >> 8)", "hash", "push.words[0]", "push.words[3]", "own[1][0]"};
+
+/* The operands repeat, so that the same operation turns up under other active invocations. */
+static const char *const subgroup_sources[] = {"subgroupAdd(x)",
+                                               "subgroupAdd(1u)",
+                                               "subgroupMax(id)",
+                                               "subgroupXor($e)",
+                                               "subgroupExclusiveAdd(id)",
+                                               "subgroupBroadcastFirst(x)",
+                                               "subgroupBroadcastFirst($e)",
+                                               "subgroupBallot(true).x",
+                                               "subgroupBallot($b).x",
+                                               "uint(subgroupElect())",
+                                               "uint(subgroupAny($b))",
+                                               "uint(subgroupAllEqual(id & 2u))"};
+
+static const char *const image_sources[] = {
+    "texelFetch(combined[$i], ivec2($e & 3u, id), 0).x",
+    "textureLod(combined[$i], vec2(0.125, (float(id) + 0.5) / 64.0), 0.0).x",
+    "textureLod(usampler2D(sampled[$i], nearest), vec2(0.375, (float(id) + 0.5) / 64.0), 0.0).x",
+    "uint(textureSize(combined[$i], 0).y)"};
 
 static bool contains(const Generator *g, Type outer, Type wanted) {
     if (outer.lanes)
@@ -170,7 +190,7 @@ static void print_place(Generator *g, Type type, bool writable) {
         unsigned a = below(g, g->variable_count), b = below(g, g->variable_count);
         variable = &g->variables[a > b ? a : b];
     } while (!offers(g, variable, type, writable));
-    fputs(variable->name, g->out);
+    print_form(g, scalar(UINT32), 1, variable->name);
     print_path(g, variable->type, type);
 }
 
@@ -197,6 +217,14 @@ bool print_call(Generator *g, const Type *result, int depth) {
     return true;
 }
 
+static const char *word_source(Generator *g) {
+    if (has_topic(g, SUBGROUPS) && g->stage == COMPUTE && one_in(g, 3))
+        return PICK(g, subgroup_sources);
+    if (has_topic(g, DESCRIPTORS) && one_in(g, 10))
+        return PICK(g, image_sources);
+    return PICK(g, word_sources);
+}
+
 static void print_leaf(Generator *g, Type type) {
     if (has_place(g, type, false) && !one_in(g, 3)) {
         print_place(g, type, false);
@@ -204,7 +232,7 @@ static void print_leaf(Generator *g, Type type) {
         print_constant(g, type);
     } else {
         print_form(g, type, 0, type.kind == FLOAT ? "$T(int(127u & " : "$T((");
-        fputs(PICK(g, word_sources), g->out);
+        print_form(g, scalar(UINT32), 0, word_source(g));
         fputs(type.kind == BOOL ? " & 1u))" : "))", g->out);
     }
 }
@@ -236,7 +264,7 @@ static const char *numeric_form(Generator *g, Type type) {
         return type.lanes > 1 ? composite_selection : PICK(g, selections);
     if (one_in(g, 6))
         return type.lanes > 1 ? PICK(g, vector_forms) : PICK(g, scalar_forms);
-    if (type.kind == FLOAT && g->rounds_freely && one_in(g, 2))
+    if (type.kind == FLOAT && g->recipe.rounds_freely && one_in(g, 2))
         return PICK(g, rounding_forms);
     return type.kind == FLOAT ? PICK(g, float_forms) : PICK(g, integer_forms);
 }
@@ -303,6 +331,10 @@ static void print_placeholder(Generator *g, Type type, int depth, char letter) {
         break;
     case 'c':
         fprintf(g->out, "%u", one_in(g, 6) ? 0 : below(g, kind_width(type.kind)));
+        break;
+    case 'd':
+    case 'i':
+        print_descriptor_index(g, letter == 'i');
         break;
     case 'W':
         fprintf(g->out, "%u", kind_width(type.kind) - 1);

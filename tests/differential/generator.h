@@ -1,51 +1,17 @@
-/* Random compute shaders in GLSL whose result is fully defined.
- *
- * Every variable is initialized, index in range, shift count below the width, divisor positive and
- * loop bounded. Floats stay multiples of 1/16 within 128, where sums and products are exact, so
- * fusing them changes nothing. Arithmetic that rounds is `precise`, and is observed at once. */
+/* What the files of the shader generator share. */
 #ifndef TESTS_DIFFERENTIAL_GENERATOR_H
 #define TESTS_DIFFERENTIAL_GENERATOR_H
 
-#include <stdbool.h>
-#include <stdint.h>
+#include "shader.h"
+
 #include <stdio.h>
 
-/* Specialization constant i has the scalar kind i, or is absent. PUSH_WORDS words are pushed. */
-typedef enum Kind {
-    BOOL,
-    FLOAT,
-    INT8,
-    UINT8,
-    INT16,
-    UINT16,
-    INT32,
-    UINT32,
-    INT64,
-    UINT64,
-    KIND_COUNT
-} Kind;
-
-#define PUSH_WORDS 4
-
-typedef struct Shader {
-    char *source; /* the caller frees it */
-    uint64_t spec_values[KIND_COUNT];
-    uint32_t given_spec_values; /* bit i: the pipeline sets constant i */
-    uint32_t push_words[PUSH_WORDS];
-} Shader;
-
-/* `size` is roughly the number of statements. Float arithmetic is exact or `precise`, unless
- * `rounds_freely`: then a driver's own reassociation shows in the result. */
-Shader generate_shader(uint64_t seed, unsigned size, bool rounds_freely);
-
-unsigned kind_width(Kind kind);
-
-/* The rest is shared by the generator's own files. */
-
 #define MAX_MEMBERS 3
-#define MAX_AGGREGATES 4
+#define MAX_AGGREGATES 16
 #define MAX_VARIABLES 256
 #define MAX_FUNCTIONS 4
+#define MAX_KNOWN 32
+#define MAX_LOOP_NESTING 2
 
 /* A scalar or vector if `lanes` is not 0; otherwise Generator.aggregates[aggregate]. */
 typedef struct Type {
@@ -62,7 +28,7 @@ typedef struct Aggregate {
 typedef struct Variable {
     Type type;
     bool writable;
-    char name[24];
+    char name[40]; /* a form */
 } Variable;
 
 typedef struct Function {
@@ -71,20 +37,51 @@ typedef struct Function {
     unsigned parameter_count;
 } Function;
 
+/* A 32-bit integer with values that it will have, so that guards can be aimed at their edges. */
+typedef struct Known {
+    char name[40];
+    bool is_signed;
+    uint32_t samples[INVOCATIONS];
+} Known;
+
+typedef enum Comparison {
+    LESS,
+    AT_MOST,
+    GREATER,
+    AT_LEAST,
+    UNEQUAL,
+    EQUAL,
+    COMPARISON_COUNT
+} Comparison;
+
+typedef enum Stage {
+    COMPUTE,
+    VERTEX,
+    FRAGMENT
+} Stage;
+
 typedef struct Generator {
     FILE *out;
     uint64_t random_state;
-    bool rounds_freely;
+    Recipe recipe;
+    Shader *shader;
+    Stage stage;
+    unsigned numbers_used;
     Kind kinds[4]; /* few enough that variables of a wanted type tend to exist */
     Aggregate aggregates[MAX_AGGREGATES];
-    unsigned aggregate_count;
-    Variable variables[MAX_VARIABLES]; /* those in scope */
+    unsigned aggregate_count, common_aggregates; /* the rest are too large for everyday use */
+    Type record;                                 /* a struct with the members of the blocks */
+    Variable variables[MAX_VARIABLES];           /* those in scope */
     unsigned variable_count, names_used;
+    Known known[MAX_KNOWN]; /* those in scope */
+    unsigned known_count;
+    const char *agreed_index;          /* a name, inside a loop that makes it uniform */
     Function functions[MAX_FUNCTIONS]; /* those that may be called */
     unsigned function_count;
     const Function *current; /* NULL in main */
     int statements_left, calls_left;
     unsigned nesting, loops;
+    bool may_continue; /* the innermost loop still ends if it does */
 } Generator;
 
 /* uint[4], the type of the buffers' rows. */
@@ -94,7 +91,12 @@ static inline Type scalar(Kind kind) {
     return (Type){kind, 1, 0};
 }
 
+static inline bool has_topic(const Generator *g, Topic topic) {
+    return g->recipe.topics >> topic & 1;
+}
+
 /* types.c */
+unsigned kind_width(Kind kind);
 unsigned below(Generator *g, unsigned limit);
 bool one_in(Generator *g, unsigned odds);
 bool same_type(Type a, Type b);
@@ -102,6 +104,8 @@ Kind random_numeric_kind(Generator *g);
 Type random_basic_type(Generator *g);
 Type random_type(Generator *g);
 Type member_type(const Generator *g, Type aggregate, unsigned index);
+Type array_of(Generator *g, Type element, unsigned count);
+Type declare_aggregate(Generator *g, Aggregate aggregate);
 void choose_types(Generator *g);
 void print_type(Generator *g, Type type);
 uint64_t random_bits(Generator *g, Kind kind);
@@ -116,8 +120,62 @@ bool print_call(Generator *g, const Type *result, int depth);
  *   $e an expression   $x $y $z one that repeats   $k a constant   $p a writable place
  *   $b a bool          $u a uint                   $s a scalar     $o a value of another kind
  *   $v a 4-vector      $w a swizzle of it          $c a shift count
+ *   $d $i an index into an array of blocks, and of images
  * and these for fixed text: $T the type, $I and $U its 32-bit twins, $W the width less one. */
 void print_form(Generator *g, Type type, int depth, const char *form);
+
+/* statements.c */
+void print_line(Generator *g, Type type, const char *form);
+/* The same with printf's conversions, for uint and with short expressions. */
+void write_line(Generator *g, const char *pattern, ...) __attribute__((format(printf, 2, 3)));
+Variable name_variable(Generator *g, Type type, bool writable);
+void add_to_scope(Generator *g, Variable variable);
+void declare(Generator *g, const char *qualifier, Type type, const char *value);
+/* Mixes a value into the result. Of an aggregate, one random part is enough. */
+void observe(Generator *g, const Variable *variable);
+void print_block(Generator *g, unsigned statements);
+void print_loop_body(Generator *g, unsigned statements, bool may_continue);
+/* What follows a function's opening. The variables from `first_observed` on are its own. */
+void print_body(Generator *g, unsigned first_observed, unsigned statements);
+void print_function(Generator *g, unsigned statements);
+void declare_rounding_function(Generator *g);
+
+/* descriptors.c */
+void declare_descriptors(Generator *g);
+void print_descriptor_index(Generator *g, bool of_images);
+void descriptor_statement(Generator *g);
+
+/* ranges.c */
+typedef struct Text {
+    char text[160];
+} Text;
+
+Text text_of(const char *pattern, ...) __attribute__((format(printf, 1, 2)));
+const char *integer_type(bool is_signed);
+Text integer_text(bool is_signed, uint32_t value);
+/* A uint that the shader reads from a uniform block, so that Hone cannot know it. */
+Text run_time_number(Generator *g, uint32_t value);
+uint32_t hostile_number(Generator *g);
+bool compare(Comparison comparison, bool is_signed, uint32_t a, uint32_t b);
+/* One of the ways to spell it. */
+Text comparison_text(Generator *g, Comparison comparison, const char *a, const char *b);
+void add_known(Generator *g, Known known);
+void declare_guarded_division(Generator *g);
+/* Tests and clamps the newest known integer, or values made from it. */
+void print_guards(Generator *g);
+void range_statement(Generator *g);
+
+/* loops.c */
+/* Prints a for loop up to its brace, with a counter that is too large to run out or with none. */
+void open_short_loop(Generator *g, const char *start, const char *condition, const char *step);
+void guarded_loop(Generator *g);
+/* Must be printed where it is sure to be reached. */
+void loop_that_needs_its_counter(Generator *g);
+
+/* zeroing.c */
+void zeroed_local_array(Generator *g);
+/* Prints a function of this name, which every invocation must call. */
+void declare_zeroed_workgroup_array(Generator *g, const char *function);
 
 #define PICK(g, array) ((array)[below(g, sizeof(array) / sizeof((array)[0]))])
 

@@ -1,44 +1,43 @@
-/* Statements, functions and the shader around them. */
+/* Statements and functions. */
 #include "generator.h"
 
+#include <stdarg.h>
 #include <stdlib.h>
 
 #define MAX_NESTING 4
-#define MAX_LOOP_NESTING 2
 #define DEPTH 3
-
-static const char preamble[] = "#version 460\n"
-                               "#extension GL_EXT_shader_explicit_arithmetic_types : require\n"
-                               "#extension GL_EXT_control_flow_attributes : require\n"
-                               "layout(local_size_x = 64) in;\n"
-                               "layout(binding = 0) readonly buffer In { uint src[256][4]; };\n"
-                               "layout(binding = 1) buffer Out { uint dst[64][4][4]; };\n"
-                               "layout(push_constant) uniform Push { uint words[4]; } push;\n"
-                               "uint id, x, hash = 1u;\n";
-
-static void print_block(Generator *g, unsigned statements);
 
 static void start_line(Generator *g) {
     fprintf(g->out, "\n%*s", 4 * g->nesting, "");
 }
 
-static void print_line(Generator *g, Type type, const char *form) {
+void print_line(Generator *g, Type type, const char *form) {
     start_line(g);
     print_form(g, type, DEPTH, form);
 }
 
-static Variable name_variable(Generator *g, Type type, bool writable) {
+void write_line(Generator *g, const char *pattern, ...) {
+    char form[512];
+    va_list arguments;
+    va_start(arguments, pattern);
+    vsnprintf(form, sizeof form, pattern, arguments);
+    va_end(arguments);
+    start_line(g);
+    print_form(g, scalar(UINT32), 1, form);
+}
+
+Variable name_variable(Generator *g, Type type, bool writable) {
     Variable variable = {type, writable, ""};
     snprintf(variable.name, sizeof variable.name, "v%u", g->names_used++);
     return variable;
 }
 
-static void add_to_scope(Generator *g, Variable variable) {
+void add_to_scope(Generator *g, Variable variable) {
     if (g->variable_count < MAX_VARIABLES)
         g->variables[g->variable_count++] = variable;
 }
 
-static void declare(Generator *g, const char *qualifier, Type type, const char *value) {
+void declare(Generator *g, const char *qualifier, Type type, const char *value) {
     Variable variable = name_variable(g, type, *qualifier == 0);
     start_line(g);
     fputs(qualifier, g->out);
@@ -49,16 +48,16 @@ static void declare(Generator *g, const char *qualifier, Type type, const char *
     add_to_scope(g, variable);
 }
 
-/* Mixes a value into the result. Of an aggregate, one random part is enough. */
-static void observe(Generator *g, const Variable *variable) {
+void observe(Generator *g, const Variable *variable) {
     Type type = variable->type;
     while (!type.lanes)
         type = member_type(g, type, below(g, g->aggregates[type.aggregate].count));
     Generator alone = *g;
+    alone.recipe.topics = 0;
     alone.variables[0] = *variable;
     alone.variables[0].writable = true;
     alone.variable_count = 1;
-    const char *float_form = g->rounds_freely
+    const char *float_form = g->recipe.rounds_freely
                                  ? "hash = hash * 31u + (floatBitsToUint($p) & 0x7FFFFFFFu);"
                                  : "hash = hash * 31u + uint(int($p * 16.0));";
     print_line(&alone, scalar(type.kind),
@@ -89,8 +88,8 @@ static void assignment(Generator *g) {
 }
 
 static void buffer_store(Generator *g) {
-    static const char *const forms[] = {"dst[id][1][0] = $u;", "dst[id][2][$u & 3u] = hash;",
-                                        "dst[id][1][0] += $u;", "dst[id][2] = $e;"};
+    static const char *const forms[] = {"own[1][0] = $u;", "own[2][$u & 3u] = hash;",
+                                        "own[1][0] += $u;", "own[2] = $e;"};
     print_line(g, ROW_TYPE, PICK(g, forms));
 }
 
@@ -108,6 +107,12 @@ static bool needs_rounding_function(const Generator *g) {
     return false;
 }
 
+void declare_rounding_function(Generator *g) {
+    if (needs_rounding_function(g))
+        write_line(g,
+                   "void round_into_hash(float a, float b) { precise float " ROUNDED_RESULT " }");
+}
+
 static void special_arithmetic(Generator *g) {
     static const char *const extended[] = {
         "{ uint c, s = uaddCarry($u, $u, c); hash += s * 3u + c; }",
@@ -119,7 +124,7 @@ static void special_arithmetic(Generator *g) {
                                : "{ precise float a = $e, b = $e, " ROUNDED_RESULT " }";
     start_line(g);
     print_form(g, scalar(FLOAT), 1,
-               one_in(g, 2) && !g->rounds_freely ? rounding : PICK(g, extended));
+               one_in(g, 2) && !g->recipe.rounds_freely ? rounding : PICK(g, extended));
 }
 
 static void call(Generator *g) {
@@ -134,14 +139,16 @@ static void print_return(Generator *g) {
     if (g->current)
         print_line(g, g->current->result, "return $e;");
     else
-        print_line(g, ROW_TYPE, "{ dst[id][0][0] = hash; return; }");
+        print_line(g, ROW_TYPE, "{ FINISH; return; }");
 }
 
 static void early_exit(Generator *g) {
     print_line(g, ROW_TYPE, g->current || g->loops ? "if ($b)" : "if ($b && (x & 3u) == 0u)");
     g->nesting++;
     if (g->loops && !one_in(g, 4))
-        print_line(g, ROW_TYPE, one_in(g, 2) ? "break;" : "continue;");
+        print_line(g, ROW_TYPE, g->may_continue && one_in(g, 2) ? "continue;" : "break;");
+    else if (g->stage == FRAGMENT && one_in(g, 2))
+        write_line(g, "if ((id & 5u) == 1u) %s;", one_in(g, 2) ? "discard" : "demote");
     else
         print_return(g);
     g->nesting--;
@@ -214,10 +221,23 @@ static void loop(Generator *g) {
     fprintf(g->out, "uint %s = 0u; %s", counter.name, PICK(g, hints));
     print_with_counter(g, form[0], counter.name);
     add_to_scope(g, counter);
-    g->loops++;
-    print_block(g, 1 + below(g, 3));
-    g->loops--;
+    print_loop_body(g, 1 + below(g, 3), true);
     print_with_counter(g, form[1], counter.name);
+}
+
+static bool print_topical_statement(Generator *g) {
+    static void (*const printers[TOPIC_COUNT])(Generator *) = {[DESCRIPTORS] = descriptor_statement,
+                                                               [GUARDED_LOOPS] = guarded_loop,
+                                                               [RANGES] = range_statement,
+                                                               [ZEROING] = zeroed_local_array};
+    for (Topic topic = 0; topic < TOPIC_COUNT; topic++) {
+        if (has_topic(g, topic) && printers[topic] && g->loops < MAX_LOOP_NESTING && one_in(g, 2)) {
+            g->statements_left -= 2;
+            printers[topic](g);
+            return true;
+        }
+    }
+    return false;
 }
 
 static void print_statement(Generator *g) {
@@ -228,7 +248,8 @@ static void print_statement(Generator *g) {
     static void (*const compound[])(Generator *) = {conditional, conditional, loop, loop,
                                                     switch_statement};
     bool may_nest = --g->statements_left > 0 && g->nesting < MAX_NESTING;
-    (may_nest && one_in(g, 3) ? PICK(g, compound) : PICK(g, simple))(g);
+    if (!may_nest || !print_topical_statement(g))
+        (may_nest && one_in(g, 3) ? PICK(g, compound) : PICK(g, simple))(g);
 }
 
 /* Most variables are observed as their scope ends; the rest leave dead code. */
@@ -238,21 +259,31 @@ static void close_scope(Generator *g, unsigned first) {
             observe(g, &g->variables[i]);
 }
 
-static void print_block(Generator *g, unsigned statements) {
-    unsigned outer = g->variable_count;
+void print_block(Generator *g, unsigned statements) {
+    unsigned outer = g->variable_count, outer_known = g->known_count;
     fputc('{', g->out);
     g->nesting++;
     while (statements-- > 0)
         print_statement(g);
     close_scope(g, outer);
     g->variable_count = outer;
+    g->known_count = outer_known;
     if (one_in(g, 16) && g->current)
         print_return(g);
     g->nesting--;
     print_line(g, ROW_TYPE, "}");
 }
 
-static void print_body(Generator *g, unsigned first_observed, unsigned statements) {
+void print_loop_body(Generator *g, unsigned statements, bool may_continue) {
+    bool outer = g->may_continue;
+    g->may_continue = may_continue;
+    g->loops++;
+    print_block(g, statements);
+    g->loops--;
+    g->may_continue = outer;
+}
+
+void print_body(Generator *g, unsigned first_observed, unsigned statements) {
     g->statements_left = (int)statements;
     g->nesting++;
     declare(g, "", scalar(UINT32), "$e");
@@ -264,9 +295,9 @@ static void print_body(Generator *g, unsigned first_observed, unsigned statement
     fputs("\n}\n", g->out);
 }
 
-static void print_function(Generator *g, unsigned statements) {
+void print_function(Generator *g, unsigned statements) {
     Function *function = &g->functions[g->function_count];
-    unsigned globals = g->variable_count;
+    unsigned globals = g->variable_count, known_globals = g->known_count;
     function->result = one_in(g, 2) ? scalar(UINT32) : random_type(g);
     function->parameter_count = below(g, MAX_MEMBERS + 1);
     print_line(g, function->result, "$T");
@@ -289,48 +320,6 @@ static void print_function(Generator *g, unsigned statements) {
     print_body(g, globals, statements);
     g->current = NULL;
     g->variable_count = globals;
+    g->known_count = known_globals;
     g->function_count++;
-}
-
-static void declare_spec_constants(Generator *g, Shader *shader) {
-    for (Kind kind = 0; kind < KIND_COUNT; kind++) {
-        bool used = kind == BOOL;
-        for (size_t i = 0; i < sizeof g->kinds / sizeof *g->kinds; i++)
-            used |= g->kinds[i] == kind;
-        if (!used || one_in(g, 4))
-            continue;
-        char qualifier[48];
-        snprintf(qualifier, sizeof qualifier, "layout(constant_id = %d) const ", kind);
-        declare(g, qualifier, scalar(kind), "$k");
-        shader->spec_values[kind] = random_bits(g, kind);
-        shader->given_spec_values |= (uint32_t)!one_in(g, 4) << kind;
-    }
-}
-
-Shader generate_shader(uint64_t seed, unsigned size, bool rounds_freely) {
-    Shader shader = {0};
-    size_t length;
-    Generator g = {.out = open_memstream(&shader.source, &length),
-                   .random_state = seed * 0x9E3779B97F4A7C15u,
-                   .rounds_freely = rounds_freely};
-    fputs(preamble, g.out);
-    choose_types(&g);
-    if (needs_rounding_function(&g))
-        fputs("void round_into_hash(float a, float b) { precise float " ROUNDED_RESULT " }\n",
-              g.out);
-    declare_spec_constants(&g, &shader);
-    for (unsigned i = 0; i < PUSH_WORDS; i++)
-        shader.push_words[i] = (uint32_t)random_bits(&g, UINT32);
-    for (unsigned globals = below(&g, 3); globals > 0; globals--) {
-        Type type = random_type(&g);
-        declare(&g, one_in(&g, 3) ? "const " : "", type, "$k");
-    }
-    for (unsigned functions = below(&g, MAX_FUNCTIONS); functions > 0; functions--)
-        print_function(&g, 1 + below(&g, size / 3 + 1));
-
-    fputs("\nvoid main() {\n    id = gl_LocalInvocationIndex;\n    x = src[id][0];", g.out);
-    g.calls_left = 3;
-    print_body(&g, 0, size * 2 / 3);
-    fclose(g.out);
-    return shader;
 }

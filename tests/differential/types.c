@@ -45,7 +45,8 @@ Type random_basic_type(Generator *g) {
 }
 
 Type random_type(Generator *g) {
-    return one_in(g, 4) ? (Type){.aggregate = below(g, g->aggregate_count)} : random_basic_type(g);
+    return one_in(g, 4) ? (Type){.aggregate = below(g, g->common_aggregates)}
+                        : random_basic_type(g);
 }
 
 Type member_type(const Generator *g, Type aggregate, unsigned index) {
@@ -53,32 +54,46 @@ Type member_type(const Generator *g, Type aggregate, unsigned index) {
     return a->members[a->is_array ? 0 : index];
 }
 
-static void declare_aggregate(Generator *g) {
-    Aggregate *a = &g->aggregates[g->aggregate_count];
-    a->is_array = one_in(g, 2);
-    a->count = 2 + below(g, MAX_MEMBERS - 1);
-    /* Only one member nests, which keeps values small. */
-    for (unsigned i = 0; i < a->count; i++)
-        a->members[i] = i == 0 ? random_type(g) : random_basic_type(g);
-    if (!a->is_array) {
+Type declare_aggregate(Generator *g, Aggregate aggregate) {
+    if (!aggregate.is_array) {
         fprintf(g->out, "struct S%u { ", g->aggregate_count);
-        for (unsigned i = 0; i < a->count; i++) {
-            print_type(g, a->members[i]);
+        for (unsigned i = 0; i < aggregate.count; i++) {
+            print_type(g, aggregate.members[i]);
             fprintf(g->out, " m%u; ", i);
         }
         fputs("};\n", g->out);
     }
-    g->aggregate_count++;
+    g->aggregates[g->aggregate_count] = aggregate;
+    return (Type){.aggregate = g->aggregate_count++};
+}
+
+Type array_of(Generator *g, Type element, unsigned count) {
+    for (unsigned i = 0; i < g->aggregate_count; i++) {
+        const Aggregate *a = &g->aggregates[i];
+        if (a->is_array && a->count == count && same_type(a->members[0], element))
+            return (Type){.aggregate = i};
+    }
+    return declare_aggregate(g, (Aggregate){true, count, {element}});
+}
+
+static Aggregate random_aggregate(Generator *g) {
+    Aggregate a = {.is_array = one_in(g, 2)};
+    a.count = 2 + below(g, MAX_MEMBERS - 1);
+    /* Only one member nests, which keeps values small. */
+    for (unsigned i = 0; i < a.count; i++)
+        a.members[i] = i == 0 ? random_type(g) : random_basic_type(g);
+    return a;
 }
 
 void choose_types(Generator *g) {
     g->kinds[0] = UINT32;
-    g->kinds[1] = one_in(g, 2) && !g->rounds_freely ? INT32 : FLOAT;
+    g->kinds[1] = one_in(g, 2) && !g->recipe.rounds_freely ? INT32 : FLOAT;
     g->kinds[2] = FLOAT + below(g, KIND_COUNT - FLOAT);
     g->kinds[3] = one_in(g, 2) ? g->kinds[2] : INT8 + below(g, KIND_COUNT - INT8);
-    g->aggregates[g->aggregate_count++] = (Aggregate){true, 4, {scalar(UINT32)}};
-    for (unsigned more = below(g, MAX_AGGREGATES); more > 0; more--)
-        declare_aggregate(g);
+    array_of(g, scalar(UINT32), ROW_WORDS);
+    g->common_aggregates = 1;
+    for (unsigned more = below(g, 4); more > 0; more--, g->common_aggregates++)
+        declare_aggregate(g, random_aggregate(g));
 }
 
 static bool is_array(const Generator *g, Type type) {

@@ -1,0 +1,138 @@
+#include "trial.h"
+
+#include "poison.h"
+#include "support/check.h"
+#include "support/files.h"
+#include "support/glsl.h"
+#include "support/spirv_opt.h"
+
+#include <spirv/unified1/spirv.h>
+#include <stdlib.h>
+
+static DebugInfo debug_info_for(uint32_t seed) {
+    if (seed % 11 == 10 && !glsl_cannot_make(DEBUG_INFO_NON_SEMANTIC))
+        return DEBUG_INFO_NON_SEMANTIC;
+    return seed % 11 == 9 ? DEBUG_INFO_LINES : DEBUG_INFO_NONE;
+}
+
+static void free_modules(Spirv *modules) {
+    for (unsigned i = 0; i < MAX_STAGES; i++)
+        spirv_free(&modules[i]);
+}
+
+void trial_free(Trial *trial) {
+    free_modules(trial->inputs);
+    for (unsigned i = 0; i < trial->shader.stage_count; i++)
+        free(trial->shader.sources[i]);
+}
+
+bool trial_compile(Trial *trial, Message *error) {
+    unsigned minor = trial->seed % 3 ? 5 : 3; /* 1.4 changed selects, copies and interfaces */
+    trial->activity = "glslang";
+    for (unsigned i = 0; i < trial->shader.stage_count; i++) {
+        trial->inputs[i] = glsl_must_compile(trial->shader.file_names[i], trial->shader.sources[i],
+                                             minor, debug_info_for(trial->seed));
+        if (spirv_validity(trial->inputs[i], error) != VALID_FOR_VULKAN) {
+            trial_free(trial);
+            return false;
+        }
+    }
+    return true;
+}
+
+/* Odd seeds are specialized, and a quarter of those get some push constants baked too. */
+void trial_start(Trial *trial, bool may_bake_push_words) {
+    HoneOptions *options = &trial->options;
+    options->specialize = trial->seed % 2 == 1;
+    options->spec_values = trial->spec_values;
+    for (uint32_t id = 0; options->specialize && id < SPEC_COUNT; id++)
+        if (trial->shader.spec_sizes[id])
+            trial->spec_values[options->spec_value_count++] =
+                (HoneSpecValue){id, trial->shader.spec_values[id]};
+    if (trial->seed % 8 == 7 && may_bake_push_words) {
+        options->baked_push_words = trial->seed / 8 % (1u << PUSH_WORDS);
+        options->push_words = trial->shader.push_words;
+    }
+    trial->activity = "the driver, on the original";
+    if (trial->rig)
+        trial->expected = rig_run(trial->rig, &trial->shader, trial->inputs);
+}
+
+static bool agrees(Trial *trial, const Spirv *modules, Message *error) {
+    if (!trial->rig)
+        return true;
+    trial->activity = "the driver, on an optimized module";
+    Spirv poisoned[MAX_STAGES] = {{0}};
+    for (unsigned i = 0; i < trial->shader.stage_count; i++)
+        poisoned[i] = poison_undefined_values(modules[i]);
+    Words actual = rig_run(trial->rig, &trial->shader, poisoned);
+    free_modules(poisoned);
+    return same_words(&trial->expected, &actual, error);
+}
+
+static bool has_needed_counter(Spirv module) {
+    for (const uint32_t *i = NULL; (i = spirv_next(module, i));)
+        if (spirv_opcode(i) == SpvOpConstant && i[spirv_length(i) - 1] == NEEDED_COUNTER)
+            return true;
+    return false;
+}
+
+static bool optimize(Spirv input, const HoneOptions *options, HoneOutput *output, Message *error) {
+    if (hone_optimize(input.words, input.count, options, output) != HONE_SUCCESS)
+        set_message(error, "refused: %s", output->reason);
+    else if (has_needed_counter(input) && !has_needed_counter(module_to_use(input, output)))
+        set_message(error, "the loop over `endless` lost its counter, and may now never end");
+    else
+        return check_output(input, options, output, error);
+    return false;
+}
+
+bool hone_is_right(Trial *trial, HonePassSet disabled, Outputs *outputs, Message *error) {
+    HoneOptions options = trial->options;
+    options.disabled_passes |= disabled;
+    *outputs = (Outputs){0};
+    trial->activity = "Hone";
+    Spirv modules[MAX_STAGES] = {{0}};
+    bool rewritten = false;
+    for (unsigned i = 0; i < trial->shader.stage_count; i++) {
+        if (!optimize(trial->inputs[i], &options, &outputs->stages[i], error))
+            return false;
+        modules[i] = module_to_use(trial->inputs[i], &outputs->stages[i]);
+        rewritten |= outputs->stages[i].words != NULL;
+    }
+    return !rewritten || agrees(trial, modules, error);
+}
+
+void outputs_free(Outputs *outputs) {
+    for (unsigned i = 0; i < MAX_STAGES; i++)
+        hone_output_free(&outputs->stages[i]);
+}
+
+bool original_agrees(Trial *trial, Message *error) {
+    return agrees(trial, trial->inputs, error);
+}
+
+/* spirv-opt's unroller leaves the wrong count behind `while (i++ < n)`. */
+static Spirv without_loop_hints(Spirv module) {
+    Spirv copy = spirv_copy(module.words, module.count);
+    for (const uint32_t *i = NULL; (i = spirv_next(copy, i));)
+        if (spirv_opcode(i) == SpvOpLoopMerge)
+            copy.words[i + 3 - copy.words] = SpvLoopControlMaskNone;
+    return copy;
+}
+
+bool spirv_opt_agrees(Trial *trial, Message *error) {
+    trial->activity = "spirv-opt";
+    set_message(error, "spirv-opt refused the module");
+    Spirv modules[MAX_STAGES] = {{0}};
+    bool agreed = true;
+    for (unsigned i = 0; agreed && i < trial->shader.stage_count; i++) {
+        Spirv unhinted = without_loop_hints(trial->inputs[i]);
+        spirv_opt(unhinted, false, &modules[i]);
+        spirv_free(&unhinted);
+        agreed = modules[i].words && spirv_validity(modules[i], error) == VALID_FOR_VULKAN;
+    }
+    agreed = agreed && agrees(trial, modules, error);
+    free_modules(modules);
+    return agreed;
+}
