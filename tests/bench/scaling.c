@@ -27,6 +27,7 @@ typedef struct Scaling {
 typedef struct Cost {
     double seconds, memory;
     double instructions_kept;
+    bool overgrown;
     Message refusal;
 } Cost;
 
@@ -38,6 +39,7 @@ static void measure(const Scaling *scaling, Spirv module, Cost *cost) {
     cost->memory = (double)output.peak_memory;
     cost->instructions_kept = (double)spirv_count_instructions(module_to_use(module, &output)) /
                               (double)spirv_count_instructions(module);
+    cost->overgrown = !is_within_growth_limit(module, module_to_use(module, &output));
     if (result != HONE_SUCCESS)
         set_message(&cost->refusal, "  refused: %s", output.reason);
     hone_output_free(&output);
@@ -58,8 +60,8 @@ static void compare_sizes(Scaling *scaling, const Shape *shape) {
     }
     double bytes = (double)large_module.count * sizeof *large_module.words;
     double time = large.seconds / small.seconds, memory = large.memory / small.memory;
-    bool missed =
-        time > ALLOWED_GROWTH || memory > ALLOWED_GROWTH || large.memory > memory_target(bytes);
+    bool missed = time > ALLOWED_GROWTH || memory > ALLOWED_GROWTH ||
+                  large.memory > memory_target(bytes) || large.overgrown;
     scaling->misses += missed;
     printf("%-20s %7u %9.2f %7.1f %7.1f %9.1f %11.1f %7.3f%s%s\n", shape->name,
            shape->size * GROWTH, large.seconds * 1e3, bytes / 1e6 / large.seconds, time, memory,
@@ -121,7 +123,8 @@ int main(int argc, char **argv) {
                          .run = run,
                          .crashed = fail});
     if (!scaling->validate)
-        printf("%u missed the targets: %d times the time and memory, %s\n", scaling->misses,
-               ALLOWED_GROWTH, MEMORY_TARGET_TEXT);
+        printf("%u missed the targets: %d times the time and memory, memory of %s, an output of "
+               "three times the input plus 128 KB\n",
+               scaling->misses, ALLOWED_GROWTH, MEMORY_TARGET_TEXT);
     return scaling->failures ? EXIT_FAILURE : EXIT_SUCCESS;
 }

@@ -158,6 +158,27 @@ static void early_returns(const Sections *out, unsigned n) {
     emit(out->functions, 0, RETURN("%p0"));
 }
 
+/* Split into scalars, each copy would become 256 loads and stores, and then as many phis. */
+static void nested_copies(const Sections *out, unsigned n) {
+    repeat(out->globals, 4, CONSTANT);
+    emit(out->globals, 0, "%s0 = OpTypeStruct %uint %uint %uint %uint");
+    repeat(out->globals, 3, "%s> = OpTypeStruct %s# %s# %s# %s#");
+    emit(out->globals, 0, "%nest = OpTypePointer Function %s3");
+    repeat(out->variables, 3, "%n# = OpVariable %nest Function");
+    for (unsigned i = 0; i < 2 * n; i++) {
+        unsigned to = i % 3, from = (i + 1) % 3;
+        char *path = format("%%k%u %%k%u %%k%u %%k%u", i % 4, i / 4 % 4, i / 16 % 4, i / 64 % 4);
+        char *text =
+            format("%s %%in# = OpAccessChain %%local %%n%u %s OpStore %%in# %%now# %s"
+                   "%%whole# = OpLoad %%s3 %%n%u OpStore %%n%u %%whole# %s"
+                   "%%out# = OpAccessChain %%local %%n%u %s %%read# = OpLoad %%uint %%out# %s",
+                   MIX, from, path, IF, from, to, END_IF, to, path, ADD("%read#"));
+        emit(out->body, i, text);
+        free(text);
+        free(path);
+    }
+}
+
 const Shape shapes[] = {
     {"blocks", 2000, blocks},
     {"selections", 2000, selections},
@@ -176,6 +197,7 @@ const Shape shapes[] = {
     {"nested-loops", 100, nested_loops},
     {"switch-cases", 1600, switch_cases},
     {"early-returns", 1000, early_returns},
+    {"nested-copies", 50, nested_copies},
 };
 const size_t shape_count = COUNT_OF(shapes);
 

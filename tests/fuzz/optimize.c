@@ -1,4 +1,5 @@
-/* Any words must be survived, and give the same answer twice. A valid module must stay valid. */
+/* Any words must be survived, and give the same answer twice without growing much. A valid module
+ * must stay valid. */
 #include "fuzz.h"
 #include "optimize_input.h"
 
@@ -60,6 +61,8 @@ static void check(Spirv input, const HoneOptions *options) {
     Spirv chosen = module_to_use(input, &output);
     if (!is_repeatable(input, options, chosen))
         fault("a second call gave another output");
+    if (!is_within_growth_limit(input, chosen))
+        fault("the output is over three times the input plus 128 KB");
     if (output.words && can_validate(&output) && spirv_is_valid(input) && !spirv_is_valid(chosen) &&
         is_fair(input, options)) {
         Message complaint;

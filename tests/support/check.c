@@ -4,6 +4,10 @@ Spirv module_to_use(Spirv input, const HoneOutput *output) {
     return output->words ? (Spirv){output->words, output->word_count} : input;
 }
 
+bool is_within_growth_limit(Spirv input, Spirv output) {
+    return output.count <= 3 * input.count + (128 << 10) / sizeof *output.words;
+}
+
 bool is_repeatable(Spirv input, const HoneOptions *options, Spirv first) {
     HoneOutput second;
     hone_optimize(input.words, input.count, options, &second);
@@ -29,6 +33,8 @@ bool check_output(Spirv input, const HoneOptions *options, const HoneOutput *out
         set_message(error, "the output is less valid than the input: %s", complaint.text);
     else if (result.words[1] != input.words[1])
         set_message(error, "the SPIR-V version changed");
+    else if (!is_within_growth_limit(input, result))
+        set_message(error, "%zu words grew to %zu", input.count, result.count);
     else if (output->instructions_after != instructions)
         set_message(error, "%u instructions were reported, but there are %zu",
                     output->instructions_after, instructions);
