@@ -19,3 +19,18 @@ set_tests_properties(bench.limits_under_a_memory_cap PROPERTIES SKIP_RETURN_CODE
 
 add_executable(bench-machine-code baseline.c compilers.c machine_code.c pipeline.c reflection.c)
 target_link_libraries(bench-machine-code PRIVATE test_cases test_device test_spirv_opt)
+
+# The project's own shaders against the counts in machine_code/, which are the current toolchain's.
+set(execution ${PROJECT_SOURCE_DIR}/tests/execution)
+set(interpreter ${CMAKE_CURRENT_BINARY_DIR}/generated/interpreter.comp)
+file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/generated)
+add_custom_command(OUTPUT ${interpreter} DEPENDS ${execution}/generators/interpreter.py
+  COMMAND Python3::Interpreter ${execution}/generators/interpreter.py 128 64 > ${interpreter})
+foreach(action check record)
+  add_custom_target(${action}-machine-code USES_TERMINAL DEPENDS ${interpreter}
+    COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install-compilers
+    COMMAND bench-machine-code --sources --baseline ${CMAKE_CURRENT_SOURCE_DIR}/machine_code
+            $<$<STREQUAL:${action},record>:--record> ${PROJECT_BINARY_DIR}/samples/shaders
+            ${execution} ${interpreter})
+  add_dependencies(${action}-machine-code hone-sample)
+endforeach()
