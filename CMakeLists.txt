@@ -1,11 +1,19 @@
 cmake_minimum_required(VERSION 3.21)
+set(parent_version "${CMAKE_PROJECT_VERSION}")
 project(hone VERSION 0.2.0 LANGUAGES C
         DESCRIPTION "A Vulkan layer that optimizes SPIR-V as it reaches the driver")
+
+include(cmake/Library.cmake)
+if(NOT PROJECT_IS_TOP_LEVEL) # a parent project gets hone::hone and nothing else
+  add_subdirectory(optimizer)
+  return()
+endif()
 
 include(CTest)
 include(GNUInstallDirs)
 include(cmake/Compiler.cmake)
-include(cmake/Dependencies.cmake)
+find_path(HONE_VULKAN_INCLUDE_DIR vulkan/vk_layer.h REQUIRED)
+find_library(HONE_CJSON cjson REQUIRED)
 
 add_subdirectory(optimizer)
 add_subdirectory(os)

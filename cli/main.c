@@ -1,6 +1,9 @@
-#include "command.h"
+#include "cli/base/arguments.h"
 
 #include <stdio.h>
+
+extern const Command opt_command, passes_command, run_command, doctor_command, ab_command,
+    report_command, bisect_command;
 
 static const Command *const commands[] = {&opt_command,    &passes_command, &run_command,
                                           &doctor_command, &ab_command,     &report_command,

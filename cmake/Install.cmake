@@ -39,7 +39,7 @@ if(HONE_32BIT_LAYER)
     CMAKE_ARGS "-DCMAKE_C_FLAGS=${CMAKE_C_FLAGS} -m32 -Wno-psabi"
                -DCMAKE_C_COMPILER=${CMAKE_C_COMPILER} -DCMAKE_BUILD_TYPE=${CMAKE_BUILD_TYPE}
                -DBUILD_TESTING=OFF -DHONE_WERROR=${HONE_WERROR}
-               -DHONE_SPIRV_INCLUDE_DIR=${HONE_SPIRV_INCLUDE_DIR}
+               -DHONE_CJSON=${HONE_CJSON} -DHONE_SPIRV_INCLUDE_DIR=${HONE_SPIRV_INCLUDE_DIR}
                -DHONE_VULKAN_INCLUDE_DIR=${HONE_VULKAN_INCLUDE_DIR}
                -DCMAKE_INSTALL_PREFIX=${staged} -DCMAKE_INSTALL_LIBDIR=lib32
                -DCMAKE_INSTALL_DATADIR:STRING=${CMAKE_INSTALL_DATADIR}
@@ -50,13 +50,26 @@ if(HONE_32BIT_LAYER)
   install(DIRECTORY ${staged}/ DESTINATION . COMPONENT layer)
 endif()
 
+# A tarball cannot ask for a package, so it alone brings the command's cJSON, in a private folder.
+file(RELATIVE_PATH private_from_bin ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR}/hone)
+set_target_properties(hone_command PROPERTIES INSTALL_RPATH $ORIGIN/${private_from_bin})
+file(REAL_PATH ${HONE_CJSON} cjson_library)
+find_file(HONE_CJSON_HEADER cjson/cJSON.h REQUIRED)
+file(READ ${HONE_CJSON_HEADER} cjson_header)
+string(REGEX MATCH "Copyright[^*]*" cjson_license "${cjson_header}")
+file(WRITE ${generated}/LICENSE.cJSON "${cjson_license}")
+set(only_in_tarball COMPONENT bundled EXCLUDE_FROM_ALL)
+install(FILES ${cjson_library} RENAME libcjson.so.1 DESTINATION ${CMAKE_INSTALL_LIBDIR}/hone
+        ${only_in_tarball})
+install(FILES ${generated}/LICENSE.cJSON TYPE DOC ${only_in_tarball})
+
+set(CPACK_PROJECT_CONFIG_FILE ${packaging}/tarball.cmake)
 set(CPACK_GENERATOR DEB TGZ)
 set(CPACK_PACKAGE_CONTACT "The Hone project")
 set(CPACK_PACKAGE_VENDOR ${CPACK_PACKAGE_CONTACT})
-set(CPACK_PACKAGE_DESCRIPTION
-    "Hone rewrites shaders at pipeline creation, to remove stutter without changing\n"
-    "a pixel. This package has the layer, the hone command and the libhone library.")
-string(JOIN "" CPACK_PACKAGE_DESCRIPTION ${CPACK_PACKAGE_DESCRIPTION})
+string(CONCAT CPACK_PACKAGE_DESCRIPTION
+    "Hone rewrites shaders at pipeline creation, so that drivers compile them sooner.\n"
+    "This package has the layer, the hone command and the libhone library.")
 set(CPACK_PACKAGE_FILE_NAME hone-${PROJECT_VERSION}-linux-${CMAKE_SYSTEM_PROCESSOR})
 set(CPACK_RESOURCE_FILE_LICENSE ${PROJECT_SOURCE_DIR}/LICENSE)
 set(CPACK_STRIP_FILES ON)

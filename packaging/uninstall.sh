@@ -27,9 +27,10 @@ for file in \
   "@CMAKE_INSTALL_LIBDIR@/libVkLayer_hone.so" \
   "@CMAKE_INSTALL_LIBDIR@/pkgconfig/hone.pc" \
   "@CMAKE_INSTALL_LIBDIR@"/cmake/hone/hone-config*.cmake \
+  "@CMAKE_INSTALL_LIBDIR@/hone/libcjson.so.1" \
   lib32/libVkLayer_hone.so \
   "@CMAKE_INSTALL_DATADIR@"/vulkan/*plicit_layer.d/VkLayer_hone*.json \
-  "@CMAKE_INSTALL_DOCDIR@/LICENSE" \
+  "@CMAKE_INSTALL_DOCDIR@"/LICENSE* \
   "@CMAKE_INSTALL_MANDIR@/man1/hone.1" \
   "@CMAKE_INSTALL_DATADIR@/hone/uninstall"; do
   [ -e "$file" ] || continue

@@ -1,5 +1,5 @@
 /* A workload that is one compute shader. */
-#include "cli/support.h"
+#include "cli/base/support.h"
 #include "workload.h"
 
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 #include "contest.h"
 
-#include "cli/launch.h"
-#include "cli/statistics.h"
+#include "cli/launch/launch.h"
+#include "cli/report/statistics.h"
 #include "os/files.h"
 
 #include <math.h>

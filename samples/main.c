@@ -1,6 +1,6 @@
 /* hone-sample */
-#include "cli/launch.h"
-#include "cli/statistics.h"
+#include "cli/launch/launch.h"
+#include "cli/report/statistics.h"
 #include "contest.h"
 
 #include <stdio.h>

@@ -1,5 +1,5 @@
 /* The graphics workload: a lighting pass, then a post-processing pass that samples it. */
-#include "cli/support.h"
+#include "cli/base/support.h"
 #include "graphics.h"
 #include "workload.h"
 

@@ -1,6 +1,6 @@
 #include "workload.h"
 
-#include "cli/support.h"
+#include "cli/base/support.h"
 
 #define COMPUTE(file, group_count) .kind = &compute_kind, .shader = (file), .groups = (group_count)
 

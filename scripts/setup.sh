@@ -2,6 +2,7 @@
 # shellcheck shell=bash disable=SC2034
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+build=$root/build
 jobs=$(getconf _NPROCESSORS_ONLN)
 
 # Debian's names. The current toolchain takes the place of the distribution's packages only.
@@ -110,10 +111,10 @@ use_toolchain() {
 
 # configure FOLDER [CMAKE_OPTION]...
 configure() {
-  local folder=$1
-  shift
+  say "Building in $1"
   # CMake remembers where it found things, so another environment needs a new cache.
-  grep -qsxF "CMAKE_PREFIX_PATH:PATH=$prefix" "$folder/CMakeCache.txt" ||
-    rm -f "$folder/CMakeCache.txt"
-  cmake -S "$root" -B "$folder" -G Ninja --log-level=WARNING "-DCMAKE_PREFIX_PATH:PATH=$prefix" "$@"
+  grep -qsxF "CMAKE_PREFIX_PATH:PATH=$prefix" "$1/CMakeCache.txt" &&
+    grep -qxF CMAKE_GENERATOR:INTERNAL=Ninja "$1/CMakeCache.txt" || rm -f "$1/CMakeCache.txt"
+  cmake -S "$root" -B "$1" -G Ninja --log-level=WARNING -DBUILD_TESTING=ON \
+    "-DCMAKE_PREFIX_PATH:PATH=$prefix" "${@:2}"
 }

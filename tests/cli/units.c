@@ -1,8 +1,8 @@
 /* The command's arithmetic: statistics, typed numbers and the search for culprits. */
-#include "cli/scalar.h"
-#include "cli/search.h"
-#include "cli/statistics.h"
-#include "cli/support.h"
+#include "cli/base/search.h"
+#include "cli/base/support.h"
+#include "cli/modules/scalar.h"
+#include "cli/report/statistics.h"
 #include "support/random.h"
 #include "support/unit.h"
 

@@ -1,7 +1,7 @@
 /* Any bytes can be read as a profile and reported, and none of them becomes markup. */
 #include "fuzz.h"
 
-#include "cli/report.h"
+#include "cli/report/outputs.h"
 
 #include <locale.h>
 #include <stdlib.h>

@@ -29,7 +29,7 @@ check_command() {
   exits 0 "$1/bin/hone" run --log shaders -- "$SAMPLE" --plain --rounds 1 shifts
   has err 'shader [0-9a-f]{16} rewritten'
   readelf -d "$1/bin/hone" >out
-  lacks out 'RPATH|RUNPATH'
+  has out 'PATH.*\[\$ORIGIN/[^:]*/hone\]'
   ! grep -rlIF -e "$BUILD" -e "$SOURCE" "$1" || fail "these files name the build or source tree"
 }
 
@@ -71,6 +71,13 @@ test_tarball() {
   mkdir unpacked
   tar -xf hone-*.tar.gz -C unpacked --strip-components 1
   check_command "$PWD/unpacked"
+  # All but the C library comes from the tarball, even where the system has a copy.
+  env -u LD_LIBRARY_PATH ldd unpacked/bin/hone | grep -vE "lib[cm]\.so|ld-linux|vdso" >libraries
+  has libraries "libcjson.so.1 => $PWD/unpacked/"
+  [[ $(wc -l <libraries) == 1 ]]
+  has unpacked/share/doc/hone/LICENSE.cJSON 'Permission is hereby granted'
+  exits 0 unpacked/share/hone/uninstall
+  [[ -z $(ls -A unpacked) ]]
 }
 
 test_with_debian_tools() {
@@ -80,6 +87,7 @@ test_with_debian_tools() {
   exits 0 dpkg-deb --field hone_*.deb Depends
   has out 'libcjson1.*libvulkan1|libvulkan1.*libcjson1'
   dpkg-deb --extract hone_*.deb root
+  [[ -z $(find root -iname '*cjson*') ]]
   check_command "$PWD/root/usr"
   check_library "$PWD/root/usr"
   exits 0 man --warnings -M "$PWD/root/usr/share/man" hone

@@ -22,11 +22,13 @@ declare -A allowed=(
   [layer/profile]="$floor"
   [layer/adaptive]="$floor"
   [layer/loader]="$floor layer/profile layer/adaptive"
-  [cli]="$public"
-  [cli/report]="$public cli"
-  [cli/commands]="$public cli cli/report"
-  [cli/main.c]="$public cli cli/commands"
-  [samples]="$public cli cli/report tests"
+  [cli/base]="$public"
+  [cli/launch]="$public cli/base"
+  [cli/modules]="$public cli/base cli/launch"
+  [cli/report]="$public cli/base"
+  [cli/commands]="$public cli/base cli/launch cli/modules cli/report"
+  [cli/main.c]="$public cli/base"
+  [samples]="$public cli/base cli/launch cli/report tests"
 )
 
 exceptions="optimizer/analysis/trips.c optimizer/rules/evaluate.h

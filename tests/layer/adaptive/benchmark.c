@@ -1,6 +1,6 @@
 /* What adaptive specialization costs: CPU time to record a dispatch, and GPU time when no value
  * holds still. Side A is a device without the layer. hone-sample shows what it gains. */
-#include "cli/statistics.h"
+#include "cli/report/statistics.h"
 #include "gpu.h"
 #include "os/system.h"
 

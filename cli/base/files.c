@@ -1,0 +1,66 @@
+#include "cli/base/files.h"
+
+#include "cli/base/support.h"
+#include "os/process.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+static bool explain_unless(bool written, const char *path) {
+    if (!written)
+        warn("cannot write %s: %s", printable(path), os_error_text(errno));
+    return written;
+}
+
+bool save_file(const char *path, const void *data, size_t size) {
+    if (same_text(path, "-"))
+        return fwrite(data, 1, size, stdout) == size;
+    return explain_unless(os_make_parent_folders(path) && os_write_file(path, data, size), path);
+}
+
+bool copy_file(const char *from, const char *to) {
+    return explain_unless(os_make_parent_folders(to) && os_copy_file(from, to), to);
+}
+
+void check_destination(const char *path) {
+    if (!same_text(path, "-") &&
+        !explain_unless(os_make_parent_folders(path) && os_can_write_file(path), path))
+        exit(STATUS_FAILED);
+}
+
+static char *scratch_root;
+
+void discard_scratch(void) {
+    if (scratch_root)
+        os_remove_tree(scratch_root);
+    free(scratch_root);
+    scratch_root = NULL;
+    os_defer_interruptions(false);
+}
+
+const char *scratch_path(const char *name) {
+    if (!scratch_root) {
+        scratch_root = os_make_temporary_folder();
+        if (!scratch_root)
+            fail(STATUS_FAILED, "cannot make a temporary folder: %s", os_error_text(errno));
+        atexit(discard_scratch);
+    }
+    return text("%s/%s", scratch_root, name);
+}
+
+const char *scratch_folder(const char *name, bool keep_content) {
+    const char *folder = scratch_path(name);
+    if (!keep_content)
+        os_remove_tree(folder);
+    if (!os_make_folders(folder))
+        fail(STATUS_FAILED, "cannot make %s: %s", folder, os_error_text(errno));
+    return folder;
+}
+
+void exit_if_interrupted(void) {
+    if (os_interruption()) {
+        warn("interrupted");
+        exit(128 + os_interruption());
+    }
+}

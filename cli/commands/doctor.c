@@ -1,0 +1,83 @@
+/* hone doctor */
+#include "cli/launch/launch.h"
+#include "cli/launch/probe.h"
+
+#include <stdio.h>
+
+static void print_fact(const char *label, const char *value) {
+    printf("%-22s %s\n", label, value ? printable(value) : "none");
+    fflush(stdout); /* a driver may yet crash */
+}
+
+static void print_settings(const Arguments *arguments, const Settings *settings) {
+    static const char *const sources[] = {[SETTING_FROM_DEFAULT] = "default",
+                                          [SETTING_FROM_FILE] = "settings file",
+                                          [SETTING_FROM_ENVIRONMENT] = "environment"};
+    print_fact("Settings file", settings->file);
+    for (SettingId id = 0; id < SETTING_COUNT; id++) {
+        const char *key = setting_table[id].key, *value = settings_text(settings, id);
+        const char *source =
+            option_value(arguments, key) ? "option" : sources[settings_source(settings, id)];
+        print_fact(text("  %s", key), text("%s%s(%s)", value, *value ? " " : "", source));
+    }
+    for (size_t i = 0; i < settings->warning_count; i++)
+        print_fact("Warning", settings->warnings[i]);
+}
+
+static const char *outcome_of(const Probe *probe) {
+    if (probe->layer_ran)
+        return "the layer runs";
+    if (probe->failure)
+        return probe->failure;
+    return probe->layer_description ? "the loader lists the layer, but does not run it"
+                                    : "the loader does not find the layer";
+}
+
+static void print_hindrances(void) {
+    static const char *const variables[] = {"HONE_DISABLE", "VK_LOADER_LAYERS_DISABLE",
+                                            "VK_IMPLICIT_LAYER_PATH"};
+    for (size_t i = 0; i < COUNT_OF(variables); i++)
+        if (os_environment(variables[i]))
+            print_fact("Warning", text("%s=%s can keep the layer off", variables[i],
+                                       os_environment(variables[i])));
+}
+
+static Status diagnose(const Arguments *arguments) {
+    export_given_settings(arguments);
+    const char *folder = find_layer_folder();
+    print_fact("Hone", hone_version());
+    print_fact("Manifests", folder ? text("%s/vulkan", folder) : NULL);
+    print_settings(arguments, settings_in_force());
+    print_hindrances();
+
+    Probe as_it_is = probe_loader();
+    print_fact("Loader", as_it_is.loader_version);
+    print_fact("Device", as_it_is.device);
+    print_fact("In this environment",
+               as_it_is.layer_ran || as_it_is.failure ? outcome_of(&as_it_is) : "the layer is off");
+    os_set_environment("HONE_ENABLE", "1");
+    Probe enabled = probe_loader();
+    print_fact("With HONE_ENABLE=1", outcome_of(&enabled));
+    enable_layer();
+    Probe launched = probe_loader();
+    print_fact("With hone run", outcome_of(&launched));
+    print_fact("Layer", launched.layer_description);
+
+    if (launched.layer_ran && !enabled.layer_description && folder)
+        printf("\nFor HONE_ENABLE=1 alone to work, install Hone to ~/.local or /usr/local, or add\n"
+               "%s to XDG_DATA_DIRS.\n",
+               printable(folder));
+    if (!launched.layer_ran)
+        puts("\nVK_LOADER_DEBUG=error,warn,layer makes the loader say what it tried.");
+    return launched.layer_ran ? STATUS_DONE : STATUS_FAILED;
+}
+
+const Command doctor_command = {
+    .name = "doctor",
+    .usage = "[SETTING]...",
+    .summary = "check that the loader runs the layer, and with which settings",
+    .details =
+        "Shows each setting and where it comes from, then creates a shader through the\n"
+        "Vulkan loader to see whether the layer gets it. Fails if `hone run` would not work.",
+    .takes_settings = true,
+    .run = diagnose};

@@ -1,0 +1,1 @@
+target_sources(hone_cli PRIVATE caches.c launch.c probe.c)

@@ -1,0 +1,191 @@
+#include "cli/launch/launch.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static bool has_manifest(const char *folder) {
+    return os_exists(text("%s/vulkan/implicit_layer.d/VkLayer_hone%s.json", folder,
+                          sizeof(void *) == 4 ? "_32" : ""));
+}
+
+static char *parent_of(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return text("%.*s", slash ? (int)(slash - path) : 0, path);
+}
+
+const char *find_layer_folder(void) {
+    static const char *const places[] = {HONE_DATA_FROM_BIN, "../share"};
+    char *executable = os_executable_path();
+    if (!executable)
+        return NULL;
+    keep(executable);
+    for (size_t i = 0; i < COUNT_OF(places); i++) {
+        const char *base = parent_of(executable), *place = places[i];
+        for (; strncmp(place, "../", 3) == 0; place += 3)
+            base = parent_of(base);
+        if (has_manifest(text("%s/%s", base, place)))
+            return text("%s/%s", base, place);
+    }
+    return NULL;
+}
+
+static void prepend_to_list(const char *variable, const char *fallback, const char *folder) {
+    const char *list = os_environment(variable) ? os_environment(variable) : fallback;
+    if (!strstr(text(":%s:", list), text(":%s:", folder)))
+        os_set_environment(variable, text("%s:%s", folder, list));
+}
+
+/* The loader takes the first layer of a name, and looks in the configuration folders, then in the
+ * user's data folder, then in the other data folders. */
+void enable_layer(void) {
+    const char *folder = find_layer_folder(), *user_folder = os_environment("XDG_DATA_HOME");
+    if (!user_folder && os_environment("HOME"))
+        user_folder = text("%s/.local/share", os_environment("HOME"));
+    if (!folder)
+        warn("found no layer beside this command; relying on one that is installed elsewhere");
+    else if (strchr(folder, ':'))
+        warn("the loader cannot search %s, because its path has a colon", folder);
+    else if (user_folder && has_manifest(user_folder) && !same_text(user_folder, folder))
+        prepend_to_list("XDG_CONFIG_DIRS", "/etc/xdg", folder);
+    else
+        prepend_to_list("XDG_DATA_DIRS", "/usr/local/share:/usr/share", folder);
+    os_set_environment("HONE_ENABLE", "1");
+    os_set_environment("HONE_DISABLE", NULL);
+}
+
+void export_setting(SettingId id, const char *value) {
+    if (id == SETTING_SKIP_SHADERS && value && strlen(value) > MAX_VARIABLE_LENGTH) {
+        if (!save_file(scratch_path("skip_shaders"), value, strlen(value)))
+            exit(STATUS_FAILED);
+        value = text("@%s", scratch_path("skip_shaders"));
+    }
+    /* The layer takes an empty value as no value, and a lone comma as an empty list. */
+    bool empties_list = value && !*value && setting_table[id].type == SETTING_TYPE_LIST;
+    os_set_environment(setting_table[id].variable, empties_list ? "," : value);
+}
+
+/* A list that is given several times adds up. */
+static const char *given_value(const Arguments *arguments, const SettingInfo *setting) {
+    const char *last = option_value(arguments, setting->key);
+    if (!last || setting->type != SETTING_TYPE_LIST)
+        return last;
+    Buffer list = {0};
+    for (size_t i = 0; i < arguments->option_count; i++)
+        if (same_text(arguments->options[i].name, setting->key))
+            buffer_add_item(&list, arguments->options[i].value);
+    return keep(list.data);
+}
+
+const Settings *given_settings(const Arguments *arguments) {
+    Settings *given = keep(calloc(1, sizeof *given));
+    for (SettingId id = 0; id < SETTING_COUNT; id++) {
+        const char *key = setting_table[id].key,
+                   *value = given_value(arguments, &setting_table[id]);
+        if (value && !*value && setting_table[id].type != SETTING_TYPE_LIST)
+            bad_usage(arguments, "%s needs a value", key);
+        if (value && !settings_set(given, SETTING_FROM_ENVIRONMENT, text_of(key), text_of(value),
+                                   "bad option"))
+            bad_usage(arguments, "%s", given->warning_count ? given->warnings[0] : key);
+    }
+    return given;
+}
+
+void export_given_settings(const Arguments *arguments) {
+    const Settings *given = given_settings(arguments);
+    for (SettingId id = 0; id < SETTING_COUNT; id++) {
+        const char *spelling = given_value(arguments, &setting_table[id]);
+        /* A file of hashes is passed on by name, since a scratch copy would outlast `hone run`. */
+        if (spelling && id == SETTING_SKIP_SHADERS && *spelling == '@' &&
+            os_is_regular_file(spelling + 1))
+            export_setting(id, text("@%s", (char *)keep(os_absolute_path(spelling + 1))));
+        else if (spelling)
+            export_setting(id, *settings_text(given, id) ? settings_text(given, id) : spelling);
+    }
+}
+
+const Settings *settings_in_force(void) {
+    Settings *settings = keep(calloc(1, sizeof *settings));
+    settings_load(settings);
+    return settings;
+}
+
+const Settings *checked_settings_in_force(void) {
+    const Settings *settings = settings_in_force();
+    for (size_t i = 0; i < settings->warning_count; i++)
+        warn("warning: %s", printable(settings->warnings[i]));
+    return settings;
+}
+
+const char *describe_settings(const Settings *settings) {
+    const char *description = "";
+    for (SettingId id = 0; id < SETTING_COUNT; id++)
+        if (id != SETTING_PROFILE && !settings_is(settings, id, setting_table[id].default_value))
+            description = joined(description, " ",
+                                 text("%s=%s", setting_table[id].key, settings_text(settings, id)));
+    return description;
+}
+
+static const char *baseline_value(const Settings *chosen, SettingId id) {
+    switch (id) {
+    case SETTING_LEVEL:
+        return "off";
+    case SETTING_PASSES:
+        return "";
+    case SETTING_ADAPTIVE:
+        return "false";
+    default: /* a replacement folder can be overridden only by another */
+        return settings_path(chosen, id) ? scratch_folder("empty", true) : NULL;
+    }
+}
+
+void export_baseline(const Settings *chosen, bool baseline) {
+    static const SettingId changing[] = {SETTING_LEVEL, SETTING_PASSES, SETTING_ADAPTIVE,
+                                         SETTING_REPLACE_DIR};
+    for (size_t i = 0; i < COUNT_OF(changing); i++) {
+        SettingId id = changing[i];
+        export_setting(id, baseline ? baseline_value(chosen, id)
+                                    : chosen->values[id][SETTING_FROM_ENVIRONMENT]);
+    }
+}
+
+OsOutcome run_program(const Arguments *arguments) {
+    OsJob job = {arguments->operands, scratch_path(OUTPUT_FILE), scratch_path(ERROR_FILE),
+                 option_time_limit_ns(arguments)};
+    OsOutcome outcome;
+    if (!os_run(&job, &outcome))
+        fail(STATUS_FAILED, "cannot run %s: %s", job.arguments[0], os_error_text(errno));
+    return outcome;
+}
+
+void show_program_errors(void) {
+    enum {
+        MOST_SHOWN = 2000
+    };
+    OsBytes errors;
+    if (!os_read_file(scratch_path(ERROR_FILE), (size_t)1 << 28, &errors))
+        return;
+    if (errors.size)
+        warn("the program's last messages:\n%s",
+             errors.data + (errors.size > MOST_SHOWN ? errors.size - MOST_SHOWN : 0));
+    free(errors.data);
+}
+
+const char *quoted_word(const char *word) {
+    static const char plain[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
+                                "0123456789_-+=.,:/@%";
+    if (*word && !word[strspn(word, plain)])
+        return word;
+    const char *quoted = "'";
+    for (const char *quote; (quote = strchr(word, '\'')); word = quote + 1)
+        quoted = text("%s%.*s'\\''", quoted, (int)(quote - word), word);
+    return text("%s%s'", quoted, word);
+}
+
+const char *quoted_command(const Arguments *arguments) {
+    const char *command = NULL;
+    for (size_t i = 0; i < arguments->operand_count; i++)
+        command = joined(command, " ", quoted_word(arguments->operands[i]));
+    return command;
+}

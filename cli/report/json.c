@@ -1,0 +1,83 @@
+#include "cli/report/outputs.h"
+
+#include <hone.h>
+#include <math.h>
+
+enum {
+    REPORT_FORMAT = 1
+};
+
+static void add_string(cJSON *object, const char *name, const char *value) {
+    cJSON_AddItemToObject(object, name, value ? cJSON_CreateString(value) : cJSON_CreateNull());
+}
+
+/* 0 stands for not measured. */
+static void add_measured(cJSON *object, const char *name, double value) {
+    cJSON_AddItemToObject(object, name, value > 0 ? cJSON_CreateNumber(value) : cJSON_CreateNull());
+}
+
+static void add_estimate(cJSON *parent, const char *name, const Estimate *estimate) {
+    cJSON *object = cJSON_AddObjectToObject(parent, name);
+    add_string(object, "verdict", verdict_name(estimate->verdict));
+    add_measured(object, "a_ns", round(estimate->median[SIDE_A]));
+    add_measured(object, "b_ns", round(estimate->median[SIDE_B]));
+    add_measured(object, "ratio", estimate->ratio);
+    add_measured(object, "low", estimate->low);
+    add_measured(object, "high", estimate->high);
+    cJSON_AddNumberToObject(object, "pairs", (double)estimate->pairs);
+}
+
+static cJSON *row_json(const ReportRow *row) {
+    const cJSON *stages = array_member(row->row->pipeline, "stages");
+    cJSON *object = allocated(cJSON_CreateObject());
+    add_string(object, "name", row->name);
+    add_string(object, "key", row->row->key);
+    add_string(object, "kind",
+               row->row->member_count ? "group" : string_member(row->row->pipeline, "kind"));
+    add_estimate(object, "creation_time", &row->creation);
+    add_estimate(object, "gpu_time", &row->gpu);
+    add_measured(object, "hone_ns", round(row->hone_ns));
+    add_string(object, "gpu_unit", row->row->unit);
+    add_measured(object, "gpu_count", round(row->gpu_count));
+    cJSON_AddItemToObject(object, "stages",
+                          stages ? cJSON_Duplicate(stages, true) : cJSON_CreateArray());
+    cJSON *variants = cJSON_AddArrayToObject(object, "variants");
+    for (size_t i = 0; i < row->row->variant_count; i++)
+        cJSON_AddItemToArray(variants, cJSON_Duplicate(row->row->variants[i], true));
+    return object;
+}
+
+static void add_checks(cJSON *root, const Checks *checks) {
+    static const char *const agreements[] = {"not compared", "same", "varies", "different"};
+    cJSON_AddBoolToObject(root, "layer_ran", checks->layer_ran);
+    cJSON_AddBoolToObject(root, "stopped", checks->stopped);
+    add_string(root, "exit_status", agreements[checks->exit_status]);
+    add_string(root, "output", agreements[checks->output]);
+    cJSON_AddItemToObject(root, "warnings",
+                          cJSON_CreateStringArray(checks->warnings, (int)checks->warning_count));
+}
+
+char *report_json(const Report *report) {
+    cJSON *root = allocated(cJSON_CreateObject());
+    cJSON_AddNumberToObject(root, "format", REPORT_FORMAT);
+    add_string(root, "hone", hone_version());
+    add_string(root, "command", report->title);
+    add_string(root, "device", report->profile->device);
+    add_string(root, "cache", string_member(report->profile->comparison, "cache"));
+    add_string(root, "settings", string_member(report->profile->comparison, "settings"));
+    cJSON_AddNumberToObject(root, "a_runs", (double)report->runs[SIDE_A]);
+    cJSON_AddNumberToObject(root, "b_runs", (double)report->runs[SIDE_B]);
+    cJSON_AddNumberToObject(root, "confidence", CONFIDENCE);
+    add_estimate(root, "wall_time", &report->wall);
+    add_estimate(root, "creation_time", &report->creation);
+    add_estimate(root, "gpu_time", &report->gpu);
+    add_measured(root, "hone_ns", round(report->hone_ns));
+    add_checks(root, &report->checks);
+    add_string(root, "skip_shaders", report->skip_shaders);
+    cJSON *pipelines = cJSON_AddArrayToObject(root, "pipelines");
+    for (size_t i = 0; i < report->row_count; i++)
+        cJSON_AddItemToArray(pipelines, row_json(&report->rows[i]));
+    char *json = as_utf8(allocated(cJSON_Print(root)));
+    cJSON_Delete(root);
+    return json;
+}

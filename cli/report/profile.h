@@ -1,0 +1,71 @@
+/* Reads the format of docs/profile-format.md into costs per pipeline and run. */
+#ifndef HONE_CLI_REPORT_PROFILE_H
+#define HONE_CLI_REPORT_PROFILE_H
+
+#include "cli/base/support.h"
+#include "cli/base/table.h"
+#include "cli/report/statistics.h"
+
+#include <cjson/cJSON.h>
+
+enum {
+    PROFILE_FORMAT = 1
+};
+
+/* What follows one `run` record; or, where there is none, one process. */
+typedef struct Run {
+    Side side;
+    cJSON *record; /* the `run` record, or NULL */
+    bool layer_ran;
+    size_t pipeline_count;
+    double hone_ns, driver_ns;
+} Run;
+
+typedef struct Cost {
+    size_t run;
+    double hone_ns, driver_ns; /* with the creation of the modules that it was first to use */
+    double gpu_ns, gpu_count;
+} Cost;
+
+/* The pipelines that share a key, or a group of them that were timed together. */
+typedef struct Row {
+    char *key;
+    cJSON *pipeline; /* a `pipeline` record, from side B if there is one; NULL for a group */
+    char *name;      /* or NULL */
+    char *unit;      /* of the GPU time, or NULL */
+    size_t *members, member_count; /* a group's rows */
+    Cost *costs;
+    size_t cost_count;
+    cJSON **variants; /* the last record for each set of values */
+    size_t variant_count;
+} Row;
+
+/* All zeros is an empty profile. It keeps sums, and only the records that a report shows. */
+typedef struct Profile {
+    Run *runs;
+    size_t run_count;
+    Row *rows;
+    size_t row_count;
+    cJSON *comparison;      /* that record, or NULL */
+    char *program, *device; /* the last ones named, or NULL */
+    size_t damaged_lines;
+    bool too_new; /* some of it is in a later format, and was not read */
+
+    Buffer line; /* as far as it has been fed */
+    Table run_of_process, row_of_key, row_of_pipeline, module_of_hash;
+    Cost *modules; /* what no row has been charged yet */
+    size_t module_count;
+    bool inside_run;
+} Profile;
+
+/* Adds a file, which may hold any bytes, in pieces of any size. */
+void profile_feed(Profile *profile, const char *data, size_t size);
+void profile_end_file(Profile *profile);
+void profile_free(Profile *profile);
+
+/* A record's member; NULL or 0 if it is absent or of another type, or is negative. */
+const char *string_member(const cJSON *record, const char *name);
+double number_member(const cJSON *record, const char *name);
+const cJSON *array_member(const cJSON *record, const char *name);
+
+#endif

@@ -1,0 +1,93 @@
+/* The report for a terminal. */
+#include "cli/report/outputs.h"
+
+#include <stdio.h>
+
+enum {
+    ROWS_SHOWN = 10
+};
+
+static void print_measure(const Report *report, const char *label, const Estimate *estimate) {
+    if (report->compared)
+        print_estimate(label, estimate);
+    else
+        printf("%-28s %10s\n", label, duration_text(estimate->median[report->subject]));
+}
+
+static void print_stage(const cJSON *stage) {
+    const char *name = string_member(stage, "stage"), *hash = string_member(stage, "hash");
+    printf("  %s %s", printable(name ? name : "stage"), printable(hash ? hash : "without code"));
+    if (number_member(stage, "instructions_before") > 0)
+        printf(": %.0f -> %.0f instructions", number_member(stage, "instructions_before"),
+               number_member(stage, "instructions_after"));
+    putchar('\n');
+}
+
+static void print_variant(const cJSON *variant) {
+    const char *state = string_member(variant, "state");
+    printf("  variant");
+    const cJSON *value;
+    cJSON_ArrayForEach (value, array_member(variant, "values"))
+        printf(" %.0f=%.0f", number_member(value, "offset"), number_member(value, "value"));
+    printf(": %s", printable(state ? state : "unknown"));
+    double before = number_member(variant, "original_ns");
+    double after = number_member(variant, "variant_ns");
+    if (before > 0 && after > 0)
+        printf(", %s -> %s a dispatch, %.2f times the speed", duration_text(before),
+               duration_text(after), before / after);
+    putchar('\n');
+}
+
+static bool was_measured(const Estimate *estimate) {
+    return estimate->median[SIDE_A] > 0 || estimate->median[SIDE_B] > 0;
+}
+
+static void print_row(const Report *report, const ReportRow *row) {
+    printf("\n%s\n", printable(row->name));
+    const cJSON *stage;
+    cJSON_ArrayForEach (stage, array_member(row->row->pipeline, "stages"))
+        print_stage(stage);
+    for (size_t i = 0; i < row->row->variant_count; i++)
+        print_variant(row->row->variants[i]);
+    if (was_measured(&row->creation))
+        print_measure(report, "  creation time", &row->creation);
+    if (was_measured(&row->gpu))
+        print_measure(report, "  GPU time", &row->gpu);
+}
+
+static void print_heading(const Report *report) {
+    const char *cache = string_member(report->profile->comparison, "cache");
+    printf("%s\n", printable(report->title));
+    if (report->profile->device)
+        printf("on %s\n", printable(report->profile->device));
+    if (report->compared)
+        printf("%zu run%s without Hone and %zu with it%s\n", report->runs[SIDE_A],
+               plural(report->runs[SIDE_A]), report->runs[SIDE_B],
+               cache ? text(", %s driver cache", printable(cache)) : "");
+    putchar('\n');
+    if (report->compared)
+        print_estimate_heading("");
+}
+
+void report_print(const Report *report) {
+    print_heading(report);
+    if (report->compared)
+        print_measure(report, "wall time", &report->wall);
+    print_measure(report, "creation time", &report->creation);
+    print_measure(report, "GPU time", &report->gpu);
+    if (report->hone_ns > 0)
+        printf("Hone's own time, part of the creation time: %s\n", duration_text(report->hone_ns));
+    if (report->checks.output == AGREEMENT_SAME && report->checks.exit_status == AGREEMENT_SAME)
+        puts("Exit status and output are the same on both sides.");
+
+    for (size_t i = 0; i < report->row_count && i < ROWS_SHOWN; i++)
+        print_row(report, &report->rows[i]);
+    if (report->row_count > ROWS_SHOWN)
+        printf("\n--html and --json also list the other %zu.\n", report->row_count - ROWS_SHOWN);
+    if (report->skip_shaders)
+        printf("\nSome shaders got slower. This setting leaves them alone:\n"
+               "  hone_optimizer.skip_shaders = %s\n",
+               printable(report->skip_shaders));
+    for (size_t i = 0; i < report->checks.warning_count; i++)
+        printf("%s%s\n", i ? "" : "\n", report->checks.warnings[i]);
+}
