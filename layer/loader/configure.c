@@ -29,15 +29,15 @@ static char *value_text(const VkLayerSettingEXT *setting, uint32_t index) {
     }
 }
 
-static char *list_text(const VkLayerSettingEXT *setting) {
-    char *list = value_text(setting, 0);
-    for (uint32_t i = 1; list && i < setting->valueCount; i++) {
-        char *value = value_text(setting, i);
-        char *longer = value ? os_format("%s,%s", list, value) : NULL;
-        free(value);
-        free(list);
-        list = longer;
-    }
+/* By halves, so that a long list is not copied once for each of its values. */
+static char *list_text(const VkLayerSettingEXT *setting, uint32_t first, uint32_t count) {
+    if (count == 1)
+        return value_text(setting, first);
+    char *head = list_text(setting, first, count / 2);
+    char *tail = list_text(setting, first + count / 2, count - count / 2);
+    char *list = head && tail ? os_format("%s,%s", head, tail) : NULL;
+    free(head);
+    free(tail);
     return list;
 }
 
@@ -51,7 +51,7 @@ static void read_application_setting(Settings *settings, const VkLayerSettingEXT
     if (id < SETTING_COUNT && is_given[id])
         return;
     is_given[id] = true;
-    char *value = list_text(setting);
+    char *value = list_text(setting, 0, setting->valueCount);
     if (value)
         settings_set(settings, SETTING_FROM_APPLICATION, text_of(setting->pSettingName),
                      text_of(value), "VkLayerSettingsCreateInfoEXT");
