@@ -1,0 +1,1 @@
+hone_add_shell_test(ci.skips skips.sh)
