@@ -28,10 +28,13 @@ declare -A allowed=(
   [cli/report]="$public cli/base"
   [cli/commands]="$public cli/base cli/launch cli/modules cli/report"
   [cli/main.c]="$public cli/base"
-  [samples]="$public cli/base cli/launch cli/report tests"
+  [gpu]=""
+  [samples]="$public cli/base cli/launch cli/report gpu"
 )
 
-exceptions="optimizer/analysis/trips.c optimizer/rules/evaluate.h
+# Known breaches, as FILE HEADER.
+exceptions="tests/differential/shader.c tests/differential/generator.h
+optimizer/analysis/trips.c optimizer/rules/evaluate.h
 optimizer/core/writer.c optimizer/analysis/cfg.h
 optimizer/core/edit.c optimizer/core/annotations.h
 optimizer/core/edit.c optimizer/core/types.h
@@ -78,7 +81,7 @@ circles() {
 }
 
 test_the_project_keeps_its_order() {
-  (cd "$SOURCE" && list_includes os optimizer settings layer cli samples tests) |
+  (cd "$SOURCE" && list_includes os optimizer settings layer cli gpu samples tests) |
     grep -vxF "$exceptions" >includes
   has includes '^layer/base/chain.c layer/base/chain.h$'
   wrong_directions <includes >out
