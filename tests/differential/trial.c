@@ -40,6 +40,29 @@ bool trial_compile(Trial *trial, Message *error) {
     return true;
 }
 
+/* Mesa miscounts the rounds of a loop whose variable wraps past its bound, and spirv-opt leaves the
+ * wrong count behind `while (i++ < n)`. Unrolling is Hone's alone here. */
+static Spirv without_unrolling(Spirv module) {
+    Spirv copy = spirv_copy(module.words, module.count);
+    for (const uint32_t *i = NULL; (i = spirv_next(copy, i));)
+        if (spirv_opcode(i) == SpvOpLoopMerge)
+            copy.words[i + 3 - copy.words] = SpvLoopControlDontUnrollMask;
+    return copy;
+}
+
+static Words execute(const Trial *trial, const Spirv *modules, bool poisoned) {
+    Spirv prepared[MAX_STAGES] = {{0}};
+    for (unsigned i = 0; i < trial->shader.stage_count; i++) {
+        Spirv rolled = without_unrolling(modules[i]);
+        prepared[i] = poisoned ? poison_undefined_values(rolled) : rolled;
+        if (poisoned)
+            spirv_free(&rolled);
+    }
+    Words words = rig_run(trial->rig, &trial->shader, prepared);
+    free_modules(prepared);
+    return words;
+}
+
 /* Odd seeds are specialized, and a quarter of those get some push constants baked too. */
 void trial_start(Trial *trial, bool may_bake_push_words) {
     HoneOptions *options = &trial->options;
@@ -55,18 +78,14 @@ void trial_start(Trial *trial, bool may_bake_push_words) {
     }
     trial->activity = "the driver, on the original";
     if (trial->rig)
-        trial->expected = rig_run(trial->rig, &trial->shader, trial->inputs);
+        trial->expected = execute(trial, trial->inputs, false);
 }
 
 static bool agrees(Trial *trial, const Spirv *modules, Message *error) {
     if (!trial->rig)
         return true;
     trial->activity = "the driver, on an optimized module";
-    Spirv poisoned[MAX_STAGES] = {{0}};
-    for (unsigned i = 0; i < trial->shader.stage_count; i++)
-        poisoned[i] = poison_undefined_values(modules[i]);
-    Words actual = rig_run(trial->rig, &trial->shader, poisoned);
-    free_modules(poisoned);
+    Words actual = execute(trial, modules, true);
     return same_words(&trial->expected, &actual, error);
 }
 
@@ -112,24 +131,15 @@ bool original_agrees(Trial *trial, Message *error) {
     return agrees(trial, trial->inputs, error);
 }
 
-/* spirv-opt's unroller leaves the wrong count behind `while (i++ < n)`. */
-static Spirv without_loop_hints(Spirv module) {
-    Spirv copy = spirv_copy(module.words, module.count);
-    for (const uint32_t *i = NULL; (i = spirv_next(copy, i));)
-        if (spirv_opcode(i) == SpvOpLoopMerge)
-            copy.words[i + 3 - copy.words] = SpvLoopControlMaskNone;
-    return copy;
-}
-
 bool spirv_opt_agrees(Trial *trial, Message *error) {
     trial->activity = "spirv-opt";
     set_message(error, "spirv-opt refused the module");
     Spirv modules[MAX_STAGES] = {{0}};
     bool agreed = true;
     for (unsigned i = 0; agreed && i < trial->shader.stage_count; i++) {
-        Spirv unhinted = without_loop_hints(trial->inputs[i]);
-        spirv_opt(unhinted, false, &modules[i]);
-        spirv_free(&unhinted);
+        Spirv rolled = without_unrolling(trial->inputs[i]);
+        spirv_opt(rolled, false, &modules[i]);
+        spirv_free(&rolled);
         agreed = modules[i].words && spirv_validity(modules[i], error) == VALID_FOR_VULKAN;
     }
     agreed = agreed && agrees(trial, modules, error);
