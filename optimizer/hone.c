@@ -8,7 +8,7 @@
 #include <stdlib.h>
 
 typedef struct Job {
-    void (*run)(Module *m, const struct Job *job);
+    void (*work)(Module *m, const struct Job *job);
     const uint32_t *words;
     size_t word_count;
     HoneOutput *output;
@@ -23,19 +23,14 @@ static HoneResult run_job(Module *m, const Job *job) {
     m->memory.reason = job->output->reason;
     m->memory.reason_size = sizeof job->output->reason;
     size_t words = job->word_count < HONE_MAX_WORDS ? job->word_count : 0;
-    m->work_left = (int64_t)words * 256 + (8 << 20);
-    m->memory.allowance = 30 * words * sizeof(uint32_t) + 1000000;
+    m->work_left = work_budget(words);
+    m->memory.allowance = memory_allowance(words);
     if (!setjmp(m->memory.on_failure)) {
         if (job->word_count && !job->words)
             fail(m, HONE_ERROR_ARGUMENT, "the words are NULL");
-        job->run(m, job);
+        job->work(m, job);
     }
-    if (m->holds_float_environment)
-        fesetenv(&m->host_float_environment);
-    free(m->rows);
-    free(m->words);
-    free(m->functions);
-    memory_release(&m->memory);
+    release_module(m);
     return m->memory.result;
 }
 
@@ -55,7 +50,7 @@ static void optimize(Module *m, const Job *job) {
     HoneOutput *output = job->output;
     check_options(m);
     read_module(m, job->words, job->word_count, READ_ALL);
-    arena_rewind(&m->memory, &m->memory.scratch, (Arena){0});
+    leave_scope(m, (Scope){0});
     output->instructions_before = output->instructions_after = m->input_instructions;
 
     optimize_module(m);

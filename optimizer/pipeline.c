@@ -1,29 +1,22 @@
-/* The order of the passes.
- *
- * Functions are simplified before any is inlined, callers first, so that a function which only dead
- * branches call is never looked at. Inlining then goes down one level at a time, with the caller
- * simplified in between: constants that travel through memory reach the next level that way. */
-
+/* What runs, in order. */
+#include "analysis/effects.h"
 #include "passes/passes.h"
 
-enum {
-    MAX_ROUNDS = 12,            /* of the local passes, each time a function is simplified */
-    MAX_SPLIT_LEVELS = 8,       /* of nested aggregates, per round */
-    STEPWISE_INLINE_LEVELS = 8, /* below these, all levels are inlined at once */
-};
-
 static bool promote_variables(Module *m, Function *function) {
+    enum {
+        MAX_SPLIT_LEVELS = 8 /* of nested aggregates, per round */
+    };
     bool changed = false;
     Locals locals;
     if (!is_enabled(m, PASS_SPLIT) && !is_enabled(m, PASS_SSA))
         return false;
     for (int level = 0; has_variables(m, function); level++) {
-        Arena mark = m->memory.scratch;
+        Scope scope = enter_scope(m);
         analyze_locals(m, function, LOCAL_VARIABLES, &locals);
-        if (level == MAX_SPLIT_LEVELS || !split_aggregates(m, function, &locals))
-            return promote_to_ssa(m, function, &locals) || changed;
+        if (level == MAX_SPLIT_LEVELS || !run_on_locals(m, split_aggregates, function, &locals))
+            return run_on_locals(m, promote_to_ssa, function, &locals) || changed;
         changed = true;
-        arena_rewind(&m->memory, &m->memory.scratch, mark);
+        leave_scope(m, scope);
     }
     return changed;
 }
@@ -44,9 +37,11 @@ static bool restructure(Module *m, Function *function) {
     Locals locals = {0};
     if (is_enabled(m, PASS_COPIES) || is_enabled(m, PASS_UNROLL))
         analyze_locals(m, function, LOCAL_VARIABLES, &locals);
-    return eliminate_copies(m, function, &locals) || hoist_constant_tables(m, function, &locals) ||
-           narrow_loads(m, function) || narrow_loop_phis(m, function) ||
-           propagate_through_loops(m, function) || unroll_loops(m, function, &locals);
+    return run_on_locals(m, eliminate_copies, function, &locals) ||
+           run_on_locals(m, hoist_constant_tables, function, &locals) ||
+           run(m, narrow_loads, function) || run(m, narrow_loop_phis, function) ||
+           run(m, propagate_through_loops, function) ||
+           run_on_locals(m, unroll_loops, function, &locals);
 }
 
 void simplify_function(Module *m, Function *function) {
@@ -54,126 +49,64 @@ void simplify_function(Module *m, Function *function) {
     for (int round = 1;; round++) {
         bool again = run(m, simplify, function);
         again |= simplify_control_flow(m, function);
-        repeat_handles(m, function);
+        run(m, repeat_handles, function);
         again |= run(m, promote_variables, function);
         bool is_last = round >= MAX_ROUNDS;
         if (again && !is_last)
             continue;
         run(m, remove_dead_components, function);
         again = run(m, remove_dead_code, function);
+        if (is_last)
+            report_cap(m, "MAX_ROUNDS", function->id);
         if (is_last || !(again || run(m, restructure, function)))
             break;
     }
-    Arena mark = m->memory.scratch;
     recount_calls(m, function);
-    arena_rewind(&m->memory, &m->memory.scratch, mark);
     function->is_simplified = true;
 }
 
-/* With baked values nearly every call will be inlined, and a callee that is already in SSA form is
- * folded as it is cloned. Most of an ubershader is then never looked at. */
-static bool can_wait_for_inlining(const Module *m, const Function *function) {
-    return m->has_baked_values && m->will_inline && !function->is_root &&
-           !has_variables(m, function);
-}
-
-static void simplify_changed_functions(Module *m) {
+/* Callers go first, so that a function which only dead branches call is never looked at. With baked
+ * values nearly every call will be inlined, and a callee that is already in SSA form can wait to be
+ * folded as it is cloned. Most of an ubershader is then never looked at either. */
+void simplify_changed_functions(Module *m) {
     for_each_function (m, function, CALLERS_FIRST)
-        if (!function->is_simplified && !can_wait_for_inlining(m, function))
+        if (!function->is_simplified && !(m->has_baked_values && m->will_inline &&
+                                          !function->is_root && !has_variables(m, function)))
             simplify_function(m, function);
 }
 
-static void summarize_functions(Module *m, bool inlines_leaves) {
-    for_each_function (m, function, CALLEES_FIRST) {
-        if (inlines_leaves && inline_calls(m, function, INLINE_SMALL_LEAVES))
-            simplify_function(m, function);
-        if (function->call_count)
-            run(m, summarize_for_inlining, function);
-    }
-}
-
-static bool inline_downwards(Module *m) {
-    bool changed = false;
-    for_each_function (m, function, CALLERS_FIRST) {
-        for (int level = 0; level <= STEPWISE_INLINE_LEVELS; level++) {
-            if (!inline_calls(m, function,
-                              level < STEPWISE_INLINE_LEVELS ? INLINE_ONE_LEVEL
-                                                             : INLINE_ALL_LEVELS))
-                break;
-            simplify_function(m, function);
-            changed = true;
-        }
-    }
-    return changed;
-}
-
-static void run_on_module(Module *m, void (*pass)(Module *m)) {
-    Arena mark = m->memory.scratch;
-    pass(m);
-    arena_rewind(&m->memory, &m->memory.scratch, mark);
-}
-
-static void localize(Module *m) {
-    if (localize_private_variables(m))
-        simplify_changed_functions(m);
-}
-
-static void inline_functions(Module *m) {
-    summarize_functions(m, true);
-    /* A function's last other caller may go only after its own has been dealt with. */
-    if (inline_downwards(m)) {
-        summarize_functions(m, false);
-        inline_downwards(m);
-    }
-    m->will_inline = false;
-    simplify_changed_functions(m);
-    run_on_module(m, localize);
-}
-
-static void apply_fast_math(Module *m) {
-    mark_exact_values(m);
-    m->fast_math_is_open = true;
-    /* Nothing that restructures code runs from here on, since new values would lack their marks. */
-    for_each_function (m, function, CALLERS_FIRST) {
-        run(m, simplify, function);
-        run(m, dissolve_constructs, function);
-        run(m, merge_blocks, function);
-        run(m, remove_dead_code, function);
-        recount_calls(m, function);
-    }
-}
-
-/* In instructions. A module that will be specialized is kept small until then. */
-static void set_budgets(Module *m) {
-    m->inline_budget = 2 * (int64_t)m->input_instructions + 4096;
-    m->split_budget = (int64_t)m->input_instructions + 2048;
-    m->unroll_budget = m->awaits_specialization ? 128 : (int64_t)m->input_instructions / 2 + 2048;
-    /* Rows are most of the memory, and copies that fold away leave theirs behind. */
-    m->row_budget = 3 * m->row_count + 6144;
-}
-
-void optimize_module(Module *m) {
-    if (m->options->entry_point)
-        select_entry_point(m);
-    run_on_module(m, process_declarations);
-    set_budgets(m);
-    run_on_module(m, build_call_graph);
-    if (m->has_per_sample_input)
-        keep_sample_rate(m);
-    run_on_module(m, promote_parameters);
+static void survey_module(Module *m) {
+    m->awaits_values = m->has_spec_constants && !m->options->is_final;
+    m->budgets = budgets_for(m->input_instructions, m->row_count, m->awaits_values);
     m->will_inline = m->has_calls && is_enabled(m, PASS_INLINE);
-    simplify_changed_functions(m);
-    run_on_module(m, localize);
-    if (m->will_inline)
-        inline_functions(m);
-    if (is_enabled(m, PASS_FAST_MATH) && !m->has_float_controls)
-        run_on_module(m, apply_fast_math);
+    build_call_graph(m);
+    for_each_function (m, function, CALLEES_FIRST)
+        function->is_harmless = !function->is_root && !has_effects(m, function);
+    start_checking(m);
+}
+
+static void mend_functions(Module *m) {
     for_each_function (m, function, CALLEES_FIRST) {
         run(m, lower_math, function);
         run(m, legalize, function);
     }
-    remove_dead_declarations(m);
-    if (m->has_baked_values)
-        check_array_lengths(m);
-    replicate_composites(m);
+}
+
+void optimize_module(Module *m) {
+    run_on_module(m, select_entry_point);
+    run_on_module(m, process_declarations);
+    run_on_module(m, survey_module);
+    run_on_module(m, keep_sample_rate);
+    run_on_module(m, promote_parameters);
+    run_on_module(m, simplify_changed_functions);
+    run_on_module(m, localize_private_variables);
+    if (m->will_inline) {
+        run_on_module(m, inline_functions);
+        run_on_module(m, localize_private_variables);
+    }
+    run_on_module(m, apply_fast_math);
+    run_on_module(m, mend_functions);
+    run_on_module(m, remove_dead_declarations);
+    run_on_module(m, check_array_lengths);
+    run_on_module(m, replicate_composites);
 }

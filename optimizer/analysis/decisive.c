@@ -1,7 +1,7 @@
 /* Which push constants are worth baking: those behind a branch, a select or a divisor. */
-#include "analysis/calls.h"
 #include "analysis/flows.h"
 #include "analysis/push_constants.h"
+#include "core/calls.h"
 
 static Id deciding_operand(const Module *m, Id inst) {
     uint32_t op = opcode(m, inst);

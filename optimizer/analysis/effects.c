@@ -63,7 +63,7 @@ bool has_harmless_operands(const Module *m, Id inst) {
         return is_pure(m, inst) || is_interpolation(glsl_function(m, inst));
     case SpvOpFunctionCall: {
         Id callee = operand(m, inst, 0);
-        return opcode(m, callee) == SpvOpFunction && !function_of(m, callee)->has_effects;
+        return opcode(m, callee) == SpvOpFunction && function_of(m, callee)->is_harmless;
     }
     default:
         return texel_read(m, inst) != TEXELS_NOT_READ;
@@ -119,4 +119,29 @@ bool can_speculate(const Module *m, Id inst) {
     /* So is a float converted to an integer that cannot hold it. */
     return has_trait(m, inst, TRAIT_TOTAL) && type_has_flag(m, inst, FLAG_PLAIN) &&
            opcode(m, inst) != SpvOpConvertFToS && opcode(m, inst) != SpvOpConvertFToU;
+}
+
+static bool is_effect(const Module *m, Id inst) {
+    switch (opcode(m, inst)) {
+    case SpvOpStore: {
+        Id base = base_of(m, operand(m, inst, 0));
+        return opcode(m, base) != SpvOpVariable || !is_in_block(m, base) ||
+               !is_plain_access(m, inst);
+    }
+    case SpvOpReturn:
+    case SpvOpReturnValue:
+    case SpvOpUnreachable:
+        return false;
+    default:
+        return has_trait(m, inst, TRAIT_TERMINATOR) ? first_target(m, inst) == NONE
+                                                    : may_write(m, inst);
+    }
+}
+
+bool has_effects(Module *m, Function *function) {
+    for_each_block (m, block, function)
+        for_each_inst (m, inst, block->label)
+            if (is_effect(m, inst))
+                return true;
+    return false;
 }

@@ -2,10 +2,10 @@
  * operations that it sees side by side, and does so most with constants. So baking an integer can
  * change a float's last bits: if it is converted to one, or if it decides which float operations
  * meet, as a select does, or a branch or loop that a float comes out of. */
-#include "analysis/calls.h"
 #include "analysis/flows.h"
 #include "analysis/pointers.h"
 #include "analysis/push_constants.h"
+#include "core/calls.h"
 
 typedef struct Shaping {
     Module *m;

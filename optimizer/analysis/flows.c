@@ -2,23 +2,23 @@
  * its operands. */
 #include "analysis/flows.h"
 
-#include "analysis/calls.h"
 #include "analysis/pointers.h"
 #include "analysis/push_constants.h"
+#include "core/calls.h"
 
 enum {
     VISITED = 1,
-    LINK_SHIFT = 1
+    FLOW_SHIFT = 1
 };
 
 static uint32_t first_link(const Flows *f, Id value) {
-    return note(f->m, value) >> LINK_SHIFT;
+    return note(f->notes, value) >> FLOW_SHIFT;
 }
 
 static void add_flow(Flows *f, Id from, Id into) {
     push(f->m, &f->links, from);
     push(f->m, &f->links, first_link(f, into));
-    set_note(f->m, into, (f->links.count - 1) << LINK_SHIFT);
+    set_note(f->notes, into, (f->links.count - 1) << FLOW_SHIFT);
 }
 
 static void add_flows_of_call(Flows *f, Id call) {
@@ -45,8 +45,7 @@ static void add_flows(Flows *f, const Function *function, Id inst) {
 }
 
 Flows trace_flows(Module *m) {
-    Flows flows = {.m = m};
-    clear_notes(m);
+    Flows flows = {.m = m, .notes = open_notes(m)};
     for_each_function (m, function, CALLEES_FIRST)
         for_each_block (m, block, function)
             for_each_inst (m, inst, block->label)
@@ -70,9 +69,9 @@ Id follow_flows(Flows *f) {
     Module *m = f->m;
     while (f->pending.count) {
         Id value = pop(&f->pending);
-        if (!value || note(m, value) & VISITED)
+        if (!value || note(f->notes, value) & VISITED)
             continue;
-        set_note(m, value, note(m, value) | VISITED);
+        set_note(f->notes, value, note(f->notes, value) | VISITED);
         uint32_t offset;
         uint64_t words = push_words_read_by(m, value, &offset);
         f->words |= words;

@@ -1,8 +1,8 @@
 #include "analysis/locals.h"
 
-static void record_chain(Module *m, Local *local, Id chain) {
+static void record_chain(Module *m, Locals *locals, Local *local, Id chain) {
     Id base = operand(m, chain, 0), type = pointee_type(m, base);
-    set_note(m, chain, note(m, base));
+    set_note(locals->owners, chain, note(locals->owners, base));
     Path path;
     if (operand_count(m, chain) < 2 || !trace_path(m, chain, &path)) {
         local->escapes = true;
@@ -18,7 +18,7 @@ static void record_use(Module *m, Locals *locals, Local *local, Id inst) {
     bool is_store = opcode(m, inst) == SpvOpStore,
          is_whole = operand(m, inst, 0) == local->variable;
     if (is_access_chain(m, inst)) {
-        record_chain(m, local, inst);
+        record_chain(m, locals, local, inst);
     } else if ((is_store || opcode(m, inst) == SpvOpLoad) && is_plain_access(m, inst)) {
         local->whole_accesses += is_whole;
         local->store_count += is_store;
@@ -36,12 +36,12 @@ static void record_use(Module *m, Locals *locals, Local *local, Id inst) {
     push(m, &locals->next_use, NONE);
 }
 
-static void visit(Module *m, Locals *locals, Id inst) {
+static void record_uses_by(Module *m, Locals *locals, Id inst) {
     /* Arithmetic takes no pointer to a local. */
     if (has_trait(m, inst, TRAIT_PURE) && type_has_flag(m, inst, FLAG_PLAIN))
         return;
     for_each_id_operand (m, i, inst) {
-        Local *local = local_behind(m, locals, id_operand(m, inst, i));
+        Local *local = local_behind(locals, id_operand(m, inst, i));
         if (local && i == 0)
             record_use(m, locals, local, inst);
         else if (local)
@@ -63,7 +63,7 @@ static void list_locals(Module *m, Id ring, Locals *locals) {
             break;
     }
     if (found.count)
-        clear_notes(m);
+        locals->owners = open_notes(m);
     locals->count = found.count;
     locals->items = take_scratch(m, found.count * sizeof(Local));
     for (uint32_t i = 0; i < found.count; i++) {
@@ -72,7 +72,7 @@ static void list_locals(Module *m, Id ring, Locals *locals) {
                                    .type = pointee_type(m, variable),
                                    .first_use = NONE,
                                    .last_use = NONE};
-        set_note(m, variable, i + 1);
+        set_note(locals->owners, variable, i + 1);
     }
 }
 
@@ -86,7 +86,7 @@ bool analyze_locals(Module *m, Function *function, LocalKind kind, Locals *local
     for_each_block (m, block, function) {
         locals->block_uses[block->position] = locals->uses.count;
         for_each_inst (m, inst, block->label)
-            visit(m, locals, inst);
+            record_uses_by(m, locals, inst);
     }
     locals->block_uses[function->block_count] = locals->uses.count;
     return true;

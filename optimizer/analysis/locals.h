@@ -2,8 +2,8 @@
 #ifndef HONE_LOCALS_H
 #define HONE_LOCALS_H
 
-#include "analysis/cfg.h"
 #include "analysis/pointers.h"
+#include "core/cfg.h"
 
 typedef struct Local {
     Id variable, type;
@@ -17,6 +17,7 @@ typedef struct Local {
 typedef struct Locals {
     Local *items;
     uint32_t count;
+    Notes *owners;        /* per pointer, its local's place in `items` plus 1 */
     IdList uses;          /* every chain, load and store, in block order */
     IdList next_use;      /* of the same variable, or NONE */
     uint32_t *block_uses; /* where each block's uses start, and where the last one's end */
@@ -27,12 +28,12 @@ typedef enum LocalKind {
     LOCAL_PARAMETERS /* those that point to Function storage */
 } LocalKind;
 
-/* Takes the notes: until they are cleared, local_behind works. Returns whether there are any. */
-bool analyze_locals(Module *m, Function *function, LocalKind kind, Locals *locals);
+/* Returns whether there are any. */
+INTERNAL bool analyze_locals(Module *m, Function *function, LocalKind kind, Locals *locals);
 
 /* The local that a variable or access chain points into, or NULL. */
-static inline Local *local_behind(const Module *m, const Locals *locals, Id pointer) {
-    return note(m, pointer) ? &locals->items[note(m, pointer) - 1] : NULL;
+static inline Local *local_behind(const Locals *locals, Id pointer) {
+    return note(locals->owners, pointer) ? &locals->items[note(locals->owners, pointer) - 1] : NULL;
 }
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): the argument names a variable */

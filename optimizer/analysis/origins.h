@@ -1,4 +1,4 @@
-/* The place in memory that a value was loaded from, and loading from there again. */
+/* The place in memory that a value was loaded from. */
 #ifndef HONE_ORIGINS_H
 #define HONE_ORIGINS_H
 
@@ -11,25 +11,33 @@ enum {
 
 typedef struct Origin {
     Path path;
-    Id load; /* of those that read it, the one with the lowest note */
+    Id load; /* of those that read it, the earliest */
 } Origin;
 
-/* Looks through extracts, logical copies and member-wise rebuilding. */
-bool find_origin(Module *m, Id value, Origin *origin);
+static inline uint32_t index_value(const Module *m, Id index) {
+    return index & LITERAL_INDEX ? index & ~(uint32_t)LITERAL_INDEX : constant_index(m, index);
+}
+
+static inline bool is_aligned(const Module *m, Id load) {
+    return literal(m, load, 1) & SpvMemoryAccessAlignedMask;
+}
+
+/* Looks through extracts, logical copies and member-wise rebuilding. `times` orders the loads, if
+ * that matters. */
+INTERNAL bool find_origin(Module *m, const Notes *times, Id value, Origin *origin);
 
 /* Folds a part's origin into `whole`, whose load is 0 at first. The part's path must be the whole's
  * followed by `indices`. */
-bool add_part(const Module *m, Origin *whole, Origin part, const Id *indices, uint32_t count);
+INTERNAL bool add_part(const Module *m, const Notes *times, Origin *whole, Origin part,
+                       const Id *indices, uint32_t count);
 
-bool extend_path(Path *path, const Id *indices, uint32_t count);
-Id type_at(const Module *m, const Path *path);
+INTERNAL bool extend_path(Path *path, const Id *indices, uint32_t count);
+INTERNAL Id type_at(const Module *m, const Path *path);
 
 /* Whether a part of this type can be loaded in the manner of `load`. */
-bool can_load_part(const Module *m, Id load, Id type);
+INTERNAL bool can_load_part(const Module *m, Id load, Id type);
 
 /* Whether its pointer is decorated NonUniform. */
-bool is_read_non_uniformly(const Module *m, const Origin *origin);
-
-Id emit_load(Module *m, Id before, const Origin *origin);
+INTERNAL bool is_read_non_uniformly(const Module *m, const Origin *origin);
 
 #endif

@@ -1,7 +1,5 @@
 #include "analysis/pointers.h"
 
-#include "core/annotations.h"
-
 enum {
     MAX_CHAINS = 32
 };

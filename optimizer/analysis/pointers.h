@@ -20,15 +20,15 @@ static inline bool is_access_chain(const Module *m, Id inst) {
 }
 
 /* Fails if the path is too long. */
-bool trace_path(const Module *m, Id pointer, Path *path);
+INTERNAL bool trace_path(const Module *m, Id pointer, Path *path);
 
 /* What the pointer's chains start from. Unless that is an OpVariable, it could point anywhere. */
-Id base_of(const Module *m, Id pointer);
+INTERNAL Id base_of(const Module *m, Id pointer);
 
 /* Whether every index from `first` on is a constant within the bounds of `type` and its members. */
-bool has_constant_indices(const Module *m, Id chain, uint32_t first, Id type);
+INTERNAL bool has_constant_indices(const Module *m, Id chain, uint32_t first, Id type);
 
-bool may_be_volatile(const Module *m, Id pointer);
+INTERNAL bool may_be_volatile(const Module *m, Id pointer);
 
 /* An OpLoad or OpStore of just what its pointer's type says: not volatile, and no part of
  * synchronization. */
@@ -52,11 +52,11 @@ static inline bool is_buffer_storage(uint32_t storage) {
 
 /* Such an array is not memory: it is never loaded whole, and an index into it must be uniform among
  * the invocations that use it, or be decorated NonUniform. */
-bool is_descriptor_array(const Module *m, Id pointer);
+INTERNAL bool is_descriptor_array(const Module *m, Id pointer);
 
 /* Whether it is a chain that does so at run time. Its index may be uniform in its own block only.
  */
-bool picks_descriptor(const Module *m, Id chain);
+INTERNAL bool picks_descriptor(const Module *m, Id chain);
 
 static inline bool is_own_memory(const Module *m, Id pointer) {
     return storage_class(m, pointer) == SpvStorageClassFunction ||
@@ -64,11 +64,11 @@ static inline bool is_own_memory(const Module *m, Id pointer) {
 }
 
 /* Whether nothing can write there while the shader runs. Plain accesses only. */
-bool is_immutable(const Module *m, Id pointer);
+INTERNAL bool is_immutable(const Module *m, Id pointer);
 
 /* Whether it is a buffer that is declared both read-only and free of aliases. */
-bool is_read_only_and_restricted(Module *m, Id pointer);
+INTERNAL bool is_read_only_and_restricted(Module *m, Id pointer);
 
-bool may_alias(Module *m, Id a, Id b);
+INTERNAL bool may_alias(Module *m, Id a, Id b);
 
 #endif

@@ -1,7 +1,6 @@
 #include "analysis/push_constants.h"
 
 #include "analysis/pointers.h"
-#include "core/annotations.h"
 
 typedef struct Place {
     Id type;
@@ -48,19 +47,4 @@ uint64_t push_words_read_by(Module *m, Id inst, uint32_t *offset) {
         return 0;
     *offset = (uint32_t)place.offset;
     return low_bits((uint32_t)(end + 3) / 4) & ~low_bits(*offset / 4);
-}
-
-Id baked_push_constant(Module *m, Id inst) {
-    uint32_t offset = 0;
-    uint64_t words = push_words_read_by(m, inst, &offset);
-    if (!words || words & ~m->options->baked_push_words)
-        return 0;
-    Shape shape = shape_of(m, inst);
-    uint64_t bits[MAX_LANES] = {0};
-    for (uint32_t bit = 0; bit < (uint32_t)shape.lanes * shape.width; bit += 8, offset++) {
-        uint64_t byte = m->options->push_words[offset / 4] >> offset % 4 * 8 & 0xFF;
-        bits[bit / shape.width] |= byte << bit % shape.width;
-    }
-    m->has_changed = true;
-    return make_constant(m, type_of(m, inst), bits);
 }

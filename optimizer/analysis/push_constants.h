@@ -5,15 +5,12 @@
 #include "core/module.h"
 
 /* The words that an integer load, or an extract from any load, reads; and its byte offset. */
-uint64_t push_words_read_by(Module *m, Id inst, uint32_t *offset);
-
-/* The constant for a load or extract of integers whose words the caller gave, or 0. */
-Id baked_push_constant(Module *m, Id inst);
+INTERNAL uint64_t push_words_read_by(Module *m, Id inst, uint32_t *offset);
 
 /* The integer words that branches, selects and divisors are computed from. */
-uint64_t find_decisive_push_words(Module *m);
+INTERNAL uint64_t find_decisive_push_words(Module *m);
 
 /* The words that a driver could round floats differently for knowing; and possibly others. */
-uint64_t find_float_shaping_push_words(Module *m);
+INTERNAL uint64_t find_float_shaping_push_words(Module *m);
 
 #endif

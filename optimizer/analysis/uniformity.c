@@ -3,14 +3,14 @@
 #include "analysis/effects.h"
 
 enum {
-    MAX_DEPTH = 8
+    MAX_UNIFORM_DEPTH = 8
 };
 
 typedef struct Query {
     Module *m;
     const Function *function;
     const Block *user;
-    Id assumed[MAX_DEPTH + 1]; /* per depth, the value being examined */
+    Id assumed[MAX_UNIFORM_DEPTH + 1]; /* per depth, the value being examined */
 } Query;
 
 static bool is_uniform_source(const Query *q, Id value) {
@@ -34,7 +34,7 @@ static bool is_uniform(Query *q, Id value, uint32_t depth) {
     for (uint32_t i = 0; i < depth; i++)
         if (q->assumed[i] == value)
             return true;
-    if (depth == MAX_DEPTH || !is_uniform_source(q, value))
+    if (depth == MAX_UNIFORM_DEPTH || !is_uniform_source(q, value))
         return false;
     q->assumed[depth] = value;
     for_each_id_operand (m, i, value) {

@@ -1,6 +1,5 @@
 #include "cloning/clone.h"
 
-#include "core/annotations.h"
 #include "rules/rules.h"
 
 static bool is_inside(const Clone *c, const Block *block) {
@@ -28,7 +27,7 @@ Id cloned_label(Clone *c, const Block *block) {
     return *label;
 }
 
-static bool is_edge_live(const Clone *c, const Block *from, const Block *to) {
+static bool is_edge_copied(const Clone *c, const Block *from, const Block *to) {
     if (!is_inside(c, from) || !c->is_copied[from->position - c->first])
         return false;
     Id only = c->only_target[from->position - c->first];
@@ -40,9 +39,9 @@ static void fill_phi(Clone *c, Id copy, Id phi, const Block *block) {
     uint32_t kept = 0;
     for (uint32_t i = 0; i < operand_count(m, phi); i += 2) {
         const Block *from = block_of(m, c->source, operand(m, phi, i + 1));
-        if (!is_edge_live(c, from, block))
+        if (!is_edge_copied(c, from, block))
             continue;
-        set_operand(m, copy, kept++, cloned_value(m, operand(m, phi, i)));
+        set_operand(m, copy, kept++, cloned_value(m, c->values, operand(m, phi, i)));
         set_operand(m, copy, kept++, c->labels[from->position - c->first]);
     }
     truncate_operands(m, copy, kept);
@@ -71,9 +70,9 @@ static Id copy_into(Clone *c, Id inst, Id label) {
     Module *m = c->m;
     Id copy = make_copy(m, inst);
     append(m, label, copy);
-    set_note(m, inst, copy);
+    set_note(c->values, inst, copy);
     for_each_id_operand (m, i, copy)
-        set_operand(m, copy, i, cloned_value(m, operand(m, copy, i)));
+        set_operand(m, copy, i, cloned_value(m, c->values, operand(m, copy, i)));
     return copy;
 }
 
@@ -135,7 +134,7 @@ static void finish_block(Clone *c, const Block *block) {
             emit(m, label, SpvOpUnreachable, 0, NO_OPERANDS);
     } else if (is_loop_header(block) && block->position != c->first) {
         for_each_phi (m, phi, block->label)
-            fill_phi(c, note(m, phi), phi, block);
+            fill_phi(c, note(c->values, phi), phi, block);
     }
 }
 

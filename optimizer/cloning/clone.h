@@ -2,14 +2,15 @@
 #ifndef HONE_CLONE_H
 #define HONE_CLONE_H
 
-#include "analysis/calls.h"
+#include "core/calls.h"
 
-/* Before cloning, clear the notes and give each parameter, or each phi of the first block, its
- * value as its note. Afterwards, cloned_value says what became of each value.
+/* The caller gives each parameter, or each phi of the first block, its value in `values`.
+ * Afterwards, cloned_value says what became of each value.
  *
  * The source's graph is read as it stands, even if stale: the source may be the target. */
 typedef struct Clone {
     Module *m;
+    Notes *values;
     Function *source, *target;
     uint32_t first, end; /* positions in the source */
     Id entry;            /* an empty block, to receive the first one */
@@ -27,16 +28,16 @@ typedef struct Clone {
 
 /* The first block loses its phis and its OpLoopMerge. Variables go to the target's entry block, and
  * an initializer becomes a store. Returns stay as they are. */
-void clone_blocks(Clone *clone);
+INTERNAL void clone_blocks(Clone *clone);
 
 /* The copy's label for one of the source's blocks, made now if need be. */
-Id cloned_label(Clone *clone, const Block *block);
+INTERNAL Id cloned_label(Clone *clone, const Block *block);
 
-static inline Id cloned_value(const Module *m, Id value) {
-    return note(m, value) ? resolve(m, note(m, value)) : value;
+static inline Id cloned_value(const Module *m, const Notes *values, Id value) {
+    return note(values, value) ? resolve(m, note(values, value)) : value;
 }
 
 /* Whether a loop header's branch would still be valid without the OpLoopMerge before it. */
-bool can_move_branch_out_of_header(const Function *function, const Block *header);
+INTERNAL bool can_move_branch_out_of_header(const Function *function, const Block *header);
 
 #endif

@@ -1,7 +1,5 @@
 #include "cloning/demote.h"
 
-#include "core/annotations.h"
-
 typedef struct Demotion {
     Module *m;
     Function *function;
@@ -44,20 +42,20 @@ static void demote_phis(Module *m, Function *function, Id label) {
     }
 }
 
-static void demote_use(Module *m, Function *function, Id user, uint32_t index) {
+static void demote_use(Module *m, Notes *variables, Function *function, Id user, uint32_t index) {
     Id value = operand(m, user, index);
-    if (!note(m, value)) {
-        set_note(m, value, make_local(m, function, type_of(m, value)));
+    if (!note(variables, value)) {
+        set_note(variables, value, make_local(m, function, type_of(m, value)));
         Id after = opcode(m, value) == SpvOpPhi ? start_of_body(m, parent_of(m, value))
                                                 : next_of(m, value);
-        emit(m, after, SpvOpStore, 0, OPERANDS(note(m, value), value));
+        emit(m, after, SpvOpStore, 0, OPERANDS(note(variables, value), value));
     }
     Id before = user;
     if (opcode(m, user) == SpvOpPhi)
         before = end_of_body(m, operand(m, user, index + 1));
     else if (has_trait(m, user, TRAIT_TERMINATOR))
         before = end_of_body(m, parent_of(m, user));
-    Id load = emit(m, before, SpvOpLoad, type_of(m, value), OPERANDS(note(m, value)));
+    Id load = emit(m, before, SpvOpLoad, type_of(m, value), OPERANDS(note(variables, value)));
     inherit_non_uniform(m, value, load);
     set_operand(m, user, index, load);
 }
@@ -80,9 +78,9 @@ bool demote_loop_results(Module *m, Function *function, const bool *is_chosen) {
         if (!can_demote(m, type_of(m, operand(m, escapes.items[i], escapes.items[i + 1]))))
             return false;
 
-    clear_notes(m);
+    Notes *variables = open_notes(m);
     for (uint32_t i = 0; i < escapes.count; i += 2)
-        demote_use(m, function, escapes.items[i], escapes.items[i + 1]);
+        demote_use(m, variables, function, escapes.items[i], escapes.items[i + 1]);
     while (merges.count)
         demote_phis(m, function, pop(&merges));
     return true;

@@ -3,8 +3,8 @@
 #ifndef HONE_DEMOTE_H
 #define HONE_DEMOTE_H
 
-#include "analysis/cfg.h"
-#include "core/types.h"
+#include "core/cfg.h"
+#include "core/edit.h"
 
 /* A struct or array may have a layout, which no variable may have: that needs the SSA pass on. */
 static inline bool can_demote(const Module *m, Id type) {
@@ -14,7 +14,7 @@ static inline bool can_demote(const Module *m, Id type) {
 
 /* For each header whose `is_chosen` is set: values defined in the loop and used after it, and the
  * phis of its merge block. Fails, with nothing changed, if one of them cannot live in a variable.
- * The graph stays current. Takes the notes. */
-bool demote_loop_results(Module *m, Function *function, const bool *is_chosen);
+ * The graph stays current. */
+INTERNAL bool demote_loop_results(Module *m, Function *function, const bool *is_chosen);
 
 #endif

@@ -1,6 +1,6 @@
 #include "core/annotations.h"
 
-#include "core/edit.h"
+#include "core/rows.h"
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): the argument names a variable */
 #define for_each_annotation(m, each, target)                                                       \
@@ -89,7 +89,7 @@ void copy_decorations(Module *m, Id from, Id to) {
         if (parent_of(m, annotation) != m->sections[SECTION_DECORATIONS] ||
             opcode(m, annotation) == SpvOpDecorationGroup)
             continue;
-        Id copy = make_copy(m, annotation);
+        Id copy = copy_row(m, annotation);
         set_operand(m, copy, 0, to);
         append(m, m->sections[SECTION_DECORATIONS], copy);
         attach_annotation(m, copy);

@@ -5,20 +5,20 @@
 #include "core/module.h"
 
 /* Chains a name or decoration to its target, and sums it up in the target's flags. */
-void attach_annotation(Module *m, Id annotation);
+INTERNAL void attach_annotation(Module *m, Id annotation);
 
 /* Gives each target of a decoration group decorations of its own. */
-void expand_decoration_groups(Module *m);
+INTERNAL void expand_decoration_groups(Module *m);
 
 /* The OpDecorate or OpMemberDecorate of this kind, or 0. */
-Id find_decoration(Module *m, Id target, SpvDecoration decoration);
-Id find_member_decoration(Module *m, Id type, uint32_t member, SpvDecoration decoration);
+INTERNAL Id find_decoration(Module *m, Id target, SpvDecoration decoration);
+INTERNAL Id find_member_decoration(Module *m, Id type, uint32_t member, SpvDecoration decoration);
 
-void remove_decoration(Module *m, Id target, Id decoration);
-void copy_decorations(Module *m, Id from, Id to);
+INTERNAL void remove_decoration(Module *m, Id target, Id decoration);
+INTERNAL void copy_decorations(Module *m, Id from, Id to);
 
 /* Gives `to` those of RelaxedPrecision, NoContraction and NonUniform that are in `flags`. */
-void add_decorations(Module *m, Id to, uint32_t flags);
+INTERNAL void add_decorations(Module *m, Id to, uint32_t flags);
 
 static inline void inherit_decorations(Module *m, Id from, Id to, uint32_t flags) {
     if (has_flag(m, from, flags))
@@ -26,6 +26,6 @@ static inline void inherit_decorations(Module *m, Id from, Id to, uint32_t flags
 }
 
 /* NonUniform is always safe to add, and wrong to lose. */
-void inherit_non_uniform(Module *m, Id from, Id to);
+INTERNAL void inherit_non_uniform(Module *m, Id from, Id to);
 
 #endif

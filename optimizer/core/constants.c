@@ -43,16 +43,6 @@ bool is_splat_of(const Module *m, Id value, uint64_t bits) {
     return true;
 }
 
-uint32_t constant_index(const Module *m, Id value) {
-    Id type = type_of(m, value);
-    if (!is_constant(m, value) || opcode(m, type) != SpvOpTypeInt)
-        return NONE;
-    /* An index is signed whatever its type says. */
-    uint64_t bits = scalar_bits(m, value);
-    uint32_t width = literal(m, type, 0);
-    return bits <= low_bits((width < 32 ? width : 32) - 1) && bits < NONE ? (uint32_t)bits : NONE;
-}
-
 Id make_undef(Module *m, Id type) {
     if (!type)
         malformed(m, "a value has no type");

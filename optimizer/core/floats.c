@@ -34,10 +34,6 @@ bool is_ordinary_float(uint64_t bits, uint32_t width) {
     return !bits || (bits >= smallest_normal(width) && bits < infinity(width));
 }
 
-bool is_nan_float(uint64_t bits, uint32_t width) {
-    return magnitude(bits, width) > infinity(width);
-}
-
 bool is_infinite_float(uint64_t bits, uint32_t width) {
     return magnitude(bits, width) == infinity(width);
 }

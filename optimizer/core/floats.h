@@ -6,23 +6,22 @@
 
 /* Call before any float arithmetic: the host may have changed the rounding mode, unmasked traps or
  * turned on flush-to-zero. hone_optimize puts the host's environment back. */
-void use_default_float_environment(Module *m);
+INTERNAL void use_default_float_environment(Module *m);
 
 static inline uint64_t sign_bit(uint32_t width) {
     return (uint64_t)1 << (width - 1);
 }
 
 /* Zero or normal: devices differ in what they do with denormals, infinities and NaNs. */
-bool is_ordinary_float(uint64_t bits, uint32_t width);
-bool is_nan_float(uint64_t bits, uint32_t width);
-bool is_infinite_float(uint64_t bits, uint32_t width);
+INTERNAL bool is_ordinary_float(uint64_t bits, uint32_t width);
+INTERNAL bool is_infinite_float(uint64_t bits, uint32_t width);
 
-double float_value(uint64_t bits, uint32_t width);
+INTERNAL double float_value(uint64_t bits, uint32_t width);
 
 /* Rounds to nearest, ties to even. */
-uint64_t float_bits(double value, uint32_t width);
+INTERNAL uint64_t float_bits(double value, uint32_t width);
 
-Id make_float(Module *m, Id type, double value);
-bool is_float_splat_of(Module *m, Id value, double expected);
+INTERNAL Id make_float(Module *m, Id type, double value);
+INTERNAL bool is_float_splat_of(Module *m, Id value, double expected);
 
 #endif

@@ -82,14 +82,9 @@ typedef struct Capability {
     const char *name;
 } Capability;
 
-extern const OpcodeInfo opcode_infos[];
-extern const uint16_t opcode_slots[];
-extern const uint32_t opcode_limit;
-extern const Enumerant enumerants[];
-extern const uint32_t enumerant_count;
-extern const Capability capabilities[];
-extern const uint32_t capability_count;
-extern const char *const reviewed_extensions[]; /* ends in NULL */
+/* opcode_infos, by opcode_slots up to opcode_limit; enumerants and capabilities, with their counts;
+ * and reviewed_extensions, which ends in NULL. */
+#include "grammar_tables.h"
 
 static inline const OpcodeInfo *opcode_info(uint32_t opcode) {
     return &opcode_infos[opcode < opcode_limit ? opcode_slots[opcode] : 0];

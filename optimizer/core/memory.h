@@ -5,6 +5,12 @@
 #include <hone.h>
 #include <setjmp.h>
 
+/* The library is built as one translation unit, in which every name but hone.h's is static. The
+ * files also compile one by one, for tests of their insides. */
+#ifndef INTERNAL
+#define INTERNAL
+#endif
+
 typedef struct Chunk Chunk;
 
 /* Bump allocation. A copy of an Arena is a mark that arena_rewind returns to. */
@@ -27,15 +33,15 @@ typedef struct Memory {
 } Memory;
 
 /* Abandons the call: records why, and jumps to `on_failure`. */
-_Noreturn void abandon(Memory *memory, HoneResult result, const char *format, ...)
+INTERNAL _Noreturn void abandon(Memory *memory, HoneResult result, const char *format, ...)
     __attribute__((format(printf, 3, 4), cold));
 
 /* realloc, counted. The caller frees the block, also after a failure. */
-void *resize_block(Memory *memory, void *block, size_t old_size, size_t new_size);
+INTERNAL void *resize_block(Memory *memory, void *block, size_t old_size, size_t new_size);
 
-void arena_add_chunk(Memory *memory, Arena *arena, size_t size);
-void arena_rewind(Memory *memory, Arena *arena, Arena mark);
-void memory_release(Memory *memory);
+INTERNAL void arena_add_chunk(Memory *memory, Arena *arena, size_t size);
+INTERNAL void arena_rewind(Memory *memory, Arena *arena, Arena mark);
+INTERNAL void memory_release(Memory *memory);
 
 /* Uninitialized, and never NULL. */
 static inline void *arena_take(Memory *memory, Arena *arena, size_t size) {

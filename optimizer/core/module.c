@@ -1,5 +1,29 @@
 #include "core/module.h"
 
+#include <stdlib.h>
+
+void release_module(Module *m) {
+    if (m->holds_float_environment)
+        fesetenv(&m->host_float_environment);
+    free(m->rows);
+    free(m->words);
+    free(m->functions);
+    for (int i = 0; i < MAX_OPEN_NOTES; i++)
+        free(m->notes[i].entries);
+    memory_release(&m->memory);
+}
+
+Notes *open_notes(Module *m) {
+    if (m->open_notes == MAX_OPEN_NOTES)
+        fail(m, HONE_ERROR_LIMIT, "too many side tables are open");
+    Notes *notes = &m->notes[m->open_notes++];
+    size_t size = m->row_capacity * sizeof(struct Note);
+    if (!notes->entries)
+        notes->entries = memset(resize_block(&m->memory, NULL, 0, size), 0, size);
+    clear_notes(notes);
+    return notes;
+}
+
 Id follow_replacements(const Module *m, Id id) {
     Id last = id;
     while (m->rows[last].replacement)

@@ -10,6 +10,7 @@
 #include "core/grammar.h"
 #include "core/memory.h"
 #include "core/pass_list.h"
+#include "core/policy.h"
 
 #include <fenv.h>
 #include <string.h>
@@ -61,7 +62,6 @@ enum {
     FLAG_DECORATED = FLAG_RELAXED | FLAG_NO_CONTRACTION | FLAG_NON_UNIFORM | FLAG_OTHER_DECORATION,
 };
 
-/* 64 bytes, so that finding one takes a shift. */
 typedef struct Row {
     uint16_t opcode, operand_count;
     uint32_t operands_at; /* in Module.words */
@@ -69,7 +69,6 @@ typedef struct Row {
     Id type;
     Id replacement;
     uint32_t flags;
-    uint32_t note, note_epoch;
     /* A ring through the parent: a block's label, a section, or the function of a parameter.
      * A label's own parent is its function. */
     Id previous, next, parent;
@@ -78,6 +77,7 @@ typedef struct Row {
     uint32_t position; /* of a label in its graph, or a function in Module.functions */
     uint32_t scalars;  /* in a type */
     Id next_annotation;
+    uint32_t unused[2]; /* 64 bytes in all, so that finding a row takes a shift */
 } Row;
 
 typedef struct IdList {
@@ -94,30 +94,46 @@ typedef struct IdTable {
     uint32_t count, mask;
 } IdTable;
 
+/* A side table: a number for each instruction, also for those made later. An entry with another
+ * stamp than the table's reads as 0, so opening and clearing one cost nothing. */
+typedef struct Notes {
+    struct Note {
+        uint32_t stamp, value;
+    } * entries;
+    uint32_t stamp;
+} Notes;
+
+typedef struct Scope {
+    Arena scratch;
+    uint32_t open_notes;
+} Scope;
+
 typedef struct Block Block;
 
 enum {
-    MAX_DECISIONS = 6
+    MAX_DECISIONS = 6,
+    MAX_OPEN_NOTES = 8,
+    MAX_PASS_DEPTH = 8
 };
 
 typedef struct Function {
     Id id;
     Id entry; /* 0 for a declaration; other blocks belong to it by being reachable */
 
-    /* analysis/cfg.h */
+    /* core/cfg.h */
     Block *blocks;
     uint32_t block_count, graph_capacity;
     uint32_t depth; /* of its deepest block */
     bool graph_is_current, has_loops;
 
-    /* analysis/calls.h */
+    /* core/calls.h */
     IdList callees; /* one item per call */
     uint32_t call_count;
-    bool is_entry_point, is_root, has_effects;
+    bool is_entry_point, is_root;
+    bool is_harmless; /* a call to it may go if its result is unused */
 
     /* The inliner's and the pipeline's records. */
-    uint32_t liveness_epoch; /* while the notes are of this epoch, they mark all that it uses */
-    uint32_t value_count;    /* these three as of the last simplifying walk */
+    uint32_t value_count; /* these three as of the last simplifying walk */
     bool loads_arrays, may_have_dead_lanes;
     bool is_simplified, has_checked_returns, has_trapped_return, may_end_abruptly, reads_copy;
     uint32_t size; /* in instructions, without the first label */
@@ -129,7 +145,10 @@ typedef struct Module {
     Row *rows;
     uint32_t *words;
     uint32_t row_count, row_capacity, word_count, word_capacity;
-    uint32_t note_epoch;
+    Notes notes[MAX_OPEN_NOTES]; /* those past `open_notes` wait to be used again */
+    uint32_t open_notes;
+    Scope scopes[MAX_PASS_DEPTH]; /* of the passes that are running, each inside the last */
+    uint32_t scope_count;
 
     uint32_t version, generator, input_bound, input_words, input_instructions;
     Id sections[SECTION_CODE];
@@ -146,25 +165,30 @@ typedef struct Module {
     bool has_input_attachments, has_aliased_workgroups, is_library;
     /* Whether these occur anywhere. Most modules have none, and passes then skip the search. */
     bool has_restrict, has_volatile, has_invariant, has_per_sample_input;
-    bool has_calls, has_private_variables, has_negative_constants;
+    bool has_calls, has_private_variables, has_negative_constants, has_spec_constants;
 
     /* The job, and how far it has come. */
     const HoneOptions *options;
     HonePassSet enabled, fired;
-    bool has_changed;           /* in a way that is no pass of its own */
-    bool has_baked_values;      /* code reads a constant that the caller supplied */
-    bool awaits_specialization; /* a pipeline will have it optimized again */
+    bool has_changed;      /* in a way that is no pass of its own */
+    bool has_baked_values; /* code reads a constant that the caller supplied */
+    bool awaits_values;    /* a later call will bake its specialization constants */
     bool will_inline;
+    bool is_checked;               /* core/checks.h */
     bool handles_may_have_strayed; /* an image or sampler may be used outside its block */
     bool fast_math_is_open;        /* FLAG_EXACT is current, so the fast rules may run */
     bool may_copy_functions;       /* for the sake of their literal arguments */
     bool has_copied_functions;
-    int64_t work_left, inline_budget, split_budget, unroll_budget, row_budget;
+    int64_t work_left;
+    Budgets budgets;
 
     bool holds_float_environment;
     fenv_t host_float_environment;
     Memory memory;
 } Module;
+
+/* Frees everything, however the call ended, and gives the host its float environment back. */
+INTERNAL void release_module(Module *m);
 
 #define fail(m, ...) abandon(&(m)->memory, __VA_ARGS__)
 #define malformed(m, ...) fail(m, HONE_ERROR_MALFORMED, __VA_ARGS__)
@@ -228,14 +252,15 @@ static inline uint32_t literal(const Module *m, Id inst, uint32_t index) {
     return index < operand_count(m, inst) ? raw_operands(m, inst)[index] : 0;
 }
 
-Id follow_replacements(const Module *m, Id id) __attribute__((cold));
+INTERNAL Id follow_replacements(const Module *m, Id id) __attribute__((cold));
 
 static inline Id resolve(const Module *m, Id id) {
     Id next = m->rows[id].replacement;
     return !next ? id : m->rows[next].replacement ? follow_replacements(m, id) : next;
 }
 
-uint32_t next_far_id_operand(const Module *m, Id inst, uint32_t from) __attribute__((pure, cold));
+INTERNAL uint32_t next_far_id_operand(const Module *m, Id inst, uint32_t from)
+    __attribute__((pure, cold));
 
 static inline bool is_id_operand(const Module *m, Id inst, uint32_t index) {
     return index < 32
@@ -272,12 +297,12 @@ static inline uint32_t take_id_operand(const Module *m, Id inst, uint32_t *mask,
                : NONE;
 }
 
-char string_byte(const Module *m, Id inst, uint32_t index, size_t offset);
+INTERNAL char string_byte(const Module *m, Id inst, uint32_t index, size_t offset);
 
 /* The words that the string at `index` takes, or 0 if it does not end. */
-uint32_t string_length(const Module *m, Id inst, uint32_t index);
-bool string_starts_with(const Module *m, Id inst, uint32_t index, const char *prefix);
-bool string_equals(const Module *m, Id inst, uint32_t index, const char *text);
+INTERNAL uint32_t string_length(const Module *m, Id inst, uint32_t index);
+INTERNAL bool string_starts_with(const Module *m, Id inst, uint32_t index, const char *prefix);
+INTERNAL bool string_equals(const Module *m, Id inst, uint32_t index, const char *text);
 
 /* Which GLSL.std.450 function this calls, or GLSLstd450Bad. Its arguments start at operand 2. */
 static inline uint32_t glsl_function(const Module *m, Id inst) {
@@ -328,7 +353,7 @@ static inline Id end_of_body(const Module *m, Id label) {
 }
 
 /* The first instruction after the block's phis and variables. */
-Id start_of_body(const Module *m, Id label);
+INTERNAL Id start_of_body(const Module *m, Id label);
 
 static inline bool is_in_block(const Module *m, Id inst) {
     return opcode(m, parent_of(m, inst)) == SpvOpLabel;
@@ -338,22 +363,30 @@ static inline Function *function_of(const Module *m, Id function) {
     return &m->functions[m->rows[function].position];
 }
 
-/* Notes: one number per instruction for the current pass, all 0 after clear_notes. */
+/* Memory and side tables for the current pass. Both last until their scope is left. */
 
-static inline void clear_notes(Module *m) {
-    m->note_epoch++;
+static inline Scope enter_scope(const Module *m) {
+    return (Scope){m->memory.scratch, m->open_notes};
 }
 
-static inline uint32_t note(const Module *m, Id inst) {
-    return m->rows[inst].note_epoch == m->note_epoch ? m->rows[inst].note : 0;
+static inline void leave_scope(Module *m, Scope scope) {
+    arena_rewind(&m->memory, &m->memory.scratch, scope.scratch);
+    m->open_notes = scope.open_notes;
 }
 
-static inline void set_note(Module *m, Id inst, uint32_t value) {
-    m->rows[inst].note = value;
-    m->rows[inst].note_epoch = m->note_epoch;
+INTERNAL Notes *open_notes(Module *m);
+
+static inline void clear_notes(Notes *notes) {
+    notes->stamp++;
 }
 
-/* Memory for the current pass */
+static inline uint32_t note(const Notes *notes, Id inst) {
+    return notes->entries[inst].stamp == notes->stamp ? notes->entries[inst].value : 0;
+}
+
+static inline void set_note(Notes *notes, Id inst, uint32_t value) {
+    notes->entries[inst] = (struct Note){notes->stamp, value};
+}
 
 static inline void *take_scratch(Module *m, size_t size) {
     return arena_take(&m->memory, &m->memory.scratch, size);
@@ -362,7 +395,7 @@ static inline void *take_scratch(Module *m, size_t size) {
 #define scratch_array(m, Type, count)                                                              \
     ((Type *)memset(take_scratch(m, sizeof(Type) * (count)), 0, sizeof(Type) * (count)))
 
-void grow_list(Module *m, Arena *arena, IdList *list);
+INTERNAL void grow_list(Module *m, Arena *arena, IdList *list);
 
 static inline void push_in(Module *m, Arena *arena, IdList *list, Id item) {
     if (list->count == list->capacity)

@@ -6,7 +6,7 @@ typedef struct Decoder {
     uint32_t at, count, id_mask;
 } Decoder;
 
-static void take_words(Decoder *d, uint32_t count, bool are_ids) {
+static void take_operands(Decoder *d, uint32_t count, bool are_ids) {
     if (!count || count > d->count - d->at)
         malformed(d->m, "%s lacks an operand", opcode_name(d->m, d->inst));
     uint32_t op = opcode(d->m, d->inst);
@@ -42,7 +42,7 @@ static void take_parameters(Decoder *d, char letter, uint32_t value) {
 
 static void take_enumerant(Decoder *d, char letter) {
     uint32_t value = literal(d->m, d->inst, d->at);
-    take_words(d, 1, false);
+    take_operands(d, 1, false);
     if (!seek_enumerant(letter, 0)->is_mask_bit)
         take_parameters(d, letter, value);
     else
@@ -63,10 +63,10 @@ static void take_pattern(Decoder *d, const char *pattern) {
             return;
         case 'i':
         case 'l':
-            take_words(d, 1, *pattern == 'i');
+            take_operands(d, 1, *pattern == 'i');
             break;
         case 's':
-            take_words(d, string_length(d->m, d->inst, d->at), false);
+            take_operands(d, string_length(d->m, d->inst, d->at), false);
             break;
         default:
             take_enumerant(d, *pattern);

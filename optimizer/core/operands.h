@@ -6,6 +6,6 @@
 
 /* The instruction's id mask. Fails unless its operands fit the grammar. A switch's cases are
  * `case_words` wide. */
-uint32_t decode_operands(Module *m, Id inst, uint32_t case_words);
+INTERNAL uint32_t decode_operands(Module *m, Id inst, uint32_t case_words);
 
 #endif

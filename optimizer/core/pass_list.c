@@ -1,4 +1,4 @@
-#include "pass_list.h"
+#include "core/pass_list.h"
 
 #include <hone.h>
 #include <string.h>

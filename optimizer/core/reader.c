@@ -1,8 +1,8 @@
 /* One walk over the words: indexes each instruction, checks it, and puts it in its ring. */
 #include "core/annotations.h"
-#include "core/edit.h"
 #include "core/operands.h"
 #include "core/renumbering.h"
+#include "core/rows.h"
 #include "core/stream.h"
 
 typedef struct Reader {

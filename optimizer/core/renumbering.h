@@ -13,9 +13,9 @@ typedef struct Renumbering {
 } Renumbering;
 
 /* For ids below Module.input_bound. It lives in scratch memory. */
-Renumbering start_renumbering(Module *m);
+INTERNAL Renumbering start_renumbering(Module *m);
 
 /* Ids count up from 1, in the order of their first mention. */
-Id renumber(Module *m, Renumbering *renumbering, uint32_t given);
+INTERNAL Id renumber(Module *m, Renumbering *renumbering, uint32_t given);
 
 #endif

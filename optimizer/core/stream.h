@@ -17,17 +17,17 @@ typedef enum ReadExtent {
  * every id is defined once, before its uses and in their function. Types are not checked.
  *
  * NonSemantic.Shader.DebugInfo is left out whole, since it could not be kept consistent. */
-void read_module(Module *m, const uint32_t *words, size_t word_count, ReadExtent extent);
+INTERNAL void read_module(Module *m, const uint32_t *words, size_t word_count, ReadExtent extent);
 
 /* Fails on a capability or extension that reviewed.txt lacks: it could change what any instruction
  * means. */
-void check_reviewed(Module *m, Id inst);
+INTERNAL void check_reviewed(Module *m, Id inst);
 
 /* Notes what a declaration before the first function says about the whole module. */
-void read_module_facts(Module *m, Id inst);
+INTERNAL void read_module_facts(Module *m, Id inst);
 
 /* The one compaction. Fills in the output's words, which the caller frees even after a failure,
  * and its instruction count. Ids of the input keep their numbers, unless they were sparse. */
-void write_module(Module *m, HoneOutput *output);
+INTERNAL void write_module(Module *m, HoneOutput *output);
 
 #endif

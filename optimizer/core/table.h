@@ -2,7 +2,7 @@
 #ifndef HONE_TABLE_H
 #define HONE_TABLE_H
 
-#include "core/edit.h"
+#include "core/rows.h"
 
 typedef struct Contents {
     uint32_t opcode;
@@ -34,7 +34,7 @@ static inline bool has_contents(const Module *m, Id inst, Contents contents) {
 }
 
 /* Makes room for this many instructions in all. */
-void reserve_table(Module *m, Arena *arena, IdTable *table, uint32_t count);
+INTERNAL void reserve_table(Module *m, Arena *arena, IdTable *table, uint32_t count);
 
 /* The slot that holds an instruction with these contents, or the empty one where it belongs. The
  * caller may fill that. The table grows in `arena`. */

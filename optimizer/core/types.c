@@ -1,6 +1,5 @@
 #include "core/types.h"
 
-#include "core/constants.h"
 #include "core/table.h"
 
 enum {
@@ -34,6 +33,16 @@ Shape shape_of_type(const Module *m, Id type) {
     if (opcode(m, type) == SpvOpTypeFloat && operand_count(m, type) == 1 && width != 8)
         return (Shape){type, KIND_FLOAT, (uint8_t)width, (uint8_t)lanes, false};
     return (Shape){0};
+}
+
+uint32_t constant_index(const Module *m, Id value) {
+    Id type = type_of(m, value);
+    if (!is_constant(m, value) || opcode(m, type) != SpvOpTypeInt)
+        return NONE;
+    /* An index is signed whatever its type says. */
+    uint64_t bits = opcode(m, value) == SpvOpConstant ? literal_bits(m, value) : 0;
+    uint32_t width = literal(m, type, 0);
+    return bits <= low_bits((width < 32 ? width : 32) - 1) && bits < NONE ? (uint32_t)bits : NONE;
 }
 
 uint32_t member_count(const Module *m, Id type) {

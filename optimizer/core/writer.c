@@ -1,7 +1,7 @@
 /* Code and globals are written first, since only then is it known which names, decorations and
  * interface entries still have a target. */
-#include "analysis/cfg.h"
-#include "core/edit.h"
+#include "core/cfg.h"
+#include "core/rows.h"
 #include "core/stream.h"
 
 /* A note holds these, and above them the number of an id that the input did not have. */
@@ -13,6 +13,7 @@ enum {
 
 typedef struct Writer {
     Module *m;
+    Notes *mentions;
     uint32_t *next;
     uint32_t bound;
     uint32_t undefined; /* ids used but not written so far */
@@ -22,14 +23,14 @@ typedef struct Writer {
 
 static inline uint32_t mention(Writer *w, Id id, uint32_t role) {
     Module *m = w->m;
-    uint32_t state = note(m, id);
+    uint32_t state = note(w->mentions, id);
     if (!state) {
         state = (id < m->input_bound ? id : w->bound++) << NUMBER_SHIFT | role;
         w->undefined += role == USED;
-        set_note(m, id, state);
+        set_note(w->mentions, id, state);
     } else if (role == WRITTEN) {
         w->undefined--;
-        set_note(m, id, state | WRITTEN);
+        set_note(w->mentions, id, state | WRITTEN);
     }
     return state >> NUMBER_SHIFT;
 }
@@ -97,10 +98,6 @@ static void write_function(Writer *w, Function *function) {
     w->instructions += 2;
 }
 
-static bool is_written(const Module *m, Id id) {
-    return note(m, id) & WRITTEN;
-}
-
 static void write_annotation(Writer *w, Id inst) {
     const Module *m = w->m;
     if (m->rows[inst].id_mask != 1) {
@@ -110,7 +107,7 @@ static void write_annotation(Writer *w, Id inst) {
     uint32_t *out = w->next, count = operand_count(m, inst);
     out[0] = (count + 1) << 16 | opcode(m, inst);
     copy_words(out + 1, raw_operands(m, inst), count);
-    out[1] = note(m, raw_operands(m, inst)[0]) >> NUMBER_SHIFT;
+    out[1] = note(w->mentions, raw_operands(m, inst)[0]) >> NUMBER_SHIFT;
     w->next += count + 1;
 }
 
@@ -132,7 +129,7 @@ static void write_preamble(Writer *w) {
                 trim_interface(m, inst);
             if (!needs_target)
                 write_instruction(w, inst);
-            else if (is_written(m, raw_operands(m, inst)[0]))
+            else if (note(w->mentions, raw_operands(m, inst)[0]) & WRITTEN)
                 write_annotation(w, inst);
         }
     }
@@ -152,8 +149,7 @@ void write_module(Module *m, HoneOutput *output) {
         if (is_live(&m->functions[i]))
             require_graph(m, &m->functions[i]);
     uint32_t *body = take_scratch(m, most_words(m) * sizeof(uint32_t));
-    Writer w = {.m = m, .next = body, .bound = m->input_bound};
-    clear_notes(m);
+    Writer w = {m, open_notes(m), .next = body, .bound = m->input_bound};
     for_each_global (m, inst)
         write_with_line(&w, inst);
     for (uint32_t i = 0; i < m->function_count; i++)

@@ -1,8 +1,8 @@
 /* libhone: SPIR-V in, SPIR-V out.
  *
  * Every function may be called from any number of threads at once. Output depends on the input,
- * the options and the library's version alone. Structs end in reserved space, so that later
- * releases can add members without changing a size or an offset. */
+ * the options, the library's version and the SPIR-V headers that it was built with. Structs end in
+ * reserved space, so that later releases can add members without changing a size or an offset. */
 #ifndef HONE_H
 #define HONE_H
 
@@ -95,7 +95,11 @@ typedef struct HoneOptions {
     uint64_t baked_push_words;
     const uint32_t *push_words;
 
-    uint64_t reserved[16];
+    /* If not 0, no later call will bake the specialization constants that this one leaves, so
+     * nothing is held back for their sake. Since 0.3.0. */
+    uint64_t is_final;
+
+    uint64_t reserved[15];
 } HoneOptions;
 
 typedef struct HoneOutput {

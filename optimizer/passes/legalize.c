@@ -1,5 +1,5 @@
 /* Mends two things that are harmless while optimizing but that validators reject. It runs last: the
- * graph, built again, would undo the first. A change clears the notes, which mark what is used. */
+ * graph, built again, would undo the first. */
 #include "analysis/pointers.h"
 #include "passes/passes.h"
 
@@ -18,7 +18,6 @@ static void connect_dead_end(Module *m, const Function *function, const Block *b
     if (block->is_reachable)
         unsupported(m, "a continue construct would not reach its back edge");
     lead_on(m, block, function->blocks[function->blocks[block->header].merge].label);
-    clear_notes(m);
 }
 
 /* An index may fold to a negative number in code that never runs. The same bits pass unsigned. */
@@ -30,7 +29,6 @@ static void hide_negative_indices(Module *m, Id chain) {
         Id type = declare(m, SpvOpTypeInt, 0, OPERANDS(shape_of(m, index).width, 0));
         Id same_bits = make_splat(m, type, literal_bits(m, index));
         set_operand(m, chain, i, same_bits);
-        clear_notes(m);
     }
 }
 

@@ -20,7 +20,8 @@ static void record_store(Module *m, Global *global, Id pointer, Id value) {
     global->constant = value;
 }
 
-static void record_use(Module *m, Global *global, Function *function, Id inst, uint32_t index) {
+static void record_global_use(Module *m, Global *global, Function *function, Id inst,
+                              uint32_t index) {
     global->is_shared |= global->user && global->user != function;
     global->user = function;
     bool is_access = opcode(m, inst) == SpvOpLoad || opcode(m, inst) == SpvOpStore;
@@ -33,23 +34,25 @@ static void record_use(Module *m, Global *global, Function *function, Id inst, u
         global->is_read = true;
     else if (opcode(m, inst) == SpvOpStore)
         record_store(m, global, operand(m, inst, 0), operand(m, inst, 1));
-    else
-        set_note(m, inst, note(m, global->variable));
 }
 
-static void find_uses(Module *m, Global *globals) {
+/* A pointer's note in `owners` is its variable's place in `globals`, plus 1. */
+static void find_uses(Module *m, Notes *owners, Global *globals) {
     for_each_function (m, function, CALLEES_FIRST)
         for_each_block (m, block, function)
             for_each_inst (m, inst, block->label)
-                for_each_id_operand (m, i, inst)
-                    if (note(m, operand(m, inst, i)))
-                        record_use(m, &globals[note(m, operand(m, inst, i)) - 1], function, inst,
-                                   i);
+                for_each_id_operand (m, i, inst) {
+                    uint32_t owner = note(owners, operand(m, inst, i));
+                    if (owner)
+                        record_global_use(m, &globals[owner - 1], function, inst, i);
+                    if (owner && !i && is_access_chain(m, inst))
+                        set_note(owners, inst, owner);
+                }
     /* Such as a pointer's initializer. */
     for_each_global (m, inst)
         for_each_id_operand (m, i, inst)
-            if (note(m, operand(m, inst, i)))
-                globals[note(m, operand(m, inst, i)) - 1].escapes = true;
+            if (note(owners, operand(m, inst, i)))
+                globals[note(owners, operand(m, inst, i)) - 1].escapes = true;
 }
 
 static void move_into_function(Module *m, Global *global) {
@@ -122,27 +125,32 @@ static bool improve(Module *m, Global *global) {
     return true;
 }
 
-bool localize_private_variables(Module *m) {
-    if (!m->has_private_variables || !is_enabled(m, PASS_LOCALIZE))
-        return false;
+static bool improve_all(Module *m) {
     IdList found = {0};
     for_each_global (m, inst)
         if (opcode(m, inst) == SpvOpVariable && storage_class(m, inst) == SpvStorageClassPrivate &&
             !has_flag(m, inst, FLAG_PINNED))
             push(m, &found, inst);
     Global *globals = scratch_array(m, Global, found.count);
-    clear_notes(m);
+    Notes *owners = open_notes(m);
     for (uint32_t i = 0; i < found.count; i++) {
         Id variable = globals[i].variable = found.items[i];
-        set_note(m, variable, i + 1);
+        set_note(owners, variable, i + 1);
         if (operand_count(m, variable) > 1)
             record_store(m, &globals[i], variable, operand(m, variable, 1));
     }
-    find_uses(m, globals);
+    find_uses(m, owners, globals);
     bool changed = false;
     for (uint32_t i = 0; i < found.count; i++)
         changed |= improve(m, &globals[i]);
-    if (changed)
-        record_fired(m, PASS_LOCALIZE);
     return changed;
+}
+
+void localize_private_variables(Module *m) {
+    Scope scope = enter_scope(m);
+    if (!m->has_private_variables || !is_enabled(m, PASS_LOCALIZE) || !improve_all(m))
+        return;
+    record_fired(m, PASS_LOCALIZE);
+    leave_scope(m, scope);
+    simplify_changed_functions(m);
 }

@@ -1,5 +1,4 @@
 /* Expands three built-ins into simpler ones, for drivers that get them wrong. */
-#include "core/annotations.h"
 #include "core/floats.h"
 #include "passes/passes.h"
 
@@ -58,7 +57,6 @@ static bool lower(Module *m, Id inst) {
 bool lower_math(Module *m, Function *function) {
     if (!is_enabled(m, PASS_LOWER_MATH))
         return false;
-    function->liveness_epoch = 0;
     for_each_block (m, block, function)
         for_each_inst (m, inst, block->label)
             if (opcode(m, inst) == SpvOpExtInst && operand_count(m, inst) == 3 &&

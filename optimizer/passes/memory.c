@@ -19,7 +19,7 @@ void memory_enter_block(MemoryWalk *walk, const Block *block) {
 
 static bool is_unwritten_since(MemoryWalk *walk, Id pointer, Id access) {
     Module *m = walk->m;
-    uint32_t since = note(m, access);
+    uint32_t since = note(walk->notes, access);
     if (since == walk->writes.count || is_immutable(m, pointer))
         return true;
     if (walk->writes.count - since > MAX_WRITES_SKIPPED)
@@ -35,7 +35,7 @@ static Id known_value(MemoryWalk *walk, Id holder, Id pointer) {
     Module *m = walk->m;
     if (has_flag(m, holder, FLAG_TABLE))
         return operand(m, holder, 1);
-    Id access = opcode(m, holder) == SpvOpLoad ? 0 : note(m, holder);
+    Id access = opcode(m, holder) == SpvOpLoad ? 0 : note(walk->notes, holder);
     if (!access || !is_in_block(m, access))
         return 0;
     Id value = opcode(m, access) == SpvOpStore ? operand(m, access, 1) : access;
@@ -52,8 +52,8 @@ static void remember(MemoryWalk *walk, Id pointer, Id access) {
     Module *m = walk->m;
     if (opcode(m, pointer) == SpvOpLoad)
         return;
-    set_note(m, pointer, access);
-    set_note(m, access, walk->writes.count);
+    set_note(walk->notes, pointer, access);
+    set_note(walk->notes, access, walk->writes.count);
 }
 
 static bool lowers_precision(const Module *m, Id load, Id earlier) {

@@ -3,46 +3,49 @@
 #ifndef HONE_PASSES_H
 #define HONE_PASSES_H
 
-#include "analysis/calls.h"
 #include "analysis/locals.h"
+#include "core/calls.h"
+#include "core/checks.h"
 #include "core/constants.h"
 
+typedef void ModulePass(Module *m);
 typedef bool FunctionPass(Module *m, Function *function);
+typedef bool LocalsPass(Module *m, Function *function, const Locals *locals);
 
-/* Runs a pass and gives its scratch memory back. */
-static inline bool run(Module *m, FunctionPass *pass, Function *function) {
-    Arena mark = m->memory.scratch;
-    bool changed = pass(m, function);
-    arena_rewind(&m->memory, &m->memory.scratch, mark);
-    return changed;
+/* Each runs a pass in a scope of its own. A test build then checks what the pass left. */
+#define run(m, pass, function) (enter_pass(m), leave_pass(m, #pass, function, (pass)(m, function)))
+#define run_on_locals(m, pass, function, locals)                                                   \
+    (enter_pass(m), leave_pass(m, #pass, function, (pass)(m, function, locals)))
+#define run_on_module(m, pass) (enter_pass(m), (pass)(m), (void)leave_pass(m, #pass, NULL, false))
+
+static inline void enter_pass(Module *m) {
+    m->scopes[m->scope_count++] = enter_scope(m);
+}
+
+static inline bool leave_pass(Module *m, const char *name, Function *function, bool made_work) {
+    leave_scope(m, m->scopes[--m->scope_count]);
+    check_function(m, function, name);
+    return made_work;
 }
 
 static inline bool has_variables(const Module *m, const Function *function) {
     return opcode(m, next_of(m, function->entry)) == SpvOpVariable;
 }
 
-/* On the module */
-void select_entry_point(Module *m);
-void process_declarations(Module *m);
-bool bake_spec_constant(Module *m, Id inst);
-void check_array_lengths(Module *m);
-void keep_sample_rate(Module *m);
-bool localize_private_variables(Module *m);
-void promote_parameters(Module *m);
-void mark_exact_values(Module *m);
-void remove_dead_declarations(Module *m);
-void replicate_composites(Module *m);
+INTERNAL ModulePass select_entry_point, process_declarations, keep_sample_rate, promote_parameters;
+INTERNAL ModulePass localize_private_variables, inline_functions, apply_fast_math;
+INTERNAL ModulePass remove_dead_declarations, check_array_lengths, replicate_composites;
 
-/* On a function */
-FunctionPass simplify, propagate_through_loops;
-FunctionPass dissolve_constructs, nest_early_exits, merge_blocks, convert_to_selects;
-FunctionPass narrow_loads, narrow_loop_phis;
-FunctionPass remove_dead_components, remove_dead_code, repeat_handles, lower_math, legalize;
+INTERNAL FunctionPass simplify, propagate_through_loops, narrow_loads, narrow_loop_phis;
+INTERNAL FunctionPass dissolve_constructs, nest_early_exits, merge_blocks, convert_to_selects;
+INTERNAL FunctionPass remove_dead_components, remove_dead_code, repeat_handles, lower_math,
+    legalize;
 
-/* On a function's variables. The analysis stays good while they return false, but only the first
- * two leave its notes. */
-typedef bool LocalsPass(Module *m, Function *function, const Locals *locals);
-LocalsPass split_aggregates, promote_to_ssa, eliminate_copies, hoist_constant_tables, unroll_loops;
+/* The analysis stays good while these return false. */
+INTERNAL LocalsPass split_aggregates, promote_to_ssa, eliminate_copies, hoist_constant_tables,
+    unroll_loops;
+
+INTERNAL bool bake_spec_constant(Module *m, Id inst);
 
 /* Arrays by a header's position. No chosen loop lies in another. */
 typedef struct LoopChoice {
@@ -51,25 +54,17 @@ typedef struct LoopChoice {
 } LoopChoice;
 
 /* Charges the budget for what it chooses. */
-LoopChoice choose_loops_to_unroll(Module *m, Function *function, const Locals *locals);
-
-typedef enum InlineDepth {
-    INLINE_SMALL_LEAVES,
-    INLINE_ONE_LEVEL,
-    INLINE_ALL_LEVELS
-} InlineDepth;
-
-bool inline_calls(Module *m, Function *function, InlineDepth depth);
+INTERNAL LoopChoice choose_loops_to_unroll(Module *m, Function *function, const Locals *locals);
 
 /* Whether a call is worth inlining, within the budget. Needs summarize_for_inlining. */
-bool should_inline(Module *m, Id call, const Function *callee);
+INTERNAL bool should_inline(Module *m, Id call, const Function *callee);
 
 /* Notes the function's size, and which parameters decide its branches. Callees first. */
-FunctionPass summarize_for_inlining;
+INTERNAL FunctionPass summarize_for_inlining;
 
 /* The rounds of local passes that bring one function to rest. */
-void simplify_function(Module *m, Function *function);
+INTERNAL void simplify_function(Module *m, Function *function);
 
-void optimize_module(Module *m);
+INTERNAL ModulePass simplify_changed_functions, optimize_module;
 
 #endif

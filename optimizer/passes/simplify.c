@@ -5,6 +5,7 @@
 #include "core/table.h"
 #include "passes/memory.h"
 #include "passes/passes.h"
+#include "passes/value_numbering.h"
 #include "rules/rules.h"
 
 enum {
@@ -16,7 +17,7 @@ typedef struct Walk {
     Function *function;
     bool *is_live;   /* per block */
     Id *only_target; /* per block, if its branch was decided */
-    IdTable values;
+    Numbering numbering;
     MemoryWalk memory;
     bool made_work;
 } Walk;
@@ -81,42 +82,6 @@ static bool replace_phi(Module *m, Id phi, Id value) {
     return true;
 }
 
-static bool may_reuse(Walk *w, Id earlier, Id inst, const Block *block) {
-    Module *m = w->m;
-    if ((m->rows[earlier].flags ^ m->rows[inst].flags) & (FLAG_DECORATED | FLAG_EXACT))
-        return false;
-    if (parent_of(m, earlier) == block->label)
-        return true;
-    /* Images and descriptors stay in their users' blocks. Past a loop, invocations hold values from
-     * different iterations, which costs registers and would keep the loop from being unrolled. */
-    const Block *source = block_holding(m, w->function, earlier);
-    return !type_has_flag(m, inst, FLAG_HANDLE) && !picks_descriptor(m, inst) &&
-           dominates(source, block) && shares_loops_of(w->function, block, source);
-}
-
-static Id *value_slot(Walk *w, Contents contents) {
-    return table_slot(w->m, &w->m->memory.scratch, &w->values, contents);
-}
-
-static void number_value(Walk *w, Id inst, const Block *block) {
-    Module *m = w->m;
-    if (has_flag(m, inst, FLAG_OTHER_DECORATION))
-        return;
-    resolve_operands(m, inst);
-    Id twin = 0;
-    if (has_trait(m, inst, TRAIT_COMMUTATIVE))
-        twin = *value_slot(w, (Contents){opcode(m, inst), type_of(m, inst),
-                                         OPERANDS(operand(m, inst, 1), operand(m, inst, 0))});
-    Id *slot = value_slot(w, contents_of(m, inst));
-    twin = *slot ? *slot : twin;
-    if (twin && may_reuse(w, twin, inst, block)) {
-        replace(m, inst, twin);
-        record_fired(m, PASS_VALUE_NUMBERING);
-    } else {
-        *slot = inst;
-    }
-}
-
 /* Whether it reads only some lanes of a vector that is computed lane by lane. */
 static bool may_drop_lanes(const Module *m, Id inst) {
     uint32_t op = opcode(m, inst);
@@ -128,7 +93,7 @@ static bool may_drop_lanes(const Module *m, Id inst) {
                : has_trait(m, source, TRAIT_TOTAL) || opcode(m, source) == SpvOpPhi;
 }
 
-static void visit(Walk *w, Id inst, const Block *block) {
+static void simplify_instruction(Walk *w, Id inst, const Block *block) {
     Module *m = w->m;
     if (opcode(m, inst) == SpvOpPhi) {
         if (is_enabled(m, PASS_IDENTITIES))
@@ -147,7 +112,7 @@ static void visit(Walk *w, Id inst, const Block *block) {
     }
     w->function->may_have_dead_lanes |= may_drop_lanes(m, inst);
     if (is_enabled(m, PASS_VALUE_NUMBERING))
-        number_value(w, inst, block);
+        number_value(&w->numbering, inst, block);
 }
 
 static void leave_block(Walk *w, const Block *block) {
@@ -184,9 +149,9 @@ bool simplify(Module *m, Function *function) {
               .function = function,
               .is_live = scratch_array(m, bool, function->block_count),
               .only_target = scratch_array(m, Id, function->block_count),
-              .memory = {.m = m, .function = function}};
-    reserve_table(m, &m->memory.scratch, &w.values, function->value_count);
-    clear_notes(m);
+              .numbering = {.m = m, .function = function},
+              .memory = {m, function, .notes = open_notes(m)}};
+    reserve_table(m, &m->memory.scratch, &w.numbering.values, function->value_count);
     w.is_live[0] = true;
     function->loads_arrays = function->may_have_dead_lanes = false;
     for_each_block (m, block, function) {
@@ -194,12 +159,12 @@ bool simplify(Module *m, Function *function) {
             continue;
         memory_enter_block(&w.memory, block);
         for_each_inst (m, inst, block->label)
-            visit(&w, inst, block);
+            simplify_instruction(&w, inst, block);
         leave_block(&w, block);
     }
     if (function->has_loops && is_enabled(m, PASS_IDENTITIES))
         revisit_loop_phis(&w);
-    function->value_count = w.values.count;
+    function->value_count = w.numbering.values.count;
     /* Cutting edges only adds to dominance, which lets more values be reused. */
     return w.made_work || !function->graph_is_current;
 }

@@ -1,6 +1,5 @@
 /* What a pipeline chooses: the entry point, and the specialization constants' values. A constant
  * is baked where it stands, since array types and decorations may depend on it. */
-#include "core/annotations.h"
 #include "passes/passes.h"
 #include "rules/rules.h"
 
@@ -20,13 +19,15 @@ static HoneStage stage_of(uint32_t model) {
 
 void select_entry_point(Module *m) {
     const HoneOptions *options = m->options;
+    if (!options->entry_point)
+        return;
     bool found = false;
-    clear_notes(m);
+    Notes *is_kept = open_notes(m);
     for_each_inst (m, entry, m->sections[SECTION_ENTRY_POINTS]) {
         if (string_equals(m, entry, 2, options->entry_point) &&
             (!options->stage || options->stage == stage_of(literal(m, entry, 0)))) {
             found = true;
-            set_note(m, operand(m, entry, 1), true);
+            set_note(is_kept, operand(m, entry, 1), true);
         } else {
             remove_inst(m, entry);
             m->has_changed = true;
@@ -36,7 +37,7 @@ void select_entry_point(Module *m) {
         fail(m, HONE_ERROR_ARGUMENT, "it has no entry point \"%.64s\"%s", options->entry_point,
              options->stage ? " for this stage" : "");
     for_each_inst (m, mode, m->sections[SECTION_EXECUTION_MODES])
-        if (!note(m, operand(m, mode, 0)))
+        if (!note(is_kept, operand(m, mode, 0)))
             remove_inst(m, mode);
 }
 
@@ -108,7 +109,7 @@ static Id evaluate_operation(Module *m, Id inst) {
     case SpvOpCompositeExtract:
         return simplify_extract(m, plain);
     case SpvOpVectorShuffle:
-        return simplify_vector(m, plain);
+        return simplify_gather(m, plain);
     case SpvOpCompositeInsert:
         return evaluate_insert(m, plain);
     case SpvOpSelect:
@@ -151,6 +152,8 @@ bool bake_spec_constant(Module *m, Id inst) {
 }
 
 void check_array_lengths(Module *m) {
+    if (!m->has_baked_values)
+        return;
     for_each_global (m, type) {
         Lanes length;
         if (opcode(m, type) == SpvOpTypeArray && read_lanes(m, operand(m, type, 1), &length) &&

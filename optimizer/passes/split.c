@@ -1,13 +1,7 @@
 /* Splits a local struct, array or matrix into one variable per member, one level at a time. It is
  * for variables that are written piecemeal, or that keep only some members in memory. */
 #include "analysis/locals.h"
-#include "core/annotations.h"
 #include "passes/passes.h"
-
-enum {
-    MAX_MEMBERS = 4096,
-    MAX_MEMBERS_IF_COPIED = 64, /* a whole load or store becomes one per member */
-};
 
 typedef struct Split {
     Module *m;
@@ -24,10 +18,10 @@ static bool is_worth_splitting(const Module *m, const Local *local) {
         !has_flag(m, local->type, FLAG_PLAIN) ||
         has_flag(m, local->variable, FLAG_OTHER_DECORATION) ||
         (initializer && !is_constant(m, initializer)) ||
-        count > (local->whole_accesses ? MAX_MEMBERS_IF_COPIED : MAX_MEMBERS))
+        count > (local->whole_accesses ? MAX_MEMBERS_IF_COPIED : MAX_SPLIT_MEMBERS))
         return false;
     /* Splitting goes on down to the scalars, so a start that cannot be finished is only growth. */
-    if ((int64_t)local->whole_accesses * scalar_count(m, local->type) > 2 * m->split_budget)
+    if ((int64_t)local->whole_accesses * scalar_count(m, local->type) > 2 * m->budgets.splitting)
         return false;
     if (local->has_dynamic_index)
         return op == SpvOpTypeStruct;
@@ -90,7 +84,7 @@ static void split_variable(Module *m, Function *function, const Locals *locals,
                            const Local *local) {
     uint32_t count = member_count(m, local->type);
     spend(m, count / 16 + count * local->whole_accesses * 4);
-    m->split_budget -= (int64_t)count * local->whole_accesses;
+    m->budgets.splitting -= (int64_t)count * local->whole_accesses;
     Split s = {m, function, local, scratch_array(m, Id, count), count};
     for_each_use (use, locals, local) {
         if (operand(m, use, 0) != local->variable)

@@ -1,6 +1,5 @@
 /* A chain on a chain becomes one chain. The parent stays if it has other users. */
 #include "analysis/pointers.h"
-#include "core/annotations.h"
 #include "rules/rules.h"
 
 enum {

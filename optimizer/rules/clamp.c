@@ -75,12 +75,10 @@ static bool are_ordered(Module *m, Id low, Id high, bool is_signed) {
 }
 
 /* min(max(x, lo), hi) = max(min(x, hi), lo) = clamp(x, lo, hi) */
-static Id recognize_integer_clamp(Module *m, Id inst) {
+Id recognize_integer_clamp(Module *m, Id inst) {
     uint32_t code = code_of(m, inst);
     bool is_signed = code == GLSL(SMin) || code == GLSL(SMax);
     bool is_min = code == GLSL(SMin) || code == GLSL(UMin);
-    if (!is_signed && !is_min && code != GLSL(UMax))
-        return 0;
     uint32_t opposite = is_min ? code - GLSL(UMin) + GLSL(UMax) : code - GLSL(UMax) + GLSL(UMin);
     for (uint32_t choice = 0; choice < 4; choice++) {
         Id inner = operand(m, inst, 2 + choice / 2), outer_bound = operand(m, inst, 3 - choice / 2);
@@ -142,8 +140,6 @@ static Id recognize_float_clamp(Module *m, Id inst, Extreme outer) {
 }
 
 Id recognize_clamp(Module *m, Id inst) {
-    if (opcode(m, inst) == SpvOpExtInst)
-        return recognize_integer_clamp(m, inst);
     Extreme e = extreme_of(m, inst);
     if (e.order == ORDER_NONE || !shape_of(m, inst).lanes)
         return 0;

@@ -1,10 +1,9 @@
 /* Level fast: float rules that may change a result. Each says what it gives up. None sees a
  * NoContraction or Invariant value, or a module with float controls. */
-#include "core/annotations.h"
 #include "core/floats.h"
 #include "rules/rules.h"
 
-static Id compute(Module *m, uint32_t code, Id a, Id b) {
+static Id evaluate_loosely(Module *m, uint32_t code, Id a, Id b) {
     return evaluate(m, &(Operation){code, type_of(m, a), 2, {a, b}, true});
 }
 
@@ -19,16 +18,18 @@ static bool is_zero(Module *m, Id value) {
 }
 
 /* (x + a) + b = x + (a + b), and likewise for products. Gives up one rounding. */
-static Id gather_constants(Module *m, Id inst, Id x, Id y) {
+static Id regroup_constants(Module *m, Id inst, Id x, Id y) {
     uint32_t op = opcode(m, inst);
     if (opcode(m, x) != op || !may_approximate(m, x) || !may_absorb(m, inst, x))
         return 0;
     bool swaps = op != SpvOpVectorTimesScalar && is_constant(m, operand(m, x, 0));
-    Id both = compute(m, op == SpvOpFAdd ? SpvOpFAdd : SpvOpFMul, operand(m, x, !swaps), y);
+    Id both =
+        evaluate_loosely(m, op == SpvOpFAdd ? SpvOpFAdd : SpvOpFMul, operand(m, x, !swaps), y);
     return both ? rewrite(m, inst, op, OPERANDS(operand(m, x, swaps), both)) : 0;
 }
 
-static Id simplify_multiply(Module *m, Id inst, Id x, Id y) {
+Id multiply_loosely(Module *m, Id inst) {
+    Id x = binary_of(m, inst).x, y = binary_of(m, inst).y;
     /* x * 0 = 0. Gives up NaNs, infinities and the sign of zero. */
     if (is_zero(m, y))
         return splat_result(m, inst, 0);
@@ -37,10 +38,11 @@ static Id simplify_multiply(Module *m, Id inst, Id x, Id y) {
         return x;
     if (is_float_splat_of(m, y, -1))
         return rewrite(m, inst, SpvOpFNegate, OPERANDS(x));
-    return gather_constants(m, inst, x, y);
+    return regroup_constants(m, inst, x, y);
 }
 
-static Id simplify_subtract(Module *m, Id inst, Id x, Id y) {
+Id subtract_loosely(Module *m, Id inst) {
+    Id x = binary_of(m, inst).x, y = binary_of(m, inst).y;
     /* x - 0 = x;  0 - y = -y. Gives up the sign of zero. */
     if (is_zero(m, y))
         return x;
@@ -50,10 +52,11 @@ static Id simplify_subtract(Module *m, Id inst, Id x, Id y) {
     return x == y ? splat_result(m, inst, 0) : 0;
 }
 
-static Id simplify_divide(Module *m, Id inst, Id x, Id y) {
+Id divide_loosely(Module *m, Id inst) {
+    Id x = binary_of(m, inst).x, y = binary_of(m, inst).y;
     /* x / c = x * (1 / c). Gives up one rounding. */
     if (is_constant(m, y)) {
-        Id reciprocal = compute(m, SpvOpFDiv, make_float(m, type_of(m, inst), 1), y);
+        Id reciprocal = evaluate_loosely(m, SpvOpFDiv, make_float(m, type_of(m, inst), 1), y);
         return reciprocal ? rewrite(m, inst, SpvOpFMul, OPERANDS(x, reciprocal)) : 0;
     }
     /* 1 / sqrt(a) = inversesqrt(a). Gives up the last bits. */
@@ -65,7 +68,8 @@ static Id simplify_divide(Module *m, Id inst, Id x, Id y) {
 
 /* Small powers become products and roots. Gives up the last bits, and what the device's pow does
  * with a negative or zero base. */
-static Id simplify_power(Module *m, Id inst, Id x, Id exponent) {
+Id raise_loosely(Module *m, Id inst) {
+    Id x = operand(m, inst, 2), exponent = operand(m, inst, 3);
     if (is_zero(m, exponent))
         return make_float(m, type_of(m, inst), 1);
     if (is_float_splat_of(m, exponent, 1))
@@ -85,35 +89,31 @@ static Id simplify_power(Module *m, Id inst, Id x, Id exponent) {
     return rewrite(m, inst, SpvOpFMul, OPERANDS(square, is_cube ? x : square));
 }
 
-Id simplify_float_loosely(Module *m, Id inst) {
-    Operation op;
-    if (shape_of(m, inst).kind != KIND_FLOAT || !describe_operation(m, inst, &op))
+/* Any operation on constants. Gives up the device's own approximation. */
+Id fold_loosely(Module *m, Id inst) {
+    Operation operation;
+    if (!describe_operation(m, inst, &operation))
         return 0;
-    /* Any operation on constants. Gives up the device's own approximation. */
-    op.may_approximate = true;
-    Id constant = evaluate(m, &op);
-    if (constant)
-        return constant;
+    operation.may_approximate = true;
+    return evaluate(m, &operation);
+}
 
-    bool swaps = (op.code == SpvOpFAdd || op.code == SpvOpFMul) && is_constant(m, op.arguments[0]);
-    Id x = op.arguments[swaps], y = op.arguments[!swaps];
-    switch (op.code) {
-    case SpvOpFAdd: /* x + 0 = x. Gives up the sign of zero. */
-        return is_zero(m, y) ? x : gather_constants(m, inst, x, y);
-    case SpvOpFSub:
-        return simplify_subtract(m, inst, x, y);
-    case SpvOpFMul:
-    case SpvOpVectorTimesScalar:
-        return simplify_multiply(m, inst, x, y);
-    case SpvOpFDiv:
-        return simplify_divide(m, inst, x, y);
-    case GLSL(Pow):
-        return simplify_power(m, inst, x, y);
-    case GLSL(NClamp): /* Gives up NaNs, which went to the lower bound. */
-        return rewrite_as_glsl(m, inst, GLSLstd450FClamp, OPERANDS(x, y, op.arguments[2]));
-    case GLSL(FMix): /* mix(x, y, 0) = x;  mix(x, y, 1) = y. Gives up NaNs and infinities. */
-        return is_zero(m, op.arguments[2]) ? x : is_float_splat_of(m, op.arguments[2], 1) ? y : 0;
-    default:
-        return 0;
-    }
+/* x + 0 = x. Gives up the sign of zero. */
+Id add_loosely(Module *m, Id inst) {
+    Binary b = binary_of(m, inst);
+    return is_zero(m, b.y) ? b.x : regroup_constants(m, inst, b.x, b.y);
+}
+
+/* Gives up NaNs, which went to the lower bound. */
+Id clamp_loosely(Module *m, Id inst) {
+    return rewrite_as_glsl(m, inst, GLSLstd450FClamp,
+                           OPERANDS(operand(m, inst, 2), operand(m, inst, 3), operand(m, inst, 4)));
+}
+
+/* mix(x, y, 0) = x;  mix(x, y, 1) = y. Gives up NaNs and infinities. */
+Id mix_loosely(Module *m, Id inst) {
+    Id share = operand(m, inst, 4);
+    if (is_zero(m, share))
+        return operand(m, inst, 2);
+    return is_float_splat_of(m, share, 1) ? operand(m, inst, 3) : 0;
 }

@@ -1,114 +1,142 @@
-/* Which rules see which opcodes, and under which pass's name. */
+/* Which rules see which operation, in which order, and under which pass's name. */
 #include "rules/rules.h"
 
-#include "analysis/push_constants.h"
+#include "core/checks.h"
 
-typedef Id Rule(Module *m, Id inst);
-
-/* Invalid input can define a value in terms of itself. */
 enum {
-    MAX_REWRITES = 32
+    MAX_REWRITES = 32, /* invalid input can define a value in terms of itself */
+    MAX_RULES = 4,
+    CORE_ROWS = SpvOpCopyLogical + 1
 };
 
-static inline Id try(Module *m, Pass pass, Rule *rule, Id inst) {
-    Id result = is_enabled(m, pass) ? rule(m, inst) : 0;
-    if (result)
-        record_fired(m, pass);
+/* The results that a rule is for. All but the first can live in a variable. */
+typedef enum Results {
+    ANYTHING,
+    VALUES,
+    VECTORS,
+    AGGREGATES,
+    INTEGERS,
+    BOOLEANS,
+    LOOSE_FLOATS
+} Results;
+
+typedef struct Route {
+    Rule *rule;
+    Pass pass;
+    Results results;
+} Route;
+
+/* clang-format off */
+#define AT_GLSL(name) (CORE_ROWS + GLSLstd450##name)
+#define FOLD {fold_constants, PASS_FOLD, VALUES}
+#define SHIFT(rule) {rule, PASS_SHIFTS, VALUES}
+#define IDENTITY(rule) {rule, PASS_IDENTITIES, VALUES}
+#define INTEGER(rule) {rule, PASS_IDENTITIES, INTEGERS}
+#define BOOLEAN(rule) {rule, PASS_IDENTITIES, BOOLEANS}
+#define COMPOSITE(results, rule) {rule, PASS_COMPOSITES, results}
+#define CLAMP(results, rule) {rule, PASS_CLAMP, results}
+#define LOOSELY(rule) {rule, PASS_FAST_MATH, LOOSE_FLOATS}
+/* clang-format on */
+
+static const Route for_any_other_operation[MAX_RULES] = {FOLD, LOOSELY(fold_loosely)};
+
+static const Route routes[AT_GLSL(Count)][MAX_RULES] = {
+    [SpvOpIAdd] = {FOLD, INTEGER(simplify_add)},
+    [SpvOpISub] = {FOLD, INTEGER(simplify_subtract)},
+    [SpvOpIMul] = {FOLD, INTEGER(simplify_multiply)},
+    [SpvOpUDiv] = {FOLD, INTEGER(simplify_division)},
+    [SpvOpSDiv] = {FOLD, INTEGER(simplify_division)},
+    [SpvOpUMod] = {FOLD, INTEGER(simplify_remainder)},
+    [SpvOpSMod] = {FOLD, INTEGER(simplify_remainder)},
+    [SpvOpSRem] = {FOLD, INTEGER(simplify_remainder)},
+    [SpvOpBitwiseAnd] = {FOLD, INTEGER(simplify_and_or)},
+    [SpvOpBitwiseOr] = {FOLD, INTEGER(simplify_and_or)},
+    [SpvOpBitwiseXor] = {FOLD, INTEGER(simplify_xor)},
+    [SpvOpSNegate] = {FOLD, INTEGER(simplify_involution)},
+    [SpvOpNot] = {FOLD, INTEGER(simplify_involution)},
+    [SpvOpBitReverse] = {FOLD, INTEGER(simplify_involution)},
+    [SpvOpIAddCarry] = {FOLD, IDENTITY(simplify_extended)},
+    [SpvOpISubBorrow] = {FOLD, IDENTITY(simplify_extended)},
+    [SpvOpUMulExtended] = {FOLD, IDENTITY(simplify_extended)},
+    [SpvOpSMulExtended] = {FOLD, IDENTITY(simplify_extended)},
+    [AT_GLSL(UMin)] = {FOLD, INTEGER(simplify_extreme), CLAMP(INTEGERS, recognize_integer_clamp)},
+    [AT_GLSL(SMin)] = {FOLD, INTEGER(simplify_extreme), CLAMP(INTEGERS, recognize_integer_clamp)},
+    [AT_GLSL(UMax)] = {FOLD, INTEGER(simplify_extreme), CLAMP(INTEGERS, recognize_integer_clamp)},
+    [AT_GLSL(SMax)] = {FOLD, INTEGER(simplify_extreme), CLAMP(INTEGERS, recognize_integer_clamp)},
+    [SpvOpShiftLeftLogical] = {SHIFT(fold_constants), SHIFT(simplify_shift)},
+    [SpvOpShiftRightLogical] = {SHIFT(fold_constants), SHIFT(simplify_shift)},
+    [SpvOpShiftRightArithmetic] = {SHIFT(fold_constants), SHIFT(simplify_shift)},
+    [SpvOpLogicalNot] = {FOLD, BOOLEAN(simplify_not)},
+    [SpvOpLogicalAnd] = {FOLD, BOOLEAN(simplify_connective)},
+    [SpvOpLogicalOr] = {FOLD, BOOLEAN(simplify_connective)},
+    [SpvOpLogicalEqual] = {FOLD, BOOLEAN(simplify_boolean_equality)},
+    [SpvOpLogicalNotEqual] = {FOLD, BOOLEAN(simplify_boolean_equality)},
+    [SpvOpIEqual] = {FOLD, BOOLEAN(simplify_comparison)},
+    [SpvOpINotEqual] = {FOLD, BOOLEAN(simplify_comparison)},
+    [SpvOpULessThan] = {FOLD, BOOLEAN(simplify_comparison)},
+    [SpvOpSLessThan] = {FOLD, BOOLEAN(simplify_comparison)},
+    [SpvOpULessThanEqual] = {FOLD, BOOLEAN(simplify_comparison)},
+    [SpvOpSLessThanEqual] = {FOLD, BOOLEAN(simplify_comparison)},
+    [SpvOpUGreaterThan] = {FOLD, BOOLEAN(simplify_comparison)},
+    [SpvOpSGreaterThan] = {FOLD, BOOLEAN(simplify_comparison)},
+    [SpvOpUGreaterThanEqual] = {FOLD, BOOLEAN(simplify_comparison)},
+    [SpvOpSGreaterThanEqual] = {FOLD, BOOLEAN(simplify_comparison)},
+    [SpvOpSelect] = {FOLD, IDENTITY(simplify_select), CLAMP(VALUES, recognize_clamp)},
+    [SpvOpBitcast] = {FOLD, IDENTITY(simplify_bitcast)},
+    [SpvOpUConvert] = {FOLD, IDENTITY(simplify_resize)},
+    [SpvOpSConvert] = {FOLD, IDENTITY(simplify_resize)},
+    [SpvOpFNegate] = {FOLD, IDENTITY(simplify_float_involution)},
+    [SpvOpTranspose] = {FOLD, IDENTITY(simplify_float_involution)},
+    [SpvOpCopyObject] = {{copied_value, PASS_IDENTITIES, ANYTHING}},
+    [SpvOpAccessChain] = {{combine_access_chains, PASS_ACCESS_CHAINS, ANYTHING}},
+    [SpvOpInBoundsAccessChain] = {{combine_access_chains, PASS_ACCESS_CHAINS, ANYTHING}},
+    [SpvOpPtrAccessChain] = {{combine_access_chains, PASS_ACCESS_CHAINS, ANYTHING}},
+    [SpvOpCompositeExtract] = {COMPOSITE(VALUES, simplify_extract)},
+    [SpvOpCompositeConstruct] = {COMPOSITE(VECTORS, simplify_gather),
+                                 COMPOSITE(AGGREGATES, simplify_construct)},
+    [SpvOpCompositeInsert] = {COMPOSITE(VECTORS, simplify_gather),
+                              COMPOSITE(AGGREGATES, simplify_insert)},
+    [SpvOpVectorShuffle] = {COMPOSITE(VECTORS, simplify_gather)},
+    [SpvOpVectorExtractDynamic] = {COMPOSITE(VALUES, fix_extracted_lane)},
+    [SpvOpVectorInsertDynamic] = {COMPOSITE(VECTORS, fix_inserted_lane)},
+    [SpvOpCopyLogical] = {COMPOSITE(AGGREGATES, simplify_logical_copy)},
+    [SpvOpFAdd] = {FOLD, LOOSELY(fold_loosely), LOOSELY(add_loosely)},
+    [SpvOpFSub] = {FOLD, LOOSELY(fold_loosely), LOOSELY(subtract_loosely)},
+    [SpvOpFDiv] = {FOLD, LOOSELY(fold_loosely), LOOSELY(divide_loosely)},
+    [SpvOpVectorTimesScalar] = {FOLD, LOOSELY(fold_loosely), LOOSELY(multiply_loosely)},
+    [AT_GLSL(Pow)] = {FOLD, LOOSELY(fold_loosely), LOOSELY(raise_loosely)},
+    [AT_GLSL(NClamp)] = {FOLD, LOOSELY(fold_loosely), LOOSELY(clamp_loosely)},
+    [AT_GLSL(FMix)] = {FOLD, LOOSELY(fold_loosely), LOOSELY(mix_loosely)},
+    [SpvOpFMul] = {FOLD, COMPOSITE(VECTORS, multiply_by_scalar), LOOSELY(fold_loosely),
+                   LOOSELY(multiply_loosely)},
+};
+
+static inline bool gives(const Module *m, Id inst, Results results) {
+    if (results == ANYTHING || !type_has_flag(m, inst, FLAG_STORABLE))
+        return results == ANYTHING;
+    if (results == VECTORS || results == AGGREGATES)
+        return (results == VECTORS) == (vector_length(m, type_of(m, inst)) > 0);
+    if (results == LOOSE_FLOATS)
+        return may_approximate(m, inst) && shape_of(m, inst).kind == KIND_FLOAT;
+    return results == VALUES ||
+           shape_of(m, inst).kind == (results == INTEGERS ? KIND_INT : KIND_BOOL);
+}
+
+static Id match_rules(Module *m, Id inst) {
+    bool may_be_baked = m->options->baked_push_words && gives(m, inst, VALUES);
+    Id result = may_be_baked ? baked_push_constant(m, inst) : 0;
+    uint32_t code = code_of(m, inst);
+    /* Row 0 is OpNop's, and empty. */
+    const Route *route = routes[code > GLSL(Bad)   ? code - GLSL(Bad) + CORE_ROWS
+                                : code < CORE_ROWS ? code
+                                                   : 0];
+    if (!route->rule && (code > GLSL(Bad) || has_trait(m, inst, TRAIT_PURE)))
+        route = for_any_other_operation;
+    for (const Route *end = route + MAX_RULES; !result && route != end && route->rule; route++)
+        if (is_enabled(m, route->pass) && gives(m, inst, route->results) &&
+            (result = route->rule(m, inst)))
+            record_fired(m, route->pass);
     return result;
-}
-
-static inline Id try_both(Module *m, Pass first, Rule *first_rule, Pass second, Rule *second_rule,
-                          Id inst) {
-    Id result = try(m, first, first_rule, inst);
-    return result ? result : try(m, second, second_rule, inst);
-}
-
-Id fold_constants(Module *m, Id inst) {
-    Operation operation;
-    Id first = operand(m, inst, opcode(m, inst) == SpvOpExtInst ? 2 : 0);
-    if (!is_constant(m, first) || !describe_operation(m, inst, &operation))
-        return 0;
-    return evaluate(m, &operation);
-}
-
-static Id copied_value(Module *m, Id inst) {
-    Id value = operand(m, inst, 0);
-    /* A variable cannot carry NonUniform. */
-    bool loses_decoration =
-        has_flag(m, inst, FLAG_NON_UNIFORM) && opcode(m, value) == SpvOpVariable;
-    m->handles_may_have_strayed |= type_has_flag(m, value, FLAG_HANDLE);
-    return loses_decoration ? 0 : value;
-}
-
-static Id match_arithmetic(Module *m, Id inst) {
-    uint32_t op = opcode(m, inst);
-    if (op >= SpvOpShiftRightLogical && op <= SpvOpShiftLeftLogical)
-        return try_both(m, PASS_SHIFTS, fold_constants, PASS_SHIFTS, simplify_shift, inst);
-    Id result = try(m, PASS_FOLD, fold_constants, inst);
-    if (result)
-        return result;
-    switch (op) {
-    case SpvOpSelect:
-        return try_both(m, PASS_IDENTITIES, simplify_select, PASS_CLAMP, recognize_clamp, inst);
-    case SpvOpBitcast:
-    case SpvOpUConvert:
-    case SpvOpSConvert:
-    case SpvOpFNegate:
-    case SpvOpTranspose:
-        return try(m, PASS_IDENTITIES, simplify_conversion, inst);
-    case SpvOpIAddCarry:
-    case SpvOpISubBorrow:
-    case SpvOpUMulExtended:
-    case SpvOpSMulExtended:
-        return try(m, PASS_IDENTITIES, simplify_extended, inst);
-    default:
-        break;
-    }
-    Id scalar = type_of(m, inst);
-    if (opcode(m, scalar) == SpvOpTypeVector)
-        scalar = operand(m, scalar, 0);
-    if (opcode(m, scalar) == SpvOpTypeInt)
-        return try_both(m, PASS_IDENTITIES, simplify_integer, PASS_CLAMP, recognize_clamp, inst);
-    if (opcode(m, scalar) == SpvOpTypeBool)
-        return try(m, PASS_IDENTITIES, simplify_logic, inst);
-    if (op == SpvOpFMul && scalar != type_of(m, inst))
-        result = try(m, PASS_COMPOSITES, simplify_vector, inst);
-    if (!result && may_approximate(m, inst))
-        result = try(m, PASS_FAST_MATH, simplify_float_loosely, inst);
-    return result;
-}
-
-static Id match(Module *m, Id inst) {
-    uint32_t op = opcode(m, inst);
-    if (op == SpvOpAccessChain || op == SpvOpInBoundsAccessChain || op == SpvOpPtrAccessChain)
-        return try(m, PASS_ACCESS_CHAINS, combine_access_chains, inst);
-    if (op == SpvOpCopyObject)
-        return try(m, PASS_IDENTITIES, copied_value, inst);
-    if (!type_has_flag(m, inst, FLAG_STORABLE))
-        return 0;
-    if ((op == SpvOpLoad || op == SpvOpCompositeExtract) && m->options->baked_push_words) {
-        Id value = baked_push_constant(m, inst);
-        if (value)
-            return value;
-    }
-    switch (op) {
-    case SpvOpLoad:
-        return 0;
-    case SpvOpCompositeExtract:
-    case SpvOpVectorExtractDynamic:
-        return try(m, PASS_COMPOSITES, simplify_extract, inst);
-    case SpvOpCompositeConstruct:
-    case SpvOpCompositeInsert:
-    case SpvOpVectorShuffle:
-    case SpvOpVectorInsertDynamic:
-    case SpvOpCopyLogical:
-    case OP_CONSTRUCT_REPLICATE:
-        if (vector_length(m, type_of(m, inst)))
-            return try(m, PASS_COMPOSITES, simplify_vector, inst);
-        return try(m, PASS_COMPOSITES, simplify_aggregate, inst);
-    default:
-        return op == SpvOpExtInst || has_trait(m, inst, TRAIT_PURE) ? match_arithmetic(m, inst) : 0;
-    }
 }
 
 Id apply_rules(Module *m, Id inst) {
@@ -116,13 +144,14 @@ Id apply_rules(Module *m, Id inst) {
     if (!type_of(m, inst) || has_flag(m, inst, FLAG_OTHER_DECORATION))
         return inst;
     for (int i = 0; i < MAX_REWRITES; i++) {
-        Id result = match(m, inst);
+        Id result = match_rules(m, inst);
         if (!result)
-            break;
+            return inst;
         if (result != inst) {
             replace(m, inst, result);
             return result;
         }
     }
+    report_cap(m, "MAX_REWRITES", inst);
     return inst;
 }

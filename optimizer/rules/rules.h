@@ -1,38 +1,56 @@
 /* Rules rewrite one instruction by looking at the definitions of its operands.
  *
  * A rule answers 0 for no match, the instruction itself after rewriting it in place, or another
- * value to replace it. It may emit instructions before its own. It uses no notes and no graph, so
- * it can run on code that is still being cloned.
+ * value to replace it. It may emit instructions before its own. It uses no side table and no graph,
+ * so it can run on code that is still being cloned.
  *
  * Rewriting ends because each rule reads operands from further back, or leaves a simpler opcode. */
 #ifndef HONE_RULES_H
 #define HONE_RULES_H
 
-#include "rules/evaluate.h"
+#include "rules/fold/evaluate.h"
 
 /* Applies the enabled rules until none matches. Returns the instruction, or what replaced it. */
-Id apply_rules(Module *m, Id inst);
+INTERNAL Id apply_rules(Module *m, Id inst);
 
-Id fold_constants(Module *m, Id inst);
-Id simplify_shift(Module *m, Id inst);
-Id simplify_integer(Module *m, Id inst);
-Id simplify_extended(Module *m, Id inst);
-Id simplify_logic(Module *m, Id inst);
-Id simplify_conversion(Module *m, Id inst);
-Id simplify_select(Module *m, Id inst);
-Id simplify_extract(Module *m, Id inst);
-Id simplify_aggregate(Module *m, Id inst);
-Id simplify_vector(Module *m, Id inst);
-Id combine_access_chains(Module *m, Id inst);
-Id recognize_clamp(Module *m, Id inst);
-Id simplify_float_loosely(Module *m, Id inst);
+typedef Id Rule(Module *m, Id inst);
+
+INTERNAL Rule baked_push_constant, simplify_shift, combine_access_chains;
+INTERNAL Rule recognize_clamp, recognize_integer_clamp;
+/* identities/ */
+INTERNAL Rule simplify_add, simplify_subtract, simplify_multiply, simplify_division,
+    simplify_remainder;
+INTERNAL Rule simplify_and_or, simplify_xor, simplify_involution, simplify_extreme,
+    simplify_extended;
+INTERNAL Rule simplify_not, simplify_connective, simplify_boolean_equality, simplify_comparison;
+INTERNAL Rule simplify_select, simplify_bitcast, simplify_resize, simplify_float_involution,
+    copied_value;
+/* composites/ */
+INTERNAL Rule simplify_extract, simplify_construct, simplify_insert, simplify_logical_copy,
+    simplify_gather;
+INTERNAL Rule fix_extracted_lane, fix_inserted_lane, multiply_by_scalar;
+/* fast_math.c */
+INTERNAL Rule fold_loosely, add_loosely, subtract_loosely, multiply_loosely, divide_loosely,
+    raise_loosely;
+INTERNAL Rule clamp_loosely, mix_loosely;
 
 /* The only label that a terminator can go to, or 0. */
-Id decided_target(Module *m, Id terminator);
+INTERNAL Id decided_target(Module *m, Id terminator);
 
 /* Leaves the terminator just that edge. Its header keeps its merge instruction, even before an
  * OpBranch, until dissolve_constructs has seen whether anything still breaks out of it. */
-void take_only(Module *m, Id terminator, Id target);
+INTERNAL void take_only(Module *m, Id terminator, Id target);
+
+typedef struct Binary {
+    Id x, y; /* a commutative operation's constant is y */
+} Binary;
+
+static inline Binary binary_of(const Module *m, Id inst) {
+    Id x = operand(m, inst, 0), y = operand(m, inst, 1);
+    bool commutes = has_trait(m, inst, TRAIT_COMMUTATIVE) || opcode(m, inst) == SpvOpFAdd ||
+                    opcode(m, inst) == SpvOpFMul;
+    return commutes && is_constant(m, x) ? (Binary){y, x} : (Binary){x, y};
+}
 
 /* `value` as the instruction's result. Integer operands may differ from it in signedness. */
 static inline Id same_bits_as(Module *m, Id inst, Id value) {

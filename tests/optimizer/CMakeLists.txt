@@ -9,7 +9,7 @@ find_package(Threads REQUIRED)
 add_library(test_library STATIC library.c)
 target_link_libraries(test_library PUBLIC test_cases test_shapes test_unit)
 
-foreach(name interface input host variations)
+foreach(name interface input host variations checks)
   add_executable(optimizer-${name} ${name}_test.c)
   target_link_libraries(optimizer-${name} PRIVATE test_library)
   add_test(NAME optimizer.${name} COMMAND optimizer-${name})
@@ -17,3 +17,8 @@ endforeach()
 target_compile_definitions(optimizer-variations PRIVATE
                            CASES_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}/cases")
 target_link_libraries(optimizer-host PRIVATE test_heap Threads::Threads)
+
+# An object's own definitions win over libhone's, so these run with the checks on.
+foreach(name variations checks)
+  target_link_libraries(optimizer-${name} PRIVATE hone_checked)
+endforeach()

@@ -1,0 +1,1 @@
+target_sources(hone PRIVATE clone.c demote.c reload.c returns.c)

@@ -1,0 +1,73 @@
+/* Every judgement of what a rewrite may cost and when it pays. Limits that only size a pass's own
+ * arrays or bound its search stay with that pass. */
+#ifndef HONE_POLICY_H
+#define HONE_POLICY_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+enum {
+    /* Shaders come to rest in a few rounds; the rest is for nests of loops, unrolled one by one. */
+    MAX_ROUNDS = 12,
+    /* Constants that travel through memory reach a callee only if its caller is simplified first.
+     * Below this many levels, that costs more than it finds. */
+    STEPWISE_INLINE_LEVELS = 8,
+    /* In instructions: a callee that is cheaper to copy than to look at again. */
+    SMALL_LEAF = 32,
+    /* In scalars: a 4 by 4 matrix. Up to this, drivers keep a value in registers, and a new value
+     * for each partial store is cheap. Past it, a copy is worth inlining to avoid. */
+    SMALL_AGGREGATE = 16,
+    /* A whole load or store of a split variable becomes one per member. */
+    MAX_MEMBERS_IF_COPIED = 64,
+    MAX_SPLIT_MEMBERS = 4096,
+    /* Cases of a switch that may leave a promoted variable alone: as many as an if/else has. */
+    MAX_IDLE_CASES = 2,
+    /* Instructions per arm, and selects, that cost no more than the branch which they replace. */
+    MAX_SPECULATED = 4,
+    MAX_SELECTS = 8,
+    /* Members worth repeating to absorb one insert. */
+    MAX_REBUILT = 8,
+    /* An array is unrolled into scalars only if those could fit in a GPU's registers, and the code
+     * in its instruction cache. */
+    MAX_TRIPS = 129,
+    MAX_ARRAY_SCALARS = 128,
+    MAX_SIZE_FOR_ARRAY = 1024,
+    /* In instructions: a smaller selection is a select to the driver, and not worth deciding. */
+    SMALLEST_FEATURE = 8,
+    /* In instructions. A larger module that has specialization constants and marks its loops is a
+     * tuned kernel. Drivers see its bounds too, and compile it faster if they get the loops whole:
+     * unrolling them first makes llama.cpp's cold run a sixth slower on lavapipe. */
+    SMALLEST_TUNED_KERNEL = 400,
+};
+
+/* What is left to spend, in instructions. Each is in proportion to the input, so that time is too,
+ * with a floor that lets a small module be unfolded whole. */
+typedef struct Budgets {
+    int64_t inlining, splitting, unrolling;
+    int64_t rows; /* the most there may be: copies that fold away leave theirs behind */
+} Budgets;
+
+/* A module that will be optimized again, with more values, is kept small until then. */
+static inline Budgets budgets_for(int64_t instructions, int64_t rows, bool awaits_values) {
+    return (Budgets){.inlining = 2 * instructions + 4096,
+                     .splitting = instructions + 2048,
+                     .unrolling = awaits_values ? 128 : instructions / 2 + 2048,
+                     .rows = 3 * rows + 6144};
+}
+
+/* Operands of new phis in one function: many variables times many joins would be quadratic. */
+static inline int64_t phi_budget(int64_t uses, int64_t edges) {
+    return 4096 + 4 * uses + 16 * edges;
+}
+
+/* Steps, far beyond any real module's needs; and bytes, as docs/limits.md promises. */
+static inline int64_t work_budget(size_t input_words) {
+    return (int64_t)input_words * 256 + (8 << 20);
+}
+
+static inline size_t memory_allowance(size_t input_words) {
+    return 30 * input_words * sizeof(uint32_t) + 1000000;
+}
+
+#endif

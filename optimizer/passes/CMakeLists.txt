@@ -1,0 +1,6 @@
+target_sources(hone PRIVATE blocks/early_exits.c blocks/merge.c branches/constructs.c
+  branches/propagate.c components/dead_lanes.c components/loop_lanes.c copies/copies.c
+  copies/narrow_loads.c copies/tables.c dead_code/declarations.c dead_code/instructions.c
+  dead_code/sample_rate.c duplicates.c fast_math.c handles.c inline/choice.c inline/inline.c
+  legalize.c localize.c lower_math.c memory.c replicate.c select.c simplify.c specialize.c split.c
+  ssa/parameters.c ssa/variables.c unroll/choice.c unroll/trips.c unroll/unroll.c value_numbering.c)

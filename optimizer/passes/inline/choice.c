@@ -1,0 +1,134 @@
+/* Which calls to inline. Drivers inline everything anyway, so a second copy of a function has to
+ * buy something: constants that decide its branches, or a copied array to read in place. */
+#include "passes/passes.h"
+
+/* A note is the set of parameters that a value is computed from, and RUN_TIME if there is more. */
+enum {
+    TRACKED_PARAMETERS = 30,
+    RUN_TIME = 1 << TRACKED_PARAMETERS
+};
+
+static bool is_large_array(const Module *m, Id type) {
+    return has_flag(m, type, FLAG_HAS_ARRAY) && has_flag(m, type, FLAG_PLAIN) &&
+           scalar_count(m, type) > SMALL_AGGREGATE;
+}
+
+static uint32_t parameter_bit(uint32_t index) {
+    return index < TRACKED_PARAMETERS ? 1u << index : RUN_TIME;
+}
+
+static uint32_t inputs_of(const Module *m, Notes *sources, Id value) {
+    return is_constant(m, value) ? 0 : note(sources, value) ? note(sources, value) : RUN_TIME;
+}
+
+static void add_decision(Function *function, uint32_t inputs) {
+    for (uint32_t i = 0; inputs && inputs < RUN_TIME && i < MAX_DECISIONS; i++) {
+        if (!function->decisions[i])
+            function->decisions[i] = inputs;
+        if (function->decisions[i] == inputs)
+            return;
+    }
+}
+
+static void add_decisions_of_call(Module *m, Notes *sources, Function *function, Id call) {
+    const Function *callee = callee_of(m, call);
+    for (uint32_t i = 0; i < MAX_DECISIONS; i++) {
+        uint32_t inputs = 0;
+        for (uint32_t rest = callee->decisions[i]; rest; rest &= rest - 1)
+            inputs |= inputs_of(m, sources, operand(m, call, 1 + (uint32_t)__builtin_ctz(rest)));
+        add_decision(function, inputs);
+    }
+}
+
+static void summarize_instruction(Module *m, Notes *sources, Function *function, Id inst) {
+    uint32_t op = opcode(m, inst);
+    if (op == SpvOpFunctionCall) {
+        add_decisions_of_call(m, sources, function, inst);
+        function->reads_copy |= callee_of(m, inst)->reads_copy;
+    } else if (op == SpvOpAccessChain && has_flag(m, operand(m, inst, 0), FLAG_COPY)) {
+        function->reads_copy |= is_large_array(m, pointee_type(m, operand(m, inst, 0)));
+    } else if (is_conditional(m, inst) ||
+               (op == SpvOpReturnValue && opcode(m, type_of(m, function->id)) == SpvOpTypeBool)) {
+        add_decision(function, inputs_of(m, sources, operand(m, inst, 0)));
+    } else if (has_trait(m, inst, TRAIT_PURE)) {
+        uint32_t inputs = 0;
+        for_each_id_operand (m, i, inst)
+            inputs |= inputs_of(m, sources, id_operand(m, inst, i));
+        set_note(sources, inst, inputs);
+    } else if (has_trait(m, inst, TRAIT_TERMINATOR) && first_target(m, inst) == NONE) {
+        function->may_end_abruptly |= op != SpvOpReturn && op != SpvOpReturnValue;
+    }
+}
+
+bool summarize_for_inlining(Module *m, Function *function) {
+    uint32_t index = 0;
+    Notes *sources = open_notes(m);
+    for_each_inst (m, parameter, function->id)
+        set_note(sources, parameter, parameter_bit(index++));
+    memset(function->decisions, 0, sizeof function->decisions);
+    function->size = 0;
+    function->may_end_abruptly = false;
+    for_each_block (m, block, function) {
+        function->size += block->position > 0;
+        for_each_inst (m, inst, block->label) {
+            summarize_instruction(m, sources, function, inst);
+            function->size++;
+        }
+    }
+    return false;
+}
+
+/* A constant, or a struct of options with one. */
+static bool holds_a_constant(const Module *m, Id value) {
+    if (opcode(m, value) != SpvOpCompositeConstruct ||
+        opcode(m, type_of(m, value)) != SpvOpTypeStruct)
+        return is_constant(m, value);
+    for (uint32_t i = 0; i < operand_count(m, value); i++)
+        if (is_constant(m, operand(m, value, i)))
+            return true;
+    return false;
+}
+
+static bool has_useful_constants(const Module *m, Id call, const Function *callee) {
+    uint32_t known = 0;
+    bool folds_whole = callee->is_harmless;
+    for (uint32_t i = 1; i < operand_count(m, call); i++) {
+        known |= holds_a_constant(m, operand(m, call, i)) ? parameter_bit(i - 1) : 0;
+        folds_whole &= is_constant(m, operand(m, call, i));
+    }
+    for (uint32_t i = 0; i < MAX_DECISIONS && callee->decisions[i]; i++)
+        if (!(callee->decisions[i] & ~known))
+            return true;
+    return folds_whole;
+}
+
+static bool passes_large_array(const Module *m, Id call) {
+    for (uint32_t i = 1; i < operand_count(m, call); i++) {
+        Id argument = operand(m, call, i);
+        bool is_local = storage_class(m, argument) == SpvStorageClassFunction;
+        if (is_large_array(m, is_local ? pointee_type(m, argument) : type_of(m, argument)))
+            return true;
+    }
+    return is_large_array(m, type_of(m, call));
+}
+
+/* Each copy stands in for a call and has no return; the last one frees the function itself. */
+static bool copies_cost_nothing(const Module *m, Id call, const Function *callee) {
+    uint64_t body = callee->size - 1, frame = 3 + operand_count(m, call);
+    return !callee->callees.count && body * callee->call_count <= callee->call_count + body + frame;
+}
+
+bool should_inline(Module *m, Id call, const Function *callee) {
+    if (!callee->entry || literal(m, callee->id, 0) & SpvFunctionControlDontInlineMask)
+        return false;
+    if (!callee->is_root && (callee->call_count == 1 || copies_cost_nothing(m, call, callee)))
+        return true;
+    if (m->budgets.inlining <= 0 || m->row_count >= m->budgets.rows)
+        return false;
+    /* Baked values also travel through memory, where only inlining can follow them. */
+    if (m->has_baked_values || callee->reads_copy || passes_large_array(m, call))
+        return true;
+    bool is_useful = m->may_copy_functions && has_useful_constants(m, call, callee);
+    m->has_copied_functions |= is_useful;
+    return is_useful;
+}
