@@ -204,9 +204,10 @@ static bool may_be_endless(Generator *g, const Loop *loop) {
     return false;
 }
 
-/* Mesa's compiler never finishes a loop that it takes to have INT_MAX rounds. */
-static bool would_hang_mesa(const Loop *loop) {
-    uint32_t step = advance(loop, 0), distance = loop->bound.value - loop->start.value;
+/* Mesa's compiler never finishes a loop that it takes to have INT_MAX rounds. It takes an
+ * unknown start for 0. */
+static bool would_hang_mesa(const Loop *loop, uint32_t start) {
+    uint32_t step = advance(loop, 0), distance = loop->bound.value - start;
     if ((int32_t)step < 0) {
         step = -step;
         distance = -distance;
@@ -230,7 +231,8 @@ static Loop random_loop(Generator *g, unsigned most_rounds) {
         goal = advance(&loop, goal);
     loop.bound.value = one_in(g, 5) ? hostile_number(g) : goal + below(g, 3) - 1;
     loop.bound.spelling = one_in(g, 2) ? below(g, DIVERGENT + 1) : CONSTANT;
-    if (would_hang_mesa(&loop))
+    if (would_hang_mesa(&loop, loop.start.value) ||
+        (loop.start.spelling != CONSTANT && would_hang_mesa(&loop, 0)))
         loop.bound.spelling = UNKNOWN;
     bool rises = loop.progress == ADDING || loop.progress == DOUBLING;
     loop.comparison =
