@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Builds Hone inside another project, and with a packager's flags. Unoptimized, to be quick.
 source "$(dirname "$0")/../support/harness.sh"
+source "$(dirname "$0")/symbols.sh"
 
 # check_parent CMAKE_OPTION...
 check_parent() {
@@ -18,15 +19,29 @@ check_parent() {
   [[ ! -e installed ]]
 }
 
-test_add_subdirectory() {
-  check_parent "-DCMAKE_PREFIX_PATH=${SPIRV_HEADERS%/include}"
-}
-
 test_fetch_content_with_the_parents_headers() {
   mkdir headers
   ln -s "$SPIRV_HEADERS/spirv" headers
   check_parent -DFETCH=ON "-DOWN_HEADERS=$PWD/headers"
   has parent/CMakeCache.txt "^HONE_SPIRV_INCLUDE_DIR:PATH=$PWD/headers"
+}
+
+test_add_subdirectory_with_flto() {
+  check_parent -DCMAKE_C_FLAGS=-flto "-DCMAKE_PREFIX_PATH=${SPIRV_HEADERS%/include}"
+  exports_only_the_interface parent/hone/optimizer/libhone.a
+}
+
+test_interprocedural_optimization() {
+  exits 0 cmake -S "$SOURCE" -B whole -G Ninja -DCMAKE_INTERPROCEDURAL_OPTIMIZATION=ON \
+    -DCMAKE_BUILD_TYPE=None -DBUILD_TESTING=OFF "-DHONE_SPIRV_INCLUDE_DIR=$SPIRV_HEADERS" \
+    "-DHONE_VULKAN_INCLUDE_DIR=$VULKAN_HEADERS"
+  has whole/compile_commands.json -flto
+  exits 0 cmake --build whole --parallel 2
+  exports_only_the_interface whole/optimizer/libhone.a
+  exits 0 cmake -DLAYER=whole/lib/libVkLayer_hone.so -DNM=nm -DOBJDUMP=objdump \
+    -P "$SOURCE/tests/layer/footprint.cmake"
+  exits 0 whole/bin/hone opt "$MODULE" -o found.spv
+  "$HONE" opt "$MODULE" -o - | cmp - found.spv
 }
 
 run_tests "$@"

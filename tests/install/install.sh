@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Installs and packages this build, and uses the result from another folder.
 source "$(dirname "$0")/../support/harness.sh"
+source "$(dirname "$0")/symbols.sh"
 [[ -z $SANITIZERS ]] || skip "a sanitized library is not what gets installed"
 needs jq
 XDG_DATA_DIRS=${XDG_DATA_DIRS#*:} # hides the build tree's layer
@@ -43,8 +44,7 @@ check_library() {
   for program in from_c from_cpp consumer/consumer; do
     exits 0 "./$program" <"$MODULE"
   done
-  nm --defined-only --extern-only --format=just-symbols "$1/$LIBDIR/libhone.a" >symbols
-  ! grep -vE '^(hone_|$)|:$' symbols || fail "libhone.a exports these internal symbols"
+  exports_only_the_interface "$1/$LIBDIR/libhone.a"
 }
 
 test_prefix_can_be_moved() {
