@@ -14,9 +14,9 @@ const char *find_layer_folder(void);
 /* Lets the loader find that layer, and switches it on. */
 void enable_layer(void);
 
-/* A variable cannot hold much more on every system. */
+/* Linux refuses a variable of 128 KiB, its name included. */
 enum {
-    MAX_VARIABLE_LENGTH = 30000
+    MAX_VARIABLE_LENGTH = 131000
 };
 
 /* Overrides every other source of a setting. NULL takes the override back. */
