@@ -149,6 +149,8 @@ static void print_stage(Generator *g, unsigned size) {
     if (g->shader->workgroups > 1)
         write_line(g, "if (gl_WorkGroupID.x != gl_NumWorkGroups.x - 1u) return;");
     write_line(g, "id = %s; x = src[id][0]; %s", stages[g->stage].id, stages[g->stage].inputs);
+    /* Lavapipe 26 can crash on a block that is first read in one loop, and then in a later one. */
+    write_line(g, "hash += numbers[0][0];");
     if (shares_memory)
         write_line(g, "exchange();");
     if (g->stage == COMPUTE && has_topic(g, GUARDED_LOOPS) && one_in(g, 2))
