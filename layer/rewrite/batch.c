@@ -1,24 +1,38 @@
 #include "layer/rewrite/batch.h"
 
 #include "layer/base/chain.h"
+#include "layer/rewrite/identifiers.h"
 #include "layer/rewrite/modules.h"
 
 #include <stdlib.h>
 
-/* The shader for a stage, as a reference. Charges Hone's time to the pipeline. */
-static Shader *choose_shader(Batch *batch, PipelineRecord *record, Source *source,
-                             StageChoice choice) {
+/* An identifier stands for the shared rewrite, whatever the flags of its pipelines. */
+static Shader *choose_shader(const Batch *batch, VkFlags64 flags, Source *source,
+                             const StageChoice *choice) {
+    bool disables_optimization = flags & VK_PIPELINE_CREATE_DISABLE_OPTIMIZATION_BIT;
+    if (batch->code == BATCH_ORIGINAL_CODE ||
+        (disables_optimization && !rewriter_of(batch->device)->uses_identifiers &&
+         source->shared->outcome != SHADER_REPLACED))
+        return shader_retain(source->original);
+    if (disables_optimization || choice->may_be_looked_up)
+        return shader_retain(source->shared);
+    return variant_acquire(batch->device, source, choice);
+}
+
+/* Charges Hone's time to the pipeline. */
+static void record_choice(Batch *batch, PipelineRecord *record, StageRecord *stage, Source *source,
+                          StageChoice choice) {
     uint64_t start_ns = os_now_ns();
-    /* An identifier stands for the shared rewrite, whatever the flags of its pipelines. */
-    bool wants_original = (record->flags & VK_PIPELINE_CREATE_DISABLE_OPTIMIZATION_BIT) &&
-                          !rewriter_of(batch->device)->uses_identifiers &&
-                          source->shared->outcome != SHADER_REPLACED;
-    Shader *shader = wants_original || batch->code == BATCH_ORIGINAL_CODE
-                         ? shader_retain(source->original)
-                         : variant_acquire(batch->device, source, &choice);
+    stage->choice = choice;
+    stage->shader = choose_shader(batch, record->flags, source, &choice);
     record->hone_ns += os_now_ns() - start_ns + atomic_exchange(&source->unbilled_ns, 0);
-    batch->has_rewritten_code |= shader != source->original;
-    return shader;
+    batch->has_rewritten_code |= stage->shader != source->original;
+}
+
+static StageChoice choice_of(Device *device, const VkPipelineShaderStageCreateInfo *info,
+                             const Source *source, bool was_identified) {
+    return (StageChoice){info->stage, info->pName, info->pSpecializationInfo,
+                         identifiers_may_look_up(device, info, source, was_identified)};
 }
 
 /* A module of the layer's own takes the place of the application's, for this call. */
@@ -30,8 +44,8 @@ static void prepare_module(Batch *batch, PipelineRecord *record, StageRecord *st
         return;
     }
     stage->module_name = use.name;
-    stage->choice = (StageChoice){info->stage, info->pName, info->pSpecializationInfo};
-    stage->shader = choose_shader(batch, record, use.source, stage->choice);
+    record_choice(batch, record, stage, use.source,
+                  choice_of(batch->device, info, use.source, use.was_identified));
     uint64_t start_ns = os_now_ns();
     if (stage->shader != use.source->shared)
         stage->private_module = module_create_private(batch->device, stage->shader, use.name);
@@ -46,19 +60,12 @@ static void prepare_module(Batch *batch, PipelineRecord *record, StageRecord *st
     source_release(batch->device, use.source);
 }
 
-/* For code that comes without a module. Returns whether `stage->shader` is to take its place. */
-static bool prepare_loose_code(Batch *batch, PipelineRecord *record, StageRecord *stage,
-                               const void *code, size_t size, StageChoice choice) {
+/* For code that comes without a module. */
+static Source *acquire_loose(Batch *batch, PipelineRecord *record, const void *code, size_t size) {
     Source *source = source_acquire_loose(batch->device, code, size);
-    if (!source) {
+    if (!source)
         record->forwarding = FORWARDED_OUT_OF_MEMORY;
-        return false;
-    }
-    stage->choice = choice;
-    stage->shader = choose_shader(batch, record, source, choice);
-    bool differs = stage->shader != source->original;
-    source_release(batch->device, source);
-    return differs;
+    return source;
 }
 
 static void prepare_chained_code(Batch *batch, PipelineRecord *record, StageRecord *stage,
@@ -69,11 +76,15 @@ static void prepare_chained_code(Batch *batch, PipelineRecord *record, StageReco
         record->forwarding = FORWARDED_UNKNOWN_STRUCT;
         return;
     }
-    StageChoice choice = {info->stage, info->pName, info->pSpecializationInfo};
-    if (prepare_loose_code(batch, record, stage, module->pCode, module->codeSize, choice)) {
+    Source *source = acquire_loose(batch, record, module->pCode, module->codeSize);
+    if (!source)
+        return;
+    record_choice(batch, record, stage, source, choice_of(batch->device, info, source, false));
+    if (stage->shader != source->original) {
         module->pCode = stage->shader->words;
         module->codeSize = stage->shader->size;
     }
+    source_release(batch->device, source);
 }
 
 static bool allocate_stages(Batch *batch, PipelineRecord *record, uint32_t count) {
@@ -91,6 +102,7 @@ static void prepare_stages(Batch *batch, PipelineRecord *record,
         return;
     for (uint32_t i = 0; i < count; i++) {
         record->stages[i].stage = infos[i].stage;
+        identifiers_note_lookup(batch->device, &infos[i]);
         if (infos[i].module)
             prepare_module(batch, record, &record->stages[i], &infos[i]);
         else if (chain_find(infos[i].pNext, VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO))
@@ -174,13 +186,20 @@ static void prepare_shader_object(Batch *batch, PipelineRecord *record, void *co
         return;
     StageRecord *stage = record->stages;
     stage->stage = info->stage;
-    StageChoice choice = {info->stage, info->pName, info->pSpecializationInfo};
     if (info->codeType != VK_SHADER_CODE_TYPE_SPIRV_EXT) {
         record->forwarding = FORWARDED_BINARY;
-    } else if (prepare_loose_code(batch, record, stage, info->pCode, info->codeSize, choice)) {
+        return;
+    }
+    Source *source = acquire_loose(batch, record, info->pCode, info->codeSize);
+    if (!source)
+        return;
+    record_choice(batch, record, stage, source,
+                  (StageChoice){info->stage, info->pName, info->pSpecializationInfo, false});
+    if (stage->shader != source->original) {
         info->pCode = stage->shader->words;
         info->codeSize = stage->shader->size;
     }
+    source_release(batch->device, source);
 }
 
 static const struct {

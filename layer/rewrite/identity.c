@@ -38,10 +38,12 @@ static uint64_t physical_fingerprint(const Instance *instance,
     return fingerprint;
 }
 
-/* The features that were enabled decide some passes, and whether there are variants. */
+/* The features that were enabled decide some passes, and which stages have variants. Without
+ * variants the shared rewrite is final, and so differs too. */
 static uint64_t device_fingerprint(const Device *device) {
     uint64_t fingerprint = physical_fingerprint(device->instance, &device->properties);
     fingerprint = with_fact(fingerprint, hone_active_passes(&device->options));
+    fingerprint = with_fact(fingerprint, rewriter_of(device)->specializes);
     return with_fact(fingerprint, rewriter_of(device)->uses_identifiers);
 }
 

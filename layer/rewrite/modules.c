@@ -7,6 +7,7 @@ typedef struct Module {
     unsigned creations; /* a driver may answer equal create infos with one handle */
     Source *source;     /* NULL if those create infos were not all alike */
     char *name;
+    bool was_identified;
 } Module;
 
 bool may_be_refusal(VkResult result) {
@@ -112,6 +113,17 @@ static VKAPI_ATTR VkResult VKAPI_CALL name_object(VkDevice handle,
     return after_rewrite(device)->SetDebugUtilsObjectNameEXT(handle, info);
 }
 
+static VKAPI_ATTR void VKAPI_CALL identify_module(VkDevice handle, VkShaderModule module,
+                                                  VkShaderModuleIdentifierEXT *identifier) {
+    Device *device = device_of(handle);
+    os_lock(&rewriter_of(device)->lock);
+    Module *known = handle_map_get(&rewriter_of(device)->modules, HANDLE_BITS(module));
+    if (known)
+        known->was_identified = true;
+    os_unlock(&rewriter_of(device)->lock);
+    after_rewrite(device)->GetShaderModuleIdentifierEXT(handle, module, identifier);
+}
+
 ModuleUse module_use(Device *device, VkShaderModule handle, Scratch *scratch) {
     ModuleUse use = {0};
     os_lock(&rewriter_of(device)->lock);
@@ -119,6 +131,7 @@ ModuleUse module_use(Device *device, VkShaderModule handle, Scratch *scratch) {
     if (module && module->source) {
         use.source = module->source;
         use.source->references++;
+        use.was_identified = module->was_identified;
         if (module->name)
             use.name = scratch_copy(scratch, module->name, strlen(module->name) + 1, 1);
     }
@@ -127,11 +140,7 @@ ModuleUse module_use(Device *device, VkShaderModule handle, Scratch *scratch) {
 }
 
 VkShaderModule module_create_private(Device *device, const Shader *shader, const char *name) {
-    VkShaderModuleCreateInfo info = {
-        .sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
-        .codeSize = shader->size,
-        .pCode = shader->words,
-    };
+    VkShaderModuleCreateInfo info = shader_module_info(shader);
     VkShaderModule module;
     if (device->next.CreateShaderModule(device->handle, &info, NULL, &module) != VK_SUCCESS)
         return VK_NULL_HANDLE;
@@ -155,6 +164,7 @@ void modules_free(Device *device) {
 const Hook module_hooks[] = {
     HOOK(CreateShaderModule, create_module),
     HOOK(DestroyShaderModule, destroy_module),
+    HOOK(GetShaderModuleIdentifierEXT, identify_module),
     HOOK(SetDebugUtilsObjectNameEXT, name_object),
     {0},
 };

@@ -7,8 +7,9 @@
 #include "layer/rewrite/sources.h"
 
 typedef struct ModuleUse {
-    Source *source;   /* a reference; NULL if the layer does not know the module */
-    const char *name; /* its debug name, or NULL */
+    Source *source;      /* a reference; NULL if the layer does not know the module */
+    const char *name;    /* its debug name, or NULL */
+    bool was_identified; /* by vkGetShaderModuleIdentifierEXT */
 } ModuleUse;
 
 ModuleUse module_use(Device *device, VkShaderModule handle, Scratch *scratch);

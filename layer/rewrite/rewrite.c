@@ -22,7 +22,7 @@ static void *start(Device *device, const VkDeviceCreateInfo *info) {
         info->pNext, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_MODULE_IDENTIFIER_FEATURES_EXT);
     *rewriter = (Rewriter){.uses_identifiers = identifiers && identifiers->shaderModuleIdentifier,
                            .lock = OS_MUTEX_INIT};
-    rewriter->specializes = variants_are_allowed(device, rewriter->uses_identifiers);
+    rewriter->specializes = variants_are_allowed(device);
     commands_hook(&device->hooked, module_hooks);
     commands_hook(&device->hooked, pipeline_hooks);
     commands_hook(&device->hooked, identity_hooks);
@@ -71,6 +71,7 @@ static void stop(Device *device) {
     deferred_batches_free(device);
     modules_free(device);
     sources_free(device);
+    handle_map_free(&rewriter_of(device)->looked_up);
     log_summary(device);
     free(rewriter_of(device));
 }

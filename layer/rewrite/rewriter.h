@@ -49,8 +49,9 @@ typedef struct Rewriter {
 
     OsMutex lock; /* guards the rest; never held while optimizing or calling down */
     SourceCache sources;
-    HandleMap modules;  /* VkShaderModule to Module */
-    HandleMap deferred; /* VkDeferredOperationKHR to Batch */
+    HandleMap modules;   /* VkShaderModule to Module */
+    HandleMap deferred;  /* VkDeferredOperationKHR to Batch */
+    HandleMap looked_up; /* a set: hashes of the identifiers that came with specialization info */
 } Rewriter;
 
 static inline Rewriter *rewriter_of(const Device *device) {

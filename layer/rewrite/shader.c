@@ -73,6 +73,12 @@ void shader_release(Shader *shader) {
     }
 }
 
+VkShaderModuleCreateInfo shader_module_info(const Shader *shader) {
+    return (VkShaderModuleCreateInfo){.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
+                                      .codeSize = shader->size,
+                                      .pCode = shader->words};
+}
+
 const char *shader_outcome_name(ShaderOutcome outcome) {
     static const char *const names[] = {"rewritten", "unchanged", "skipped", "replaced"};
     return names[outcome];

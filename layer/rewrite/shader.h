@@ -44,6 +44,8 @@ Shader *shader_optimize(Shader *input, const HoneOptions *options, HoneOutput *o
 Shader *shader_retain(Shader *shader);
 void shader_release(Shader *shader); /* NULL is fine */
 
+VkShaderModuleCreateInfo shader_module_info(const Shader *shader);
+
 const char *shader_outcome_name(ShaderOutcome outcome);
 
 /* Writes NAME.`direction`.spv, if `dump_dir` is set. */

@@ -53,7 +53,9 @@ static Shader *rewrite(const Device *device, Shader *original, uint64_t start_ns
         /* Only for the count of instructions. */
         shader_release(shader_optimize(original, &(HoneOptions){.level = HONE_LEVEL_OFF}, &output));
     } else {
-        shader = shader_optimize(original, &device->options, &output);
+        HoneOptions options = device->options;
+        options.is_final = !rewriter_of(device)->specializes;
+        shader = shader_optimize(original, &options, &output);
         if (!shader)
             return NULL;
         shader_log(instance, "shader", original->name, &output, os_now_ns() - start_ns, "");

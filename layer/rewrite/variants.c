@@ -9,16 +9,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-bool variants_are_allowed(const Device *device, bool uses_identifiers) {
+bool variants_are_allowed(const Device *device) {
     const Instance *instance = device->instance;
     HoneLevel level = instance->options.level;
     if (level == HONE_LEVEL_OFF || !settings_flag(&instance->settings, SETTING_SPECIALIZE))
         return false;
     const char *obstacle = NULL;
-    /* A pipeline made from an identifier could never find a variant in the driver's cache. */
-    if (uses_identifiers)
-        obstacle = "the device uses module identifiers";
-    else if (level == HONE_LEVEL_SAFE)
+    if (level == HONE_LEVEL_SAFE)
         obstacle = quirk_of(&device->properties, QUIRK_REASSOCIATES_BEFORE_SPECIALIZING);
     if (obstacle)
         log_line(&instance->log, LOG_SUMMARY, "not specializing: %s", obstacle);

@@ -9,10 +9,11 @@ typedef struct StageChoice {
     VkShaderStageFlagBits stage;
     const char *entry_point;
     const VkSpecializationInfo *specialization; /* may be NULL */
+    bool may_be_looked_up;                      /* by an identifier, which finds no variant */
 } StageChoice;
 
 /* Whether the settings and the device allow baking. Logs the reason if the device does not. */
-bool variants_are_allowed(const Device *device, bool uses_identifiers);
+bool variants_are_allowed(const Device *device);
 
 /* A reference to the variant; or to `source->shared`, which still needs the specialization
  * values, if none can or need be made. */

@@ -5,15 +5,20 @@ static const VkPhysicalDeviceShaderModuleIdentifierFeaturesEXT identifier_featur
     .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_MODULE_IDENTIFIER_FEATURES_EXT,
     .shaderModuleIdentifier = VK_TRUE};
 
-static void expect_hit(const App *app, VkComputePipelineCreateInfo info,
-                       const VkShaderModuleIdentifierEXT *identifier) {
+static MockPipeline *look_up(const App *app, VkComputePipelineCreateInfo info,
+                             const VkShaderModuleIdentifierEXT *identifier) {
     VkPipelineShaderStageModuleIdentifierCreateInfoEXT stored = {
         VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_MODULE_IDENTIFIER_CREATE_INFO_EXT, NULL,
         identifier->identifierSize, identifier->identifier};
     info.stage.module = VK_NULL_HANDLE;
     info.stage.pNext = &stored;
     info.flags |= VK_PIPELINE_CREATE_FAIL_ON_PIPELINE_COMPILE_REQUIRED_BIT;
-    MockPipeline *pipeline = create_compute(app, info);
+    return create_compute(app, info);
+}
+
+static void expect_hit(const App *app, VkComputePipelineCreateInfo info,
+                       const VkShaderModuleIdentifierEXT *identifier) {
+    MockPipeline *pipeline = look_up(app, info, identifier);
     assert_non_null(pipeline);
     destroy_pipeline(app, pipeline);
 }
@@ -38,7 +43,68 @@ TEST(a_stored_identifier_hits_in_the_next_run) {
     expect_hit(&app, compute_info(&stage, VK_NULL_HANDLE, code, 42), &of_info);
     app_close(&app);
     assert_int_equal(logged("1 forwarded; identifier: 1"), 1);
-    assert_int_equal(logged("not specializing: the device uses module identifiers"), 2);
+}
+
+/* DXVK compiles a library with no values, which it may free and find again by its identifier. Then
+ * it compiles the same code with values. Without pipeline libraries it uses modules. */
+TEST(dxvk_finds_its_libraries_and_gets_variants) {
+    Spirv code = sample_code(0);
+    App app = app_open((AppConfig){.device_chain = &identifier_features});
+    VkShaderModuleCreateInfo code_info = module_info(code);
+    VkShaderModuleIdentifierEXT identifier = {0};
+    CALL(&app, GetShaderModuleCreateInfoIdentifierEXT, &code_info, &identifier);
+    VkShaderModule modules[] = {VK_NULL_HANDLE, create_module(&app, code)};
+    for (size_t i = 0; i < COUNT_OF(modules); i++) {
+        Stage stage;
+        VkComputePipelineCreateInfo optimized = compute_info(&stage, modules[i], code, 42 + i);
+        VkComputePipelineCreateInfo library = optimized;
+        library.stage.pSpecializationInfo = NULL;
+        destroy_pipeline(&app, create_compute(&app, library));
+        expect_hit(&app, library, &identifier);
+        expect_baked(&app, create_compute(&app, optimized), 42 + i);
+    }
+    CALL(&app, DestroyShaderModule, modules[1], NULL);
+    app_close(&app);
+}
+
+/* The driver's cache has been emptied, but vkd3d-proton's still has the identifier. */
+TEST(vkd3d_proton_hits_again_after_a_miss) {
+    Spirv code = sample_code(0), other_code = sample_code(1);
+    App app = app_open((AppConfig){.device_chain = &identifier_features});
+    VkShaderModule module = create_module(&app, code);
+    VkShaderModuleIdentifierEXT stored = {0};
+    CALL(&app, GetShaderModuleIdentifierEXT, module, &stored);
+    CALL(&app, DestroyShaderModule, module, NULL);
+    app_close(&app);
+
+    app = app_open((AppConfig){.device_chain = &identifier_features});
+    Stage stage;
+    assert_null(look_up(&app, compute_info(&stage, VK_NULL_HANDLE, code, 42), &stored));
+    expect_baked(&app, create_compute(&app, compute_info(&stage, VK_NULL_HANDLE, other_code, 42)),
+                 42);
+    module = create_module(&app, code);
+    expect_left_to_driver(&app, create_compute(&app, compute_info(&stage, module, code, 42)), 42);
+    CALL(&app, DestroyShaderModule, module, NULL);
+    app_close(&app);
+
+    app = app_open((AppConfig){.device_chain = &identifier_features});
+    expect_hit(&app, compute_info(&stage, VK_NULL_HANDLE, code, 42), &stored);
+    app_close(&app);
+}
+
+TEST(an_identifier_holds_back_its_own_module_only) {
+    Spirv code = sample_code(0);
+    App app = app_open((AppConfig){.device_chain = &identifier_features});
+    VkShaderModule identified = create_module(&app, code), twin = create_module(&app, code);
+    CALL(&app, GetShaderModuleIdentifierEXT, identified, &(VkShaderModuleIdentifierEXT){0});
+    Stage stage;
+    expect_baked(&app, create_compute(&app, compute_info(&stage, twin, code, 42)), 42);
+    expect_left_to_driver(&app, create_compute(&app, compute_info(&stage, identified, code, 42)),
+                          42);
+    expect_baked(&app, create_shader_object(&app, code, 42), 42);
+    CALL(&app, DestroyShaderModule, identified, NULL);
+    CALL(&app, DestroyShaderModule, twin, NULL);
+    app_close(&app);
 }
 
 TEST(keys_and_binaries_see_the_variant) {
@@ -163,6 +229,9 @@ TEST(stored_binaries_go_stale_with_the_device) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         MOCKED(a_stored_identifier_hits_in_the_next_run),
+        MOCKED(dxvk_finds_its_libraries_and_gets_variants),
+        MOCKED(vkd3d_proton_hits_again_after_a_miss),
+        MOCKED(an_identifier_holds_back_its_own_module_only),
         MOCKED(keys_and_binaries_see_the_variant),
         MOCKED(stored_things_go_stale_with_the_settings),
         MOCKED(an_identifier_finds_a_pipeline_that_disables_optimization),

@@ -2,6 +2,7 @@
 #include "layer/base/hash.h"
 #include "mock/app.h"
 #include "os/files.h"
+#include "support/glsl.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -63,6 +64,29 @@ TEST(a_module_is_rewritten_logged_and_dumped) {
 
 static void rewrite_sample(void) {
     assert_true(is_rewritten((AppConfig){0}, sample_code(0)));
+}
+
+TEST(nothing_is_held_back_where_no_variant_can_follow) {
+    Spirv code =
+        glsl_must_compile("table.comp",
+                          "#version 450\n"
+                          "layout(constant_id = 0) const uint scale = 3;\n"
+                          "layout(binding = 0) buffer B { uint data[]; };\n"
+                          "void main() {\n"
+                          "    uint t[16];\n"
+                          "    for (int i = 0; i < 16; i++)\n"
+                          "        t[i] = (data[i] * scale + data[i + 16]) ^ data[i + 32];\n"
+                          "    data[0] = t[1] + t[15];\n"
+                          "}\n",
+                          3, DEBUG_INFO_NONE);
+    assert_int_equal(spirv_count_opcode(received((AppConfig){0}, code), SpvOpLoopMerge), 1);
+    setenv("HONE_SPECIALIZE", "false", true);
+    assert_int_equal(spirv_count_opcode(received((AppConfig){0}, code), SpvOpLoopMerge), 0);
+    unsetenv("HONE_SPECIALIZE");
+    mock.vendor_id = 0x1AE0; /* SwiftShader */
+    mock.device_id = 0xC0DE;
+    assert_int_equal(spirv_count_opcode(received((AppConfig){0}, code), SpvOpLoopMerge), 0);
+    spirv_free(&code);
 }
 
 TEST(nothing_is_printed_by_default) {
@@ -264,6 +288,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         MOCKED(the_hash_stays),
         MOCKED(a_module_is_rewritten_logged_and_dumped),
+        MOCKED(nothing_is_held_back_where_no_variant_can_follow),
         MOCKED(nothing_is_printed_by_default),
         MOCKED(a_warning_is_printed_once),
         MOCKED(the_summary_level_omits_shaders),
