@@ -20,7 +20,7 @@ test_packages=(
   file
   gcc-multilib
   jq
-  libx11-dev
+  libxcb1-dev
   locales
   man-db
   xauth
@@ -66,6 +66,38 @@ install_packages() {
   done
   "${apt[@]}" install -y --no-install-recommends "${available[@]}" >/dev/null
 }
+
+# unpack_debian_13 NAME PACKAGE...: unpacks these and all that they need, once, in a folder of the
+# cache, and prints that. Needs apt and a Debian mirror among its sources, but no privileges.
+unpack_debian_13() (
+  folder=${XDG_CACHE_HOME:-$HOME/.cache}/hone/$1
+  printf '%s\n' "$folder"
+  mkdir -p "${folder%/*}"
+  exec >&2 9>"$folder.lock"
+  flock 9
+  [[ ! -d $folder ]] || exit 0
+
+  # shellcheck disable=SC2016 # apt fills this in
+  mirror=$(apt-get indextargets --format '$(REPO_URI)' 'Label: Debian' | sed -n 1p)
+  [[ -n $mirror ]] || die "apt lists no Debian mirror; is this Debian, and has 'apt-get update' run?"
+  say "Unpacking Debian 13's ${*:2} in $folder"
+
+  work=$(mktemp -d "$folder.XXXXXX") || exit
+  trap 'rm -rf "$work"' EXIT
+  mkdir -p "$work"/{lists,archives}/partial "$work/root"
+  touch "$work/status"
+  echo "deb [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] $mirror trixie main" \
+    >"$work/sources.list"
+  apt=(apt-get -qq -o "Dir::State=$work" -o "Dir::State::status=$work/status" -o "Dir::Cache=$work"
+    -o "Dir::Etc::sourcelist=$work/sources.list" -o Dir::Etc::sourceparts=-
+    -o "APT::Sandbox::User=$(id -un)")
+  "${apt[@]}" update --error-on=any &&
+    "${apt[@]}" install --download-only --no-install-recommends "${@:2}" || exit
+  for package in "$work"/archives/*.deb; do
+    dpkg-deb --extract "$package" "$work/root" || exit
+  done
+  mv "$work/root" "$folder"
+)
 
 find_conda() {
   type -P micromamba || type -P mamba || type -P conda

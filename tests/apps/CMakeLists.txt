@@ -6,10 +6,16 @@ add_custom_target(apps-tools DEPENDS check-dumps hone_command VkLayer_hone model
 add_custom_command(OUTPUT model.gguf DEPENDS make_model.py VERBATIM
   COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/make_model.py model.gguf)
 
-find_path(HONE_X11_INCLUDE_DIR X11/X.h)
-find_library(HONE_X11_LIBRARY X11 NO_CMAKE_PATH)
-if(HONE_X11_INCLUDE_DIR AND HONE_X11_LIBRARY)
-  add_executable(last-frame last_frame.c)
-  target_link_libraries(last-frame PRIVATE test_support X11)
-  add_dependencies(apps-tools last-frame)
+function(add_preloaded name source)
+  add_library(${name} MODULE ${source})
+  set_target_properties(${name} PROPERTIES C_VISIBILITY_PRESET default)
+  target_compile_definitions(${name} PRIVATE _GNU_SOURCE)
+  target_link_libraries(${name} PRIVATE ${ARGN})
+  add_dependencies(apps-tools ${name})
+endfunction()
+
+add_preloaded(processor-clock processor_clock.c ${CMAKE_DL_LIBS})
+find_path(HONE_XCB_INCLUDE_DIR xcb/xcb.h NO_CMAKE_PATH)
+if(HONE_XCB_INCLUDE_DIR)
+  add_preloaded(last-frame last_frame.c xcb)
 endif()

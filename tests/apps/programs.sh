@@ -2,11 +2,13 @@
 # The real programs, for `run`. Each function sets:
 #   apt, conda  the packages that the program needs; conda's as PACKAGE:FILE_THAT_IT_INSTALLS
 #   drivers     those that it works on
+#   compilers   the GPUs' compilers that it starts on; all by default
 #   command     what to run, in an empty folder
 #   output      the file there that must not change; standard output if empty
 #   endless     set if it shows one picture until it is stopped; that picture is the output
+#   prepare     a command that sets `command` instead, once the packages are there
 
-all_programs=(gtk ffmpeg9 ffmpeg5 libplacebo llama pygfx glmark2 vkcube vkd3d)
+all_programs=(gtk ffmpeg9 ffmpeg5 libplacebo llama pygfx glmark2 vkcube vkd3d d3d9 d3d11 retroarch)
 
 program_gtk() {
   conda=(gtk4=4.22:bin/gtk4-rendernode-tool)
@@ -63,6 +65,7 @@ program_pygfx() {
 program_glmark2() {
   apt=(glmark2-x11 libgl1-mesa-dri)
   drivers=(lavapipe-debian swiftshader)
+  compilers=()
   command=(env LIBGL_ALWAYS_SOFTWARE=1 GALLIUM_DRIVER=zink MESA_LOADER_DRIVER_OVERRIDE=zink
     glmark2 --validate --off-screen)
 }
@@ -71,8 +74,7 @@ program_glmark2() {
 program_vkcube() {
   apt=(vulkan-tools)
   drivers=(lavapipe-debian swiftshader)
-  command=("$build/tests/apps/last-frame" "$work/Xvfb_screen0" out.bgrx
-    /usr/bin/vkcube --c 20)
+  command=(env "SCREEN=$work/Xvfb_screen0" ld.so --preload "$build/tests/apps/liblast-frame.so" /usr/bin/vkcube --c 20)
   output=out.bgrx
 }
 
@@ -81,4 +83,40 @@ program_vkd3d() {
   drivers=(lavapipe-debian lavapipe-conda)
   command=(vkd3d-triangle)
   endless=true
+}
+
+# VERSION
+prepare_direct3d() {
+  use_wine
+  x86_64-w64-mingw32-gcc -O1 -Wall -Wextra -Werror -o "$work/$1.exe" \
+    "$here"/direct3d/{"$1",scene}.c "-l$1" -ld3dcompiler
+  command=(env DXVK_STATE_CACHE=0 "${wine[@]}" "$work/$1.exe" "$here/direct3d/material.hlsl" out.bgra)
+}
+
+program_d3d9() {
+  apt=(bubblewrap gcc-mingw-w64-x86-64-win32)
+  drivers=(lavapipe-conda)
+  prepare=(prepare_direct3d d3d9)
+  output=out.bgra
+}
+
+program_d3d11() {
+  program_d3d9
+  prepare=(prepare_direct3d d3d11)
+}
+
+prepare_retroarch() {
+  use_system retroarch retroarch libvulkan1
+  python3 "$here/make_preset.py" "$work/preset"
+  command=(env HOME=. "${inside[@]}" retroarch --config "$here/retroarch.cfg"
+    --set-shader "${preset:-$work/preset/glow.slangp}" --max-frames 3 --max-frames-ss
+    --max-frames-ss-path out.png "$work/preset/picture.tga")
+}
+
+# Debian 12's RetroArch has no Vulkan.
+program_retroarch() {
+  apt=(bubblewrap)
+  drivers=(lavapipe-conda)
+  prepare=(prepare_retroarch)
+  output=out.png
 }
