@@ -1,4 +1,5 @@
 #include "cli/base/arguments.h"
+#include "os/process.h"
 
 #include <stdio.h>
 
@@ -44,6 +45,7 @@ static Status dispatch(const char *name, char **words) {
 }
 
 int main(int count, char **words) {
+    words = os_start_command(words);
     if (count < 2) {
         print_overview(stderr);
         return STATUS_USAGE;

@@ -1,7 +1,10 @@
 /* Files and folders. A function that fails returns false and leaves the cause in errno.
- * No write raises a signal, whether the pipe is closed or the file is past its size limit. */
+ * No write raises a signal, whether the pipe is closed or the file is past its size limit.
+ * Every system takes '/' between a path's parts, and the paths that are made here have it. */
 #ifndef HONE_OS_FILES_H
 #define HONE_OS_FILES_H
+
+#include "os/native.h"
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -32,7 +35,7 @@ bool os_copy_file(const char *from, const char *to);
 bool os_can_write_file(const char *path);
 
 /* Appends with one write, so that lines from several processes do not mix. Makes the file if it
- * is missing. A NULL path means standard error. */
+ * is missing. A NULL path means standard error, or the debugger in a program that has none. */
 bool os_append(const char *path, const void *data, size_t size);
 
 /* Appends as os_append does, and tells where the data went: -1 in a pipe or a device. */
@@ -57,6 +60,9 @@ char *os_absolute_path(const char *path);
 
 /* The absolute path without links of something that exists, from malloc; or NULL. */
 char *os_real_path(const char *path);
+
+/* What follows the path's last separator. */
+const char *os_file_name(const char *path);
 
 /* Of two real paths, whether the first is the second or lies below it. */
 bool os_path_is_within(const char *path, const char *folder);

@@ -1,5 +1,5 @@
 /* What the hone command needs and the layer must never do: start programs, change the environment,
- * load libraries, list and remove folders. Failure is false or NULL, with the cause in errno. */
+ * list and remove folders. Failure is false or NULL, with the cause in errno. */
 #ifndef HONE_OS_PROCESS_H
 #define HONE_OS_PROCESS_H
 
@@ -7,10 +7,18 @@
 #include <stddef.h>
 #include <stdint.h>
 
+/* The first call in main, with its words. Returns them in UTF-8, and has the standard streams pass
+ * bytes as they are. */
+char **os_start_command(char **words);
+
+/* A word as the system's shell would need it typed, from malloc. */
+char *os_quoted_word(const char *word);
+
 /* For this process and those that it starts. A NULL value removes the variable. */
 void os_set_environment(const char *name, const char *value);
 
-/* Replaces this process with a program from the PATH. Returns only on failure. */
+/* Replaces this process with a program from the PATH, or where that cannot be, ends with it and
+ * its status. Returns only on failure. */
 void os_become(char *const *arguments);
 
 typedef struct OsJob {
@@ -35,10 +43,6 @@ void os_defer_interruptions(bool defer);
 int os_interruption(void);
 
 bool os_error_stream_is_terminal(void);
-
-/* A function of the system's Vulkan loader, which stays loaded; or NULL. */
-typedef void (*OsFunction)(void);
-OsFunction os_vulkan_loader_function(const char *name);
 
 /* A new private folder's path, from malloc. */
 char *os_make_temporary_folder(void);

@@ -2,16 +2,17 @@
 #ifndef HONE_OS_THREADS_H
 #define HONE_OS_THREADS_H
 
-#include <pthread.h>
+#include "os/native.h"
+
 #include <stdbool.h>
 
 /* Needs no destruction. Initialize with `= OS_MUTEX_INIT`, or assign `(OsMutex)OS_MUTEX_INIT`. */
 typedef struct OsMutex {
-    pthread_mutex_t native;
+    OsNativeMutex native;
 } OsMutex;
 
 #define OS_MUTEX_INIT                                                                              \
-    { PTHREAD_MUTEX_INITIALIZER }
+    { OS_NATIVE_MUTEX_INIT }
 
 void os_lock(OsMutex *mutex);
 void os_unlock(OsMutex *mutex);
@@ -21,18 +22,18 @@ bool os_lock_briefly(OsMutex *mutex);
 
 /* Needs no destruction either. */
 typedef struct OsCondition {
-    pthread_cond_t native;
+    OsNativeCondition native;
 } OsCondition;
 
 #define OS_CONDITION_INIT                                                                          \
-    { PTHREAD_COND_INITIALIZER }
+    { OS_NATIVE_CONDITION_INIT }
 
 void os_wait(OsCondition *condition, OsMutex *held);
 void os_wake_all(OsCondition *condition);
 
 /* Must stay at one address until it is joined. */
 typedef struct OsThread {
-    pthread_t native;
+    OsNativeThread native;
     void (*run)(void *context);
     void *context;
 } OsThread;
@@ -42,5 +43,12 @@ bool os_thread_start(OsThread *thread, const char *name, void (*run)(void *), vo
 void os_thread_join(OsThread *thread);
 
 void os_sleep_ms(unsigned milliseconds);
+
+/* Has `handler` called after the program's own exit handlers. There is room for one. */
+void os_at_very_end(void (*handler)(void));
+
+/* Windows ends a process's other threads before its libraries hear of the exit. From then on, a
+ * wait for one of them would never end. */
+bool os_other_threads_are_gone(void);
 
 #endif

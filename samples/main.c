@@ -128,6 +128,6 @@ static const Command sample_command = {
     .max_operands = SIZE_MAX};
 
 int main(int count, char **words) {
-    Arguments arguments = parse_arguments(&sample_command, words + (count > 0));
+    Arguments arguments = parse_arguments(&sample_command, os_start_command(words) + (count > 0));
     return run_samples(&arguments);
 }

@@ -1,5 +1,7 @@
 #include "settings/lists.h"
 
+#include "os/system.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -76,12 +78,17 @@ static Text file_name(Text path) {
     return name;
 }
 
+static bool names_program(Text item, const char *name) {
+    item = file_name(item);
+    return text_equals(item, name) || os_is_same_name(item.start, item.length, name);
+}
+
 bool list_has_program(Text list, const char *executable) {
     const char *name = file_name(text_of(executable)).start;
     /* Quotes around the whole value are gone, so it may be one name with a comma. */
-    bool found = text_equals(file_name(list), name);
+    bool found = names_program(list, name);
     for (list = without_brackets(list); !found && list.length > 0;)
-        found = text_equals(file_name(text_take_item(&list, name_separators)), name);
+        found = names_program(text_take_item(&list, name_separators), name);
     return found && *name;
 }
 

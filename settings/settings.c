@@ -123,15 +123,15 @@ static Mistake check(SettingId id, const char *value) {
     if (info->type == SETTING_TYPE_LIST)
         return (Mistake){list_find_open_quote(text_of(value)), "a closing quote"};
     Text rest = text_of(value), inside;
-    if (*value == '$' || text_take_quoted(&rest, &inside) != QUOTING_NONE)
+    if (strspn(value, OS_VARIABLE_SIGNS) || text_take_quoted(&rest, &inside) != QUOTING_NONE)
         return (Mistake){text_of(value), "one path, without variables or stray quotes"};
     return (Mistake){0};
 }
 
 /* Absolute, because the program may change its working folder. */
 static char *canonical_path(const char *value) {
-    const char *home = os_environment("HOME");
-    if (home && value[0] == '~' && (value[1] == '/' || !value[1]))
+    const char *home = os_home_folder();
+    if (home && value[0] == '~' && (!value[1] || strchr(OS_SEPARATORS, value[1])))
         return os_format("%s%s", home, value + 1);
     char *path = os_absolute_path(value);
     return path || errno == ENOMEM ? path : copy_of(text_of(value));

@@ -101,11 +101,10 @@ static void try_named_file(Settings *settings, const char *named) {
 }
 
 static void read_first_file(Settings *settings) {
-    const char *data_home = os_environment("XDG_DATA_HOME");
-    if (data_home)
-        try_file(settings, data_home, "/vulkan/settings.d/" FILE_NAME);
-    else
-        try_file(settings, os_environment("HOME"), "/.local/share/vulkan/settings.d/" FILE_NAME);
+    char *of_vkconfig = os_vkconfig_settings_path();
+    settings->out_of_memory |= !of_vkconfig && errno == ENOMEM;
+    try_file(settings, of_vkconfig, "");
+    free(of_vkconfig);
     const char *named = os_environment("VK_LAYER_SETTINGS_PATH");
     if (named)
         try_named_file(settings, named);
@@ -118,8 +117,8 @@ static bool is_exactly(Text text, const char *string) {
 }
 
 /* Scripts have HONE_ variables of their own, so of those only a near miss is reported. */
-static void check_variable_name(Settings *settings, Text name) {
-    Text rest = name;
+static void check_variable_name(const char *start, size_t length, void *settings) {
+    Text name = {start, length}, rest = name;
     text_take_prefix(&rest, "VK_");
     text_take_prefix(&rest, "LAYER_");
     bool is_ours =
@@ -141,8 +140,7 @@ static void read_environment(Settings *settings) {
             settings_set(settings, SETTING_FROM_ENVIRONMENT, text_of(info->key), text_of(value),
                          name);
     }
-    for (char *const *entry = os_environment_entries(); *entry; entry++)
-        check_variable_name(settings, (Text){*entry, strcspn(*entry, "=")});
+    os_visit_variables(check_variable_name, settings);
 }
 
 void settings_load(Settings *settings) {

@@ -182,7 +182,7 @@ static const char *describe_culprits(const Bisection *bisection, const Lineup *l
         const char *value = value_without(bisection, lineup, searched_settings[i]);
         if (value)
             description = text("%s  hone_optimizer.%s = %s\n", description, setting->key, value);
-        if (value && strlen(value) <= MAX_VARIABLE_LENGTH)
+        if (value && strlen(value) <= OS_MAX_VARIABLE_LENGTH)
             description =
                 text("%s  %s=%s\n", description, setting->short_variable, quoted_word(value));
     }

@@ -64,8 +64,7 @@ static Status diagnose(const Arguments *arguments) {
     print_fact("Layer", launched.layer_description);
 
     if (launched.layer_ran && !enabled.layer_description && folder)
-        printf("\nFor HONE_ENABLE=1 alone to work, install Hone to ~/.local or /usr/local, or add\n"
-               "%s to XDG_DATA_DIRS.\n",
+        printf("\nFor HONE_ENABLE=1 alone to work, %s:\n%s\n", os_installation_advice,
                printable(folder));
     if (!launched.layer_ran)
         puts("\nVK_LOADER_DEBUG=error,warn,layer makes the loader say what it tried.");

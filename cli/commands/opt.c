@@ -118,8 +118,7 @@ static void optimize_folder(Job *job, const char *from, const char *to) {
 }
 
 static const char *output_file(const char *from, const char *to) {
-    const char *slash = strrchr(from, '/');
-    return os_is_folder(to) || ends_with(to, "/") ? path_in(to, slash ? slash + 1 : from) : to;
+    return os_is_folder(to) || !*os_file_name(to) ? path_in(to, os_file_name(from)) : to;
 }
 
 static Status optimize(const Arguments *arguments) {

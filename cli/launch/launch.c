@@ -5,11 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-static bool has_manifest(const char *folder) {
-    return os_exists(text("%s/vulkan/implicit_layer.d/VkLayer_hone%s.json", folder,
-                          sizeof(void *) == 4 ? "_32" : ""));
-}
-
 static char *parent_of(const char *path) {
     const char *slash = strrchr(path, '/');
     return text("%.*s", slash ? (int)(slash - path) : 0, path);
@@ -25,38 +20,24 @@ const char *find_layer_folder(void) {
         const char *base = parent_of(executable), *place = places[i];
         for (; strncmp(place, "../", 3) == 0; place += 3)
             base = parent_of(base);
-        if (has_manifest(text("%s/%s", base, place)))
+        if (os_has_manifest(text("%s/%s", base, place)))
             return text("%s/%s", base, place);
     }
     return NULL;
 }
 
-static void prepend_to_list(const char *variable, const char *fallback, const char *folder) {
-    const char *list = os_environment(variable) ? os_environment(variable) : fallback;
-    if (!strstr(text(":%s:", list), text(":%s:", folder)))
-        os_set_environment(variable, text("%s:%s", folder, list));
-}
-
-/* The loader takes the first layer of a name, and looks in the configuration folders, then in the
- * user's data folder, then in the other data folders. */
 void enable_layer(void) {
-    const char *folder = find_layer_folder(), *user_folder = os_environment("XDG_DATA_HOME");
-    if (!user_folder && os_environment("HOME"))
-        user_folder = text("%s/.local/share", os_environment("HOME"));
+    const char *folder = find_layer_folder(), *obstacle = folder ? os_offer_layer(folder) : NULL;
     if (!folder)
         warn("found no layer beside this command; relying on one that is installed elsewhere");
-    else if (strchr(folder, ':'))
-        warn("the loader cannot search %s, because its path has a colon", folder);
-    else if (user_folder && has_manifest(user_folder) && !same_text(user_folder, folder))
-        prepend_to_list("XDG_CONFIG_DIRS", "/etc/xdg", folder);
-    else
-        prepend_to_list("XDG_DATA_DIRS", "/usr/local/share:/usr/share", folder);
+    else if (obstacle)
+        warn("the loader cannot search %s, because %s", folder, obstacle);
     os_set_environment("HONE_ENABLE", "1");
     os_set_environment("HONE_DISABLE", NULL);
 }
 
 void export_setting(SettingId id, const char *value) {
-    if (id == SETTING_SKIP_SHADERS && value && strlen(value) > MAX_VARIABLE_LENGTH) {
+    if (id == SETTING_SKIP_SHADERS && value && strlen(value) > OS_MAX_VARIABLE_LENGTH) {
         if (!save_file(scratch_path("skip_shaders"), value, strlen(value)))
             exit(STATUS_FAILED);
         value = text("@%s", scratch_path("skip_shaders"));
@@ -173,14 +154,7 @@ void show_program_errors(void) {
 }
 
 const char *quoted_word(const char *word) {
-    static const char plain[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
-                                "0123456789_-+=.,:/@%";
-    if (*word && !word[strspn(word, plain)])
-        return word;
-    const char *quoted = "'";
-    for (const char *quote; (quote = strchr(word, '\'')); word = quote + 1)
-        quoted = text("%s%.*s'\\''", quoted, (int)(quote - word), word);
-    return text("%s%s'", quoted, word);
+    return keep(os_quoted_word(word));
 }
 
 const char *quoted_command(const Arguments *arguments) {

@@ -4,6 +4,7 @@
 
 #include "cli/base/arguments.h"
 #include "cli/base/files.h"
+#include "os/loader.h"
 #include "os/process.h"
 #include "settings/settings.h"
 
@@ -13,11 +14,6 @@ const char *find_layer_folder(void);
 
 /* Lets the loader find that layer, and switches it on. */
 void enable_layer(void);
-
-/* Linux refuses a variable of 128 KiB, its name included. */
-enum {
-    MAX_VARIABLE_LENGTH = 131000
-};
 
 /* Overrides every other source of a setting. NULL takes the override back. */
 void export_setting(SettingId id, const char *value);

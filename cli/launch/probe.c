@@ -88,7 +88,7 @@ static void notice_dump(const char *path, int error, void *probe) {
 Probe probe_loader(void) {
     Probe probe = {0};
     if (!LOAD(vkCreateInstance)) {
-        probe.failure = "cannot load the Vulkan loader, libvulkan.so.1";
+        probe.failure = "cannot load the Vulkan loader, " OS_VULKAN_LOADER;
         return probe;
     }
     const char *dumps = scratch_path("dumps");

@@ -17,7 +17,7 @@ typedef struct Survey {
 } Survey;
 
 const char *path_in(const char *folder, const char *name) {
-    return text("%s%s%s", folder, ends_with(folder, "/") || !*name ? "" : "/", name);
+    return text("%s%s%s", folder, !*os_file_name(folder) || !*name ? "" : "/", name);
 }
 
 static const char *real_path(const char *path) {

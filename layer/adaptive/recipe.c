@@ -146,8 +146,8 @@ uint64_t recipe_candidate_words(const Device *device, const Recipe *recipe) {
     if (withheld)
         log_line(&device->instance->log, LOG_SHADERS,
                  "adaptive %s: only level fast bakes the words that shape floats, %d of %d",
-                 recipe->shader->name, __builtin_popcountll(withheld),
-                 __builtin_popcountll(output.decisive_push_words));
+                 recipe->shader->name, os_count_bits(withheld),
+                 os_count_bits(output.decisive_push_words));
     return output.decisive_push_words & ~withheld;
 }
 

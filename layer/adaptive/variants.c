@@ -40,7 +40,7 @@ Choice adaptive_next_run(AdaptiveVariant *variant) {
         return (Choice){0};
     variant->pipeline->references++;
     /* The Thue-Morse sequence is fair to both sides whatever period the program's work has. */
-    if (__builtin_parity(variant->trial.runs++))
+    if (os_count_bits(variant->trial.runs++) % 2)
         return (Choice){variant->handle, variant->number, &variant->probe};
     return (Choice){.probe = &variant->probe};
 }

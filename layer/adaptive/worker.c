@@ -8,7 +8,7 @@ enum {
 
 /* Takes no lock, since exit may come from a signal handler. */
 void worker_finish_for_exit(Worker *worker) {
-    if (!atomic_exchange(&worker->is_exiting, true))
+    if (!atomic_exchange(&worker->is_exiting, true) && !os_other_threads_are_gone())
         for (unsigned ms = 0; worker->running && ms < MAX_EXIT_WAIT_MS; ms++)
             os_sleep_ms(1);
 }
@@ -62,7 +62,7 @@ void worker_withdraw(Worker *worker, const Job *job) {
     Job **link = link_to(worker, job);
     if (*link)
         *link = job->next;
-    while (worker->running == job)
+    while (worker->running == job && !os_other_threads_are_gone())
         os_wait(&worker->changed, &worker->lock);
     os_unlock(&worker->lock);
 }

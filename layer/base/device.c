@@ -17,9 +17,25 @@ static OsMutex exit_lock = OS_MUTEX_INIT;
 /* The process that last created a device. Its forks inherit locks in any state. */
 static _Atomic uint32_t creating_process;
 
+static void tell_of_exit(void *item) {
+    Device *device = item;
+    for (size_t i = FEATURE_COUNT; device->process_id == os_process_id() && i-- > 0;)
+        if (device->started[i] && device->started[i]->at_exit)
+            device->started[i]->at_exit(device);
+}
+
+/* Frees nothing: the application may call Vulkan until its last instruction. */
+static void on_process_exit(void) {
+    if (creating_process != os_process_id() || !os_lock_briefly(&exit_lock))
+        return;
+    registry_visit(&device_registry, tell_of_exit);
+    os_unlock(&exit_lock);
+}
+
 void device_start(Device *device, const Feature *const *features, size_t count,
                   const VkDeviceCreateInfo *info) {
     creating_process = device->process_id = os_process_id();
+    os_at_very_end(on_process_exit);
     device->hooked = device->next;
     for (size_t id = 0, started = 0; id < count; id++) {
         device->onward[id] = device->hooked;
@@ -37,21 +53,6 @@ void device_stop(Device *device) {
     for (size_t i = FEATURE_COUNT; i-- > 0;)
         if (device->started[i] && device->started[i]->stop)
             device->started[i]->stop(device);
-}
-
-static void tell_of_exit(void *item) {
-    Device *device = item;
-    for (size_t i = FEATURE_COUNT; device->process_id == os_process_id() && i-- > 0;)
-        if (device->started[i] && device->started[i]->at_exit)
-            device->started[i]->at_exit(device);
-}
-
-/* Frees nothing: the application may call Vulkan until its last instruction. */
-__attribute__((destructor)) static void on_process_exit(void) {
-    if (creating_process != os_process_id() || !os_lock_briefly(&exit_lock))
-        return;
-    registry_visit(&device_registry, tell_of_exit);
-    os_unlock(&exit_lock);
 }
 
 bool devices_hear_of_exit_first(void) {

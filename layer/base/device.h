@@ -64,7 +64,7 @@ extern Registry device_registry;
 static inline Device *device_of(const void *handle) {
     Device *device = registry_find(&device_registry, handle);
     if (!device)
-        __builtin_unreachable(); /* a hook is only handed out for a device that is registered */
+        OS_UNREACHABLE(); /* a hook is only handed out for a device that is registered */
     return device;
 }
 

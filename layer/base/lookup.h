@@ -18,7 +18,7 @@ typedef struct LookupEntry {
     _Atomic uint64_t handle; /* 0 in a spare */
     unsigned creations;      /* a driver may answer equal create infos with one handle */
     struct LookupEntry *next_spare;
-    max_align_t state[];
+    uint64_t state[];
 } LookupEntry;
 
 typedef struct Lookup {

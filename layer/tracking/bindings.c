@@ -32,9 +32,9 @@ static void note_shader(CommandBuffer *buffer, VkShaderStageFlagBits stage,
                         const TrackedPipeline *shader) {
     if (stage == VK_SHADER_STAGE_COMPUTE_BIT) {
         buffer->bound.compute = shader;
-    } else if (stage != 0 && __builtin_ctz(stage) < GRAPHICS_SLOT_COUNT) {
+    } else if (stage != 0 && os_lowest_bit(stage) < GRAPHICS_SLOT_COUNT) {
         buffer->bound.graphics[GRAPHICS_PIPELINE_SLOT] = 0;
-        buffer->bound.graphics[__builtin_ctz(stage)] = shader ? shader->id : 0;
+        buffer->bound.graphics[os_lowest_bit(stage)] = shader ? shader->id : 0;
         buffer->bound.has_drawn = false;
     }
 }

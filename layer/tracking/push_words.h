@@ -2,6 +2,8 @@
 #ifndef HONE_LAYER_TRACKING_PUSH_WORDS_H
 #define HONE_LAYER_TRACKING_PUSH_WORDS_H
 
+#include "os/compiler.h"
+
 #include <hone.h>
 
 typedef struct PushWords {
@@ -12,7 +14,7 @@ typedef struct PushWords {
 /* Visits the number of each bit that is set. */
 #define for_each_word(index, set)                                                                  \
     for (uint64_t index##_left = (set), (index) = 0;                                               \
-         index##_left && ((index) = __builtin_ctzll(index##_left), true);                          \
+         index##_left && ((index) = os_lowest_bit(index##_left), true);                            \
          index##_left &= index##_left - 1)
 
 /* Whether `pushed` has the value of `wanted` in each of `words`. */

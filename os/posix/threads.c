@@ -68,3 +68,18 @@ void os_thread_join(OsThread *thread) {
 void os_sleep_ms(unsigned milliseconds) {
     nanosleep(&(struct timespec){milliseconds / 1000, milliseconds % 1000 * 1000000L}, NULL);
 }
+
+static void (*_Atomic last_handler)(void);
+
+void os_at_very_end(void (*handler)(void)) {
+    last_handler = handler;
+}
+
+__attribute__((destructor)) static void reach_very_end(void) {
+    if (last_handler)
+        last_handler();
+}
+
+bool os_other_threads_are_gone(void) {
+    return false;
+}

@@ -1,7 +1,6 @@
 #include "os/system.h"
 
 #include <errno.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/auxv.h>
@@ -23,9 +22,25 @@ const char *os_environment(const char *name) {
     return value && *value ? value : NULL;
 }
 
-char *const *os_environment_entries(void) {
-    static char *const none[] = {NULL};
-    return environ ? environ : none;
+void os_visit_variables(OsNameVisitor *visit, void *context) {
+    for (char **entry = environ; entry && *entry; entry++)
+        visit(*entry, strcspn(*entry, "="), context);
+}
+
+const char *os_home_folder(void) {
+    return os_environment("HOME");
+}
+
+char *os_user_data_path(const char *relative_path) {
+    const char *folder = os_environment("XDG_DATA_HOME"), *home = os_home_folder();
+    if (folder)
+        return os_format("%s/%s", folder, relative_path);
+    errno = ENOENT;
+    return home ? os_format("%s/.local/share/%s", home, relative_path) : NULL;
+}
+
+char *os_vkconfig_settings_path(void) {
+    return os_user_data_path("vulkan/settings.d/vk_layer_settings.txt");
 }
 
 bool os_is_privileged(void) {
@@ -44,25 +59,10 @@ const char *os_executable_name(void) {
     return name;
 }
 
+bool os_is_same_name(const char *name, size_t length, const char *other) {
+    return strlen(other) == length && memcmp(name, other, length) == 0;
+}
+
 const char *os_error_text(int error) {
     return strerror(error);
-}
-
-char *os_vformat(const char *format, va_list arguments) {
-    va_list copy;
-    va_copy(copy, arguments);
-    int length = vsnprintf(NULL, 0, format, copy);
-    va_end(copy);
-    char *text = length < 0 ? NULL : malloc((size_t)length + 1);
-    if (text)
-        vsnprintf(text, (size_t)length + 1, format, arguments);
-    return text;
-}
-
-char *os_format(const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    char *text = os_vformat(format, arguments);
-    va_end(arguments);
-    return text;
 }

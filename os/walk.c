@@ -1,35 +1,11 @@
-#include "os/process.h"
-
 #include "os/files.h"
+#include "os/internal.h"
+#include "os/process.h"
 #include "os/system.h"
 
-#include <dirent.h>
 #include <errno.h>
-#include <ftw.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-char *os_make_temporary_folder(void) {
-    const char *parent = os_environment("TMPDIR");
-    char *pattern = os_format("%s/hone-XXXXXX", parent ? parent : "/tmp");
-    char *path = pattern && mkdtemp(pattern) ? realpath(pattern, NULL) : NULL;
-    free(pattern);
-    return path;
-}
-
-static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place) {
-    (void)status, (void)kind, (void)place;
-    return remove(path);
-}
-
-bool os_remove_tree(const char *path) {
-    return nftw(path, remove_entry, 16, FTW_DEPTH | FTW_PHYS) == 0;
-}
-
-static int is_child(const struct dirent *entry) {
-    return strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0;
-}
 
 typedef struct Walk {
     size_t root_length;
@@ -41,6 +17,31 @@ typedef struct Ancestor {
     char *real_path;
     const struct Ancestor *parent;
 } Ancestor;
+
+typedef struct Children {
+    const char *folder;
+    char **paths;
+    size_t count, capacity;
+} Children;
+
+static bool add_child(const char *name, void *context) {
+    Children *children = context;
+    if (children->count == children->capacity) {
+        children->capacity = 2 * children->capacity + 16;
+        char **grown = realloc(children->paths, children->capacity * sizeof *grown);
+        if (!grown)
+            return false;
+        children->paths = grown;
+    }
+    char *path = os_format("%s/%s", children->folder, name);
+    if (path)
+        children->paths[children->count++] = path;
+    return path;
+}
+
+static int by_path(const void *left, const void *right) {
+    return strcmp(*(char *const *)left, *(char *const *)right);
+}
 
 static void report(const Walk *walk, const char *path, int error) {
     path += walk->root_length;
@@ -54,27 +55,21 @@ static int visit_children(const Walk *walk, const char *folder, const Ancestor *
     for (const Ancestor *above = self->parent; above; above = above->parent)
         if (os_path_is_within(above->real_path, self->real_path))
             return ELOOP;
-    struct dirent **entries;
-    int count = scandir(folder, &entries, is_child, alphasort), error = 0;
-    if (count < 0)
-        return errno;
-    for (int i = 0; i < count; i++) {
-        char *path = os_format("%s/%s", folder, entries[i]->d_name);
-        if (path)
-            visit_path(walk, path, self);
-        else
-            error = ENOMEM;
-        free(path);
-        free(entries[i]);
+    Children children = {.folder = folder};
+    int error = os_list_folder(folder, add_child, &children) ? 0 : errno;
+    if (children.count)
+        qsort(children.paths, children.count, sizeof *children.paths, by_path);
+    for (size_t i = 0; i < children.count; i++) {
+        visit_path(walk, children.paths[i], self);
+        free(children.paths[i]);
     }
-    free(entries);
+    free(children.paths);
     return error;
 }
 
 static void visit_path(const Walk *walk, const char *path, const Ancestor *parent) {
-    struct stat status;
-    int error = stat(path, &status) == 0 ? 0 : errno;
-    if (error || !S_ISDIR(status.st_mode)) {
+    int error = os_exists(path) ? 0 : errno;
+    if (error || !os_is_folder(path)) {
         report(walk, path, error);
         return;
     }

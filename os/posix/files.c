@@ -1,5 +1,6 @@
 #include "os/files.h"
 
+#include "os/internal.h"
 #include "os/system.h"
 
 #include <errno.h>
@@ -244,34 +245,12 @@ bool os_overwrite(const char *path, int64_t offset, const void *old, const void 
     return close_after(file, written);
 }
 
-static bool make_folder(const char *path) {
-    if (os_is_folder(path) || mkdir(path, 0777) == 0)
-        return true;
-    if (errno != EEXIST)
-        return false;
-    bool made_meanwhile = os_is_folder(path);
-    errno = ENOTDIR;
-    return made_meanwhile;
+bool os_make_new_folder(const char *path) {
+    return mkdir(path, 0777) == 0;
 }
 
-bool os_make_parent_folders(const char *path) {
-    char *prefix = strdup(path);
-    if (!prefix)
-        return false;
-    bool made = true;
-    for (char *end = prefix; made && *end; end++) {
-        if (*end == '/' && end > prefix) {
-            *end = 0;
-            made = make_folder(prefix);
-            *end = '/';
-        }
-    }
-    free(prefix);
-    return made;
-}
-
-bool os_make_folders(const char *path) {
-    return os_make_parent_folders(path) && make_folder(path);
+size_t os_root_length(const char *path) {
+    return *path == '/';
 }
 
 bool os_is_folder(const char *path) {
@@ -305,10 +284,4 @@ char *os_absolute_path(const char *path) {
 
 char *os_real_path(const char *path) {
     return realpath(path, NULL);
-}
-
-bool os_path_is_within(const char *path, const char *folder) {
-    size_t length = strlen(folder);
-    return strncmp(path, folder, length) == 0 &&
-           (!path[length] || path[length] == '/' || strcmp(folder, "/") == 0);
 }

@@ -2,7 +2,6 @@
 
 #include "os/system.h"
 
-#include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
@@ -18,6 +17,27 @@ enum {
 };
 
 static int interruption;
+
+char **os_start_command(char **words) {
+    return words;
+}
+
+char *os_quoted_word(const char *word) {
+    static const char plain[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
+                                "0123456789_-+=.,:/@%";
+    if (*word && !word[strspn(word, plain)])
+        return strdup(word);
+    char *quoted = calloc(4 * strlen(word) + 3, 1), *end = quoted;
+    if (!quoted)
+        return NULL;
+    for (*end++ = '\''; *word; word++) {
+        if (*word == '\'')
+            end = stpcpy(end, "'\\'");
+        *end++ = *word;
+    }
+    *end = '\'';
+    return quoted;
+}
 
 void os_set_environment(const char *name, const char *value) {
     if (value)
@@ -124,12 +144,4 @@ bool os_run(const OsJob *job, OsOutcome *outcome) {
 
 bool os_error_stream_is_terminal(void) {
     return isatty(STDERR_FILENO);
-}
-
-OsFunction os_vulkan_loader_function(const char *name) {
-    void *loader = dlopen("libvulkan.so.1", RTLD_NOW | RTLD_LOCAL);
-    void *address = loader ? dlsym(loader, name) : NULL;
-    OsFunction function;
-    memcpy(&function, &address, sizeof function);
-    return function;
 }

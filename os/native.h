@@ -1,0 +1,35 @@
+/* The types and constants in which the systems differ. */
+#ifndef HONE_OS_NATIVE_H
+#define HONE_OS_NATIVE_H
+
+#ifdef _WIN32
+/* Each is one pointer that starts as NULL, so <windows.h> and its macros stay out of sight. */
+typedef void *OsNativeMutex, *OsNativeCondition;
+typedef struct OsNativeThread {
+    void *handle, *has_finished;
+} OsNativeThread;
+#define OS_NATIVE_MUTEX_INIT 0
+#define OS_NATIVE_CONDITION_INIT 0
+
+#define OS_SEPARATORS "/\\"
+#define OS_VARIABLE_SIGNS "$%"
+#define OS_MAX_VARIABLE_LENGTH 32700
+#define OS_VULKAN_LOADER "vulkan-1.dll"
+#define OS_REGISTERS_LAYERS true
+#else
+#include <pthread.h>
+
+typedef pthread_mutex_t OsNativeMutex;
+typedef pthread_cond_t OsNativeCondition;
+typedef pthread_t OsNativeThread;
+#define OS_NATIVE_MUTEX_INIT PTHREAD_MUTEX_INITIALIZER
+#define OS_NATIVE_CONDITION_INIT PTHREAD_COND_INITIALIZER
+
+#define OS_SEPARATORS "/"             /* between a path's parts */
+#define OS_VARIABLE_SIGNS "$"         /* what a shell's variable starts with */
+#define OS_MAX_VARIABLE_LENGTH 131000 /* leaves room for the name */
+#define OS_VULKAN_LOADER "libvulkan.so.1"
+#define OS_REGISTERS_LAYERS false /* or else the loader searches folders */
+#endif
+
+#endif

@@ -1,0 +1,50 @@
+#include "os/files.h"
+#include "os/internal.h"
+#include "os/system.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+static bool make_folder(const char *path) {
+    if (os_is_folder(path) || os_make_new_folder(path))
+        return true;
+    if (errno != EEXIST)
+        return false;
+    bool made_meanwhile = os_is_folder(path);
+    errno = ENOTDIR;
+    return made_meanwhile;
+}
+
+bool os_make_parent_folders(const char *path) {
+    char *prefix = os_format("%s", path);
+    if (!prefix)
+        return false;
+    bool made = true;
+    for (char *end = prefix + os_root_length(path); made && *end; end++) {
+        if (strchr(OS_SEPARATORS, *end)) {
+            *end = 0;
+            made = make_folder(prefix);
+            *end = '/';
+        }
+    }
+    free(prefix);
+    return made;
+}
+
+bool os_make_folders(const char *path) {
+    return os_make_parent_folders(path) && make_folder(path);
+}
+
+const char *os_file_name(const char *path) {
+    const char *name = path + strlen(path);
+    while (name > path + os_root_length(path) && !strchr(OS_SEPARATORS, name[-1]))
+        name--;
+    return name;
+}
+
+bool os_path_is_within(const char *path, const char *folder) {
+    size_t length = strlen(folder);
+    return strncmp(path, folder, length) == 0 &&
+           (!path[length] || path[length] == '/' || folder[length - 1] == '/');
+}
