@@ -1,5 +1,7 @@
 /* What runs, in order. */
 #include "analysis/effects.h"
+#include "analysis/inference.h"
+#include "analysis/workgroup.h"
 #include "passes/passes.h"
 
 static bool promote_variables(Module *m, Function *function) {
@@ -13,8 +15,8 @@ static bool promote_variables(Module *m, Function *function) {
     for (int level = 0; has_variables(m, function); level++) {
         Scope scope = enter_scope(m);
         analyze_locals(m, function, LOCAL_VARIABLES, &locals);
-        if (level == MAX_SPLIT_LEVELS || !run_on_locals(m, split_aggregates, function, &locals))
-            return run_on_locals(m, promote_to_ssa, function, &locals) || changed;
+        if (level == MAX_SPLIT_LEVELS || !run_with(m, split_aggregates, function, &locals))
+            return run_with(m, promote_to_ssa, function, &locals) || changed;
         changed = true;
         leave_scope(m, scope);
     }
@@ -32,16 +34,26 @@ static bool simplify_control_flow(Module *m, Function *function) {
     return made_work;
 }
 
+/* Before unrolling, which would copy a loop's counter beyond recognition. */
+static bool remove_guards(Module *m, Function *function) {
+    if (!function->may_have_guards ||
+        !(is_enabled(m, PASS_LOOP_GUARDS) || is_enabled(m, PASS_RANGES)))
+        return false;
+    Ranges ranges = infer_ranges(m, function);
+    bool changed = run_with(m, remove_loop_guards, function, &ranges);
+    return run_with(m, apply_ranges, function, &ranges) || changed;
+}
+
 /* Passes that matter to few functions, and that want the others to have come to rest. */
 static bool restructure(Module *m, Function *function) {
     Locals locals = {0};
     if (is_enabled(m, PASS_COPIES) || is_enabled(m, PASS_UNROLL))
         analyze_locals(m, function, LOCAL_VARIABLES, &locals);
-    return run_on_locals(m, eliminate_copies, function, &locals) ||
-           run_on_locals(m, hoist_constant_tables, function, &locals) ||
+    return run_with(m, eliminate_copies, function, &locals) ||
+           run_with(m, hoist_constant_tables, function, &locals) ||
            run(m, narrow_loads, function) || run(m, narrow_loop_phis, function) ||
            run(m, propagate_through_loops, function) ||
-           run_on_locals(m, unroll_loops, function, &locals);
+           run_with(m, unroll_loops, function, &locals);
 }
 
 void simplify_function(Module *m, Function *function) {
@@ -58,7 +70,7 @@ void simplify_function(Module *m, Function *function) {
         again = run(m, remove_dead_code, function);
         if (is_last)
             report_cap(m, "MAX_ROUNDS", function->id);
-        if (is_last || !(again || run(m, restructure, function)))
+        if (is_last || !(again || run(m, remove_guards, function) || run(m, restructure, function)))
             break;
     }
     recount_calls(m, function);
@@ -79,6 +91,8 @@ static void survey_module(Module *m) {
     m->awaits_values = m->has_spec_constants && !m->options->is_final;
     m->budgets = budgets_for(m->input_instructions, m->row_count, m->awaits_values);
     m->will_inline = m->has_calls && is_enabled(m, PASS_INLINE);
+    if (!find_workgroup_size(m, m->workgroup_size))
+        m->workgroup_size[LOCAL_INDEX] = 0;
     build_call_graph(m);
     for_each_function (m, function, CALLEES_FIRST)
         function->is_harmless = !function->is_root && !has_effects(m, function);
@@ -104,6 +118,7 @@ void optimize_module(Module *m) {
         run_on_module(m, inline_functions);
         run_on_module(m, localize_private_variables);
     }
+    run_on_module(m, remove_zeroing);
     run_on_module(m, apply_fast_math);
     run_on_module(m, mend_functions);
     run_on_module(m, remove_dead_declarations);

@@ -3,6 +3,9 @@ target_link_libraries(hone-sample PRIVATE hone_cli hone_gpu png)
 set_target_properties(hone-sample PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 add_dependencies(hone-sample VkLayer_hone)
 
+set(webgpu ${PROJECT_SOURCE_DIR}/tests/execution/webgpu)
+hone_add_shaders(hone-sample SOURCES ${webgpu}/median.naga.spvasm ${webgpu}/median.comp)
+
 set(with_ideal_form shaders/array_copy.comp shaders/push_constants.comp)
 hone_add_shaders(hone-sample SUFFIX .ideal FLAGS -DIDEAL SOURCES ${with_ideal_form})
 hone_add_shaders(hone-sample SUFFIX .256 FLAGS -DLENGTH=256u SOURCES shaders/array_copy.comp)

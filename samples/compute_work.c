@@ -22,7 +22,7 @@ static Work *create(const Workload *workload, Gpu *gpu, bool ideal) {
                                    .push_size = workload->push_count * sizeof(uint32_t),
                                    .groups = workload->groups,
                                    .repeats = DISPATCHES_PER_RUN};
-    GpuCode code = load_shader(text("%s%s", workload->shader, ideal ? ".ideal" : ""));
+    GpuCode code = load_shader(ideal ? workload->ideal : workload->shader);
     GpuSpecialization storage;
     const VkSpecializationInfo *values =
         workload->specialization_count

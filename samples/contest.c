@@ -134,7 +134,7 @@ static Work *warmed_up(const Workload *workload, Gpu *gpu, bool ideal, double le
 }
 
 size_t comparisons_of(const Workload *workload) {
-    return 1 + workload->has_ideal + 2 * workload->times_creation;
+    return 1 + workload->ideal + 2 * workload->times_creation;
 }
 
 bool hold_contest(const Workload *workload, const Rules *rules) {
@@ -145,7 +145,7 @@ bool hold_contest(const Workload *workload, const Rules *rules) {
     Work *with = warmed_up(workload, &honed, false, workload->warm_up_ns);
     bool same = compare_runs(without, with, workload->name, rules);
     save_picture(with, rules);
-    if (workload->has_ideal) {
+    if (workload->ideal) {
         Work *ideal = warmed_up(workload, &plain, true, 0);
         same &= compare_runs(ideal, with, "  against its ideal form", rules);
         workload->kind->destroy(ideal);

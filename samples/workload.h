@@ -30,10 +30,10 @@ struct Workload {
     const char *slow_compiler; /* lavapipe of this release takes too long to run it unasked */
     double warm_up_ns;         /* at least this long */
     float tolerance; /* if not 0, the results are floats that may differ by this fraction */
-    bool has_ideal;  /* the form that an optimizer should reach, written out */
     bool times_creation;
 
     const char *shader;
+    const char *ideal; /* the form that an optimizer should reach, written out; or NULL */
     uint32_t groups;
     uint32_t specialization[8], specialization_count;
     uint32_t push[4], push_count;

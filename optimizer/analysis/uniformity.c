@@ -3,13 +3,15 @@
 #include "analysis/effects.h"
 
 enum {
-    MAX_UNIFORM_DEPTH = 8
+    MAX_UNIFORM_DEPTH = 20,
+    MAX_UNIFORM_VALUES = 128
 };
 
 typedef struct Query {
     Module *m;
     const Function *function;
     const Block *user;
+    uint32_t values_seen;
     Id assumed[MAX_UNIFORM_DEPTH + 1]; /* per depth, the value being examined */
 } Query;
 
@@ -34,7 +36,7 @@ static bool is_uniform(Query *q, Id value, uint32_t depth) {
     for (uint32_t i = 0; i < depth; i++)
         if (q->assumed[i] == value)
             return true;
-    if (depth == MAX_UNIFORM_DEPTH || !is_uniform_source(q, value))
+    if (depth == MAX_UNIFORM_DEPTH || ++q->values_seen > MAX_UNIFORM_VALUES || !is_uniform_source(q, value))
         return false;
     q->assumed[depth] = value;
     for_each_id_operand (m, i, value) {

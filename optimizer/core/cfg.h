@@ -137,6 +137,12 @@ static inline uint32_t next_target(const Module *m, Id terminator, uint32_t from
          index = next_id_operand(m, terminator, index + 1))
 /* NOLINTEND(bugprone-macro-parentheses) */
 
+/* Whether going to `target` is going to `merge`, perhaps through an empty block. */
+static inline bool breaks_out(const Module *m, Id target, Id merge) {
+    Id first = next_of(m, target);
+    return target == merge || (opcode(m, first) == SpvOpBranch && operand(m, first, 0) == merge);
+}
+
 /* The phi's value on the edge from `label`, or 0. */
 INTERNAL Id phi_value_from(Module *m, Id phi, Id label);
 

@@ -133,9 +133,10 @@ typedef struct Function {
     bool is_harmless; /* a call to it may go if its result is unused */
 
     /* The inliner's and the pipeline's records. */
-    uint32_t value_count; /* these three as of the last simplifying walk */
-    bool loads_arrays, may_have_dead_lanes;
-    bool is_simplified, has_checked_returns, has_trapped_return, may_end_abruptly, reads_copy;
+    uint32_t value_count; /* these four as of the last simplifying walk */
+    bool loads_arrays, may_have_dead_lanes, may_have_guards;
+    bool is_simplified, has_checked_returns, has_trapped_return, may_end_abruptly;
+    bool reads_copy, divides, returns_from_loop;
     uint32_t size; /* in instructions, without the first label */
     /* Sets of parameters that each settle a branch; then zeros. */
     uint32_t decisions[MAX_DECISIONS];
@@ -166,6 +167,8 @@ typedef struct Module {
     /* Whether these occur anywhere. Most modules have none, and passes then skip the search. */
     bool has_restrict, has_volatile, has_invariant, has_per_sample_input;
     bool has_calls, has_private_variables, has_negative_constants, has_spec_constants;
+
+    uint32_t workgroup_size[4]; /* analysis/workgroup.h; the last is 0 if it is unknown */
 
     /* The job, and how far it has come. */
     const HoneOptions *options;

@@ -25,7 +25,11 @@
     X(UNROLL, "unroll", "safe", "unrolls loops that ask for it or that index a local array")       \
     X(FAST_MATH, "fast-math", "fast", "applies float identities and folds inexact operations")     \
     X(REPLICATE, "replicate", "opt-in", "writes splats with SPV_EXT_replicated_composites")        \
-    X(LOWER_MATH, "lower-math", "opt-in", "expands InverseSqrt, Tan and Tanh, for faulty drivers")
+    X(LOWER_MATH, "lower-math", "opt-in", "expands InverseSqrt, Tan and Tanh, for faulty drivers") \
+    X(LOOP_GUARDS, "loop-guards", "safe",                                                          \
+      "removes WebGPU's counters from loops that are proven to end")                               \
+    X(RANGES, "ranges", "safe", "removes clamps and tests that the ranges of integers decide")     \
+    X(ZEROING, "zeroing", "safe", "drops the zeroing of memory that is written before it is read")
 
 typedef enum Pass {
 #define PASS_ENUMERATOR(id, name, level, description) PASS_##id,

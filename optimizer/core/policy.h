@@ -26,6 +26,8 @@ enum {
     /* Instructions per arm, and selects, that cost no more than the branch which they replace. */
     MAX_SPECULATED = 4,
     MAX_SELECTS = 8,
+    /* In both arms together, since a GPU computes a vector lane by lane. */
+    MAX_SPECULATED_VECTORS = 1,
     /* Members worth repeating to absorb one insert. */
     MAX_REBUILT = 8,
     /* An array is unrolled into scalars only if those could fit in a GPU's registers, and the code
@@ -45,7 +47,8 @@ enum {
  * with a floor that lets a small module be unfolded whole. */
 typedef struct Budgets {
     int64_t inlining, splitting, unrolling;
-    int64_t rows; /* the most there may be: copies that fold away leave theirs behind */
+    int64_t execution; /* in steps of work, for running invocations to see what they write */
+    int64_t rows;      /* the most there may be: copies that fold away leave theirs behind */
 } Budgets;
 
 /* A module that will be optimized again, with more values, is kept small until then. */
@@ -53,6 +56,7 @@ static inline Budgets budgets_for(int64_t instructions, int64_t rows, bool await
     return (Budgets){.inlining = 2 * instructions + 4096,
                      .splitting = instructions + 2048,
                      .unrolling = awaits_values ? 128 : instructions / 2 + 2048,
+                     .execution = 16 * instructions + (1 << 20),
                      .rows = 3 * rows + 6144};
 }
 

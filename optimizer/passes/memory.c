@@ -84,10 +84,16 @@ static void forget_reads_of(MemoryWalk *walk, Id pointer) {
     walk->unread.count = kept;
 }
 
+/* Drivers fetch the parts of one that each use needs, and merge those fetches better themselves. */
+static bool is_uniform_matrix(const Module *m, Id load) {
+    return opcode(m, type_of(m, load)) == SpvOpTypeMatrix &&
+           storage_class(m, operand(m, load, 0)) == SpvStorageClassUniform;
+}
+
 static void visit_load(MemoryWalk *walk, Id load) {
     Module *m = walk->m;
     Id pointer = operand(m, load, 0);
-    if (!has_flag(m, load, FLAG_OTHER_DECORATION | FLAG_PINNED)) {
+    if (!has_flag(m, load, FLAG_OTHER_DECORATION | FLAG_PINNED) && !is_uniform_matrix(m, load)) {
         Id value = known_value(walk, pointer, pointer);
         if (value && !lowers_precision(m, load, value)) {
             replace(m, load, value);

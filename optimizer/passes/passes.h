@@ -4,18 +4,20 @@
 #define HONE_PASSES_H
 
 #include "analysis/locals.h"
+#include "analysis/ranges.h"
 #include "core/calls.h"
 #include "core/checks.h"
 #include "core/constants.h"
 
 typedef void ModulePass(Module *m);
 typedef bool FunctionPass(Module *m, Function *function);
+typedef bool RangesPass(Module *m, Function *function, const Ranges *ranges);
 typedef bool LocalsPass(Module *m, Function *function, const Locals *locals);
 
 /* Each runs a pass in a scope of its own. A test build then checks what the pass left. */
 #define run(m, pass, function) (enter_pass(m), leave_pass(m, #pass, function, (pass)(m, function)))
-#define run_on_locals(m, pass, function, locals)                                                   \
-    (enter_pass(m), leave_pass(m, #pass, function, (pass)(m, function, locals)))
+#define run_with(m, pass, function, analysis)                                                      \
+    (enter_pass(m), leave_pass(m, #pass, function, (pass)(m, function, analysis)))
 #define run_on_module(m, pass) (enter_pass(m), (pass)(m), (void)leave_pass(m, #pass, NULL, false))
 
 static inline void enter_pass(Module *m) {
@@ -33,7 +35,7 @@ static inline bool has_variables(const Module *m, const Function *function) {
 }
 
 INTERNAL ModulePass select_entry_point, process_declarations, keep_sample_rate, promote_parameters;
-INTERNAL ModulePass localize_private_variables, inline_functions, apply_fast_math;
+INTERNAL ModulePass localize_private_variables, inline_functions, remove_zeroing, apply_fast_math;
 INTERNAL ModulePass remove_dead_declarations, check_array_lengths, replicate_composites;
 
 INTERNAL FunctionPass simplify, propagate_through_loops, narrow_loads, narrow_loop_phis;
@@ -44,6 +46,8 @@ INTERNAL FunctionPass remove_dead_components, remove_dead_code, repeat_handles, 
 /* The analysis stays good while these return false. */
 INTERNAL LocalsPass split_aggregates, promote_to_ssa, eliminate_copies, hoist_constant_tables,
     unroll_loops;
+
+INTERNAL RangesPass remove_loop_guards, apply_ranges;
 
 INTERNAL bool bake_spec_constant(Module *m, Id inst);
 

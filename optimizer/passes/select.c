@@ -6,7 +6,13 @@
 typedef struct Arm {
     Id label; /* the header's own, if the arm is empty */
     Id store; /* its last instruction, if that is a store */
+    uint32_t vector_operations;
 } Arm;
+
+static bool computes_vector(const Module *m, Id inst) {
+    return vector_length(m, type_of(m, inst)) &&
+           (has_trait(m, inst, TRAIT_LANEWISE) || opcode(m, inst) == SpvOpVectorTimesScalar);
+}
 
 static bool match_arm(Module *m, Function *function, const Block *header, uint32_t side, Arm *arm) {
     const Block *block = block_of(m, function, operand(m, terminator_of(m, header->label), side));
@@ -26,6 +32,7 @@ static bool match_arm(Module *m, Function *function, const Block *header, uint32
     for (Id inst = next_of(m, block->label); inst != branch && inst != arm->store;
          inst = next_of(m, inst)) {
         cost += !is_access_chain(m, inst);
+        arm->vector_operations += computes_vector(m, inst);
         if (cost > MAX_SPECULATED || !can_speculate(m, inst))
             return false;
     }
@@ -128,7 +135,7 @@ bool convert_to_selects(Module *m, Function *function) {
         Arm arms[2];
         if (!is_loop_header(join) && match_arm(m, function, header, 1, &arms[0]) &&
             match_arm(m, function, header, 2, &arms[1]) && stores_match(m, arms) &&
-            phis_match(m, join)) {
+            phis_match(m, join) && arms[0].vector_operations + arms[1].vector_operations <= MAX_SPECULATED_VECTORS) {
             flatten(m, header, join, arms);
             graph_changed(function);
             record_fired(m, PASS_SELECT);

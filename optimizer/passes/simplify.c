@@ -93,6 +93,15 @@ static bool may_drop_lanes(const Module *m, Id inst) {
                : has_trait(m, source, TRAIT_TOTAL) || opcode(m, source) == SpvOpPhi;
 }
 
+/* Whether the ranges of integers could decide it. */
+static bool may_be_guard(const Module *m, Id inst) {
+    uint32_t code = code_of(m, inst);
+    return (code >= SpvOpIEqual && code <= SpvOpSLessThanEqual) ||
+           (code >= SpvOpUDiv && code <= SpvOpSMod && code != SpvOpFDiv) ||
+           code == SpvOpShiftRightArithmetic ||
+           (code >= GLSL(UMin) && code <= GLSL(SClamp) && shape_of(m, inst).kind == KIND_INT);
+}
+
 static void simplify_instruction(Walk *w, Id inst, const Block *block) {
     Module *m = w->m;
     if (opcode(m, inst) == SpvOpPhi) {
@@ -111,6 +120,7 @@ static void simplify_instruction(Walk *w, Id inst, const Block *block) {
             return;
     }
     w->function->may_have_dead_lanes |= may_drop_lanes(m, inst);
+    w->function->may_have_guards |= may_be_guard(m, inst);
     if (is_enabled(m, PASS_VALUE_NUMBERING))
         number_value(&w->numbering, inst, block);
 }
@@ -153,7 +163,7 @@ bool simplify(Module *m, Function *function) {
               .memory = {m, function, .notes = open_notes(m)}};
     reserve_table(m, &m->memory.scratch, &w.numbering.values, function->value_count);
     w.is_live[0] = true;
-    function->loads_arrays = function->may_have_dead_lanes = false;
+    function->loads_arrays = function->may_have_dead_lanes = function->may_have_guards = false;
     for_each_block (m, block, function) {
         if (!w.is_live[block->position])
             continue;

@@ -8,7 +8,7 @@
 #ifndef HONE_RULES_H
 #define HONE_RULES_H
 
-#include "rules/fold/evaluate.h"
+#include "rules/fold.h"
 
 /* Applies the enabled rules until none matches. Returns the instruction, or what replaced it. */
 INTERNAL Id apply_rules(Module *m, Id inst);

@@ -1,27 +1,14 @@
-/* The checks of a test build: they pass on the optimizer's own passes elsewhere, and here they must
- * catch broken ones. */
-#include "library.h"
-
-#undef fail /* cmocka has one too */
-#include "core/stream.h"
-#include "passes/passes.h"
-
-#define TWO_SUMS "%x = input %uint\n%a = OpIAdd %uint %x %x\n%b = OpIMul %uint %a %x ; gives: *"
-
-static Id first_sum(const Module *m, const Function *function) {
-    Id inst = function->entry;
-    while (opcode(m, inst) != SpvOpIAdd)
-        inst = next_of(m, inst);
-    return inst;
-}
+/* The checks of a test build must catch broken passes. The optimizer's own passes meet them in
+ * variations_test.c. */
+#include "insides.h"
 
 static bool drop_sum(Module *m, Function *function) {
-    remove_inst(m, first_sum(m, function));
+    remove_inst(m, first_with_opcode(m, function, SpvOpIAdd));
     return false;
 }
 
 static bool sink_sum(Module *m, Function *function) {
-    move_before(m, end_of_body(m, function->entry), first_sum(m, function));
+    move_before(m, end_of_body(m, function->entry), first_with_opcode(m, function, SpvOpIAdd));
     return false;
 }
 
@@ -30,23 +17,18 @@ static bool never_rest(Module *m, Function *function) {
     return false;
 }
 
-static void assert_caught(FunctionPass *broken_pass, const char *start, const char *end) {
-    static char reason[160];
-    static Module module;
-    Spirv input = assemble(TWO_SUMS);
-    module = (Module){.work_left = INT32_MAX,
-                      .memory = {.allowance = SIZE_MAX, .reason = reason, .reason_size = 160}};
-    if (!setjmp(module.memory.on_failure)) {
-        read_module(&module, input.words, input.count, READ_ALL);
-        build_call_graph(&module);
-        start_checking(&module);
-        run(&module, broken_pass, module.functions);
-    }
-    release_module(&module);
-    assert_int_equal(module.memory.result, HONE_ERROR_LIMIT);
-    assert_memory_equal(reason, start, strlen(start));
-    assert_non_null(strstr(reason, end));
-    spirv_free(&input);
+static void run_broken_pass(Module *m, Function *function, const void *context) {
+    FunctionPass *broken_pass = *(FunctionPass *const *)context;
+    run(m, broken_pass, function);
+}
+
+static void assert_caught(FunctionPass *pass, const char *start, const char *end) {
+    Visit visit = visit_function(
+        "%x = input %uint\n%a = OpIAdd %uint %x %x\n%b = OpIMul %uint %a %x ; gives: *",
+        run_broken_pass, &pass);
+    assert_int_equal(visit.result, HONE_ERROR_LIMIT);
+    assert_memory_equal(visit.reason, start, strlen(start));
+    assert_non_null(strstr(visit.reason, end));
 }
 
 TEST(the_pass_that_broke_an_invariant_is_named) {

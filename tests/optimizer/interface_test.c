@@ -47,7 +47,8 @@ TEST(pass_numbers_stay) {
         "fold",   "shifts",     "identities", "composites", "access-chains",   "clamp",
         "select", "duplicates", "dead-code",  "inline",     "localize",        "split",
         "ssa",    "memory",     "branches",   "blocks",     "value-numbering", "components",
-        "copies", "unroll",     "fast-math",  "replicate",  "lower-math"};
+        "copies", "unroll",     "fast-math",  "replicate",  "lower-math",      "loop-guards",
+        "ranges", "zeroing"};
     for (size_t i = 0; i < COUNT_OF(released); i++) {
         assert_string_equal(hone_pass(i)->name, released[i]);
         assert_int_equal(hone_pass_named(released[i]), (HonePassSet)1 << i);

@@ -16,6 +16,7 @@ test_each_sample_has_its_rewrite() {
   fires lower-math lower-math
   fires folding composites
   fires array-copy copies
+  fires webgpu loop-guards
 }
 
 test_suite_is_valid_and_matches() {

@@ -33,12 +33,7 @@ declare -A allowed=(
 )
 
 # Known breaches, as FILE HEADER.
-exceptions="tests/differential/shader.c tests/differential/generator.h
-optimizer/analysis/trips.c optimizer/rules/evaluate.h
-optimizer/core/writer.c optimizer/analysis/cfg.h
-optimizer/core/edit.c optimizer/core/annotations.h
-optimizer/core/edit.c optimizer/core/types.h
-optimizer/core/types.c optimizer/core/constants.h"
+exceptions="tests/differential/shader.c tests/differential/generator.h"
 
 # Prints "FILE HEADER" for each include of one of the project's own headers. A name is looked for
 # beside the file and in each folder above it, as the include paths have it.

@@ -73,7 +73,12 @@ static void thread_break(Module *m, Function *function, const Block *header) {
         header->in_continue_construct || opcode(m, terminator) != SpvOpBranchConditional ||
         literal(m, merge_of(m, header->label), 1))
         return;
-    Id exit = function->blocks[function->blocks[header->loop].merge].label;
+    const Block *after = &function->blocks[function->blocks[header->loop].merge];
+    Id exit = after->label;
+    /* A phi's copies would move out of the arm, and be made in every round. The loop's first test
+ * usually passes on values as they are. */
+    if (opcode(m, next_of(m, exit)) == SpvOpPhi && after->predecessor_count && after->predecessors[0] < header->position)
+        return;
     for_each_successor (function, arm, header) {
         Id branch = next_of(m, arm->label);
         if (arm->predecessor_count != 1 || arm->is_merge || arm->is_continue_target ||

@@ -171,6 +171,17 @@ static bool may_index(Copies *c, const Copy *copy, const Origin *place, const Bl
     return is_uniform_index(c, copy->offset, block);
 }
 
+/* An index that is uniform in a loop need not be so after it, and some drivers miss that. */
+static bool leaves_loop_of_index(Copies *c, const Copy *copy, const Block *block) {
+    const Path *path = &copy->source.path;
+    for (uint32_t i = 0; i < path->count; i++)
+        if (!(path->indices[i] & LITERAL_INDEX) && is_in_block(c->m, path->indices[i]) &&
+            !shares_loops_of(c->function, block,
+                             block_holding(c->m, c->function, path->indices[i])))
+            return true;
+    return false;
+}
+
 static bool can_move_read(Copies *c, Copy *copy, Id read) {
     Module *m = c->m;
     Origin place;
@@ -190,7 +201,7 @@ static bool can_move_read(Copies *c, Copy *copy, Id read) {
     copy->until = note(c->times, read) > copy->until ? note(c->times, read) : copy->until;
     if (copy->block && dominates(copy->block, block) && note(c->times, read) > copy->last_store) {
         cover_loops(c, copy, block, loaded_in);
-        return true;
+        return !leaves_loop_of_index(c, copy, block);
     }
     /* A guard may be all that keeps a null address or an unbound descriptor from being read. */
     const Block *guard = loaded_in;

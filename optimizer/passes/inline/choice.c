@@ -1,5 +1,6 @@
 /* Which calls to inline. Drivers inline everything anyway, so a second copy of a function has to
  * buy something: constants that decide its branches, or a copied array to read in place. */
+#include "cloning/returns.h"
 #include "passes/passes.h"
 
 /* A note is the set of parameters that a value is computed from, and RUN_TIME if there is more. */
@@ -55,6 +56,8 @@ static void summarize_instruction(Module *m, Notes *sources, Function *function,
         for_each_id_operand (m, i, inst)
             inputs |= inputs_of(m, sources, id_operand(m, inst, i));
         set_note(sources, inst, inputs);
+        function->divides |=
+            op == SpvOpUDiv || op == SpvOpSDiv || (op >= SpvOpUMod && op <= SpvOpSMod);
     } else if (has_trait(m, inst, TRAIT_TERMINATOR) && first_target(m, inst) == NONE) {
         function->may_end_abruptly |= op != SpvOpReturn && op != SpvOpReturnValue;
     }
@@ -68,6 +71,7 @@ bool summarize_for_inlining(Module *m, Function *function) {
     memset(function->decisions, 0, sizeof function->decisions);
     function->size = 0;
     function->may_end_abruptly = false;
+    function->returns_from_loop = has_return_in_loop(m, function);
     for_each_block (m, block, function) {
         function->size += block->position > 0;
         for_each_inst (m, inst, block->label) {
@@ -121,10 +125,18 @@ static bool copies_cost_nothing(const Module *m, Id call, const Function *callee
 bool should_inline(Module *m, Id call, const Function *callee) {
     if (!callee->entry || literal(m, callee->id, 0) & SpvFunctionControlDontInlineMask)
         return false;
-    if (!callee->is_root && (callee->call_count == 1 || copies_cost_nothing(m, call, callee)))
+    /* A return from a loop needs a flag, which drivers compile better if they make it themselves.
+     */
+    bool is_free = !callee->is_root && !callee->returns_from_loop &&
+                   (callee->call_count == 1 || copies_cost_nothing(m, call, callee));
+    if (is_free)
         return true;
     if (m->budgets.inlining <= 0 || m->row_count >= m->budgets.rows)
         return false;
+    /* WebGPU divides in helpers, whose tests only the caller's ranges can decide. */
+    if (callee->divides && callee->size <= SMALL_LEAF && callee->block_count == 1 &&
+        is_enabled(m, PASS_RANGES))
+        return true;
     /* Baked values also travel through memory, where only inlining can follow them. */
     if (m->has_baked_values || callee->reads_copy || passes_large_array(m, call))
         return true;

@@ -83,8 +83,14 @@ static void count_case_edges(Promotion *p) {
     for_each_block (p->m, block, function) {
         uint32_t end = block->header == NONE ? 0 : switch_end[block->header];
         end = switch_end[block->position] = block->successor_count > 2 ? block->merge : end;
-        for_each_successor (function, successor, block)
+        for_each_successor (function, successor, block) {
             p->case_edges[successor->position] += end && successor->position >= end;
+            /* A case that another falls into is entered under a flag, and a phi there costs most.
+             */
+            if (block->successor_count > 2 && successor->position < end &&
+                successor->predecessor_count > 1u + is_loop_header(successor))
+                p->case_edges[successor->position] = MAX_OPERANDS;
+        }
     }
 }
 

@@ -1,9 +1,9 @@
 /* Which loops to unroll: those that the source marks, those whose counter is all that keeps a local
  * array in memory, and those that baked values decide. Outer loops go first. */
+#include "analysis/execution.h"
 #include "cloning/clone.h"
 #include "passes/passes.h"
-#include "passes/unroll/trips.h"
-#include "rules/fold/evaluate.h"
+#include "rules/fold.h"
 
 enum {
     MAX_INDEX_DEPTH = 5
@@ -12,7 +12,7 @@ enum {
 typedef struct Chooser {
     Module *m;
     Function *function;
-    Notes *counters;
+    Execution execution;
     uint32_t *size_before; /* per block, the instructions in all earlier blocks */
     uint32_t *trips;       /* per header: 0 until asked, NONE if it cannot be unrolled */
     bool *is_chosen;
@@ -49,7 +49,7 @@ static uint32_t trips_of(Chooser *c, const Block *header) {
     if (!(loop_control(c->m, header) & SpvLoopControlDontUnrollMask) &&
         !c->function->blocks[header->continue_target].is_merge &&
         can_move_branch_out_of_header(c->function, header) && !continues_from_switch(c, header))
-        *trips = count_trips(c->m, c->counters, c->function, header, MAX_TRIPS);
+        *trips = count_trips(&c->execution, header, MAX_TRIPS);
     return *trips = *trips ? *trips : NONE;
 }
 
@@ -154,8 +154,7 @@ static bool asks_for_unrolling(const Module *m, const Block *block) {
 
 /* Baked bounds make such loops, and one copy of the body is no growth. */
 static bool runs_at_most_once(Chooser *c, const Block *block) {
-    return c->m->has_baked_values && is_loop_header(block) &&
-           count_trips(c->m, c->counters, c->function, block, 2);
+    return c->m->has_baked_values && is_loop_header(block) && count_trips(&c->execution, block, 2);
 }
 
 static bool is_left_to_driver(Chooser *c, const Block *header) {
@@ -204,7 +203,7 @@ LoopChoice choose_loops_to_unroll(Module *m, Function *function, const Locals *l
     uint32_t count = function->block_count;
     Chooser c = {.m = m,
                  .function = function,
-                 .counters = open_notes(m),
+                 .execution = start_execution(m, function, false),
                  .size_before = scratch_array(m, uint32_t, count + 1),
                  .trips = scratch_array(m, uint32_t, count),
                  .is_chosen = scratch_array(m, bool, count)};

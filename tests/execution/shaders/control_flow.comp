@@ -18,7 +18,7 @@ uint search(inout State state, uint limit) {
 }
 
 // case: a call with early returns, structs and a private variable
-// fired: inline, localize, split, ssa
+// fired: ssa
 State state = State(uvec3(src[ID], src[ID + 64u], ID), uint[](0u, 1u));
 OUT(0u) = search(state, 1u);
 OUT(1u) = state.counts[0] * 100u + state.counts[1] + calls;

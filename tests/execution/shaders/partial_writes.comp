@@ -1,3 +1,5 @@
+layout(local_size_x = 64) in;
+
 // case: an interpreter, and loops that write some lanes of a vector
 // fired: +components
 void main() {

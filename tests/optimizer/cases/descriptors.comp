@@ -47,6 +47,21 @@ void main() {
     dst[id] = rows[src[id] & 7].x;
 }
 
+// case: and so does a read of plain memory
+// fired: -copies
+layout(binding = 5) readonly restrict buffer Rows { uint table[4][8]; };
+void main() {
+    uint id = gl_LocalInvocationID.x, row[8];
+    for (;;) {
+        uint first = subgroupBroadcastFirst(id & 3);
+        if (first == (id & 3)) {
+            row = table[first];
+            break;
+        }
+    }
+    dst[id] = row[src[id] & 7];
+}
+
 // case: a copy from one descriptor with a uniform index is read in place
 // fired: +copies
 void main() {

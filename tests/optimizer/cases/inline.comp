@@ -1,10 +1,10 @@
 struct Features { bool fog; uint mode; };
 uint total;
 uint early(uint x) { if (x > 9u) return 1u; dst[1] = x; return 2u; }
-uint search(uint x) {
+uint search(uint words[1024], uint x) {
     for (uint i = 0u; i < src[1]; i++)
         for (uint j = 0u; j < src[2]; j++)
-            switch (src[i + j]) { case 1u: return i; case 2u: continue; default: if (j == x) return j; }
+            switch (words[i + j]) { case 1u: return i; case 2u: continue; default: if (j == x) return j; }
     return 77u;
 }
 void swap(inout uint a, inout uint b) { uint t = a; a = b; b = t; }
@@ -22,7 +22,7 @@ dst[0] = early(src[0]); // stores: Phi(@(1,*,2|2,*,1),*)
 // case: returns from loops and a switch leave the callee, and not the caller's loop
 // count: 1 OpFunction
 // count: 1 OpReturn
-for (uint i = 0u; i < src[3]; i++) dst[i] = search(i);
+for (uint i = 0u; i < src[3]; i++) dst[i] = search(src, i);
 
 // case: inout parameters
 // absent: Op@(FunctionCall|Variable * Function)

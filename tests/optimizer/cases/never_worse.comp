@@ -63,3 +63,42 @@ void main() {
     S2 x, y;
     STEPS(0) STEPS(8) STEPS(16)
 }
+
+// case: two arms of vector arithmetic stay arms
+// fired: -select
+uvec3 v = uvec3(src[0], src[1], src[2]);
+if (src[3] > 4) v *= 3; else v += 5;
+dst[0] = v.x ^ v.y ^ v.z;
+
+// case: a uniform matrix is loaded for each use
+// count: 2 OpLoad %mat4v4float
+layout(binding = 2) uniform Camera { mat4 view; };
+void main() {
+    dst[0] = uint((view * vec4(src[0])).x);
+    dst[1] = uint((vec4(src[1]) * view).y);
+}
+
+// case: a later break that hands a value on keeps its arm
+// count: 1 OpSelectionMerge
+uint found = 0;
+for (uint i = 0; i < src[0]; i++)
+    if (src[i] == 7) { found = 1; break; }
+dst[0] = found;
+
+// case: a variable that a case hands to the next by falling through stays in memory
+// expect: OpVariable * Function
+uint a = src[0];
+switch (src[1]) {
+case 0: a += 3;
+case 1: a ^= 5; break;
+case 2: a *= 7; break;
+}
+dst[0] = a;
+
+// case: a function that returns from a loop is not inlined for nothing
+// fired: -inline
+uint find(uint x) {
+    for (uint i = 0; i < 9; i++) if (src[i] == x) return i;
+    return 9;
+}
+void main() { dst[0] = find(src[10]); }

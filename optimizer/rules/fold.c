@@ -1,4 +1,4 @@
-#include "rules/fold/evaluate.h"
+#include "rules/fold.h"
 
 #include "core/floats.h"
 

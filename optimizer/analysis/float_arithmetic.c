@@ -1,8 +1,8 @@
 /* Float arithmetic. Narrower types are computed in double and rounded once more, which is exact
  * for the operations here. Denormals and NaNs get no answer, since devices treat them differently,
  * and neither does an operation that Vulkan lets a device approximate. */
+#include "analysis/arithmetic.h"
 #include "core/floats.h"
-#include "rules/fold/evaluate.h"
 
 #include <math.h>
 

@@ -1,6 +1,6 @@
 /* Integer and logical arithmetic, in unsigned host arithmetic. The opcode gives the signedness.
  * Where SPIR-V leaves the result undefined, there is no answer. */
-#include "rules/fold/evaluate.h"
+#include "analysis/arithmetic.h"
 
 static uint64_t as_signed(const LaneOperation *op, uint64_t bits) {
     return (uint64_t)sign_extend(bits, op->width);

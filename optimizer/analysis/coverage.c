@@ -1,0 +1,183 @@
+#include "analysis/coverage.h"
+
+#include "analysis/pointers.h"
+#include "analysis/uniformity.h"
+
+enum {
+    MAX_FILLED_SCALARS = 1 << 14
+};
+
+/* In scalars, counted through the whole variable. */
+typedef struct Extent {
+    uint32_t first, count;
+} Extent;
+
+typedef struct Tour {
+    Execution *e;
+    const Filling *filling;
+    const Block *start, *goal;
+    bool is_shared;
+    bool *is_written;
+    int64_t work_floor; /* of the module's work, where it gives up */
+} Tour;
+
+/* Empty if an index is unknown or out of range. */
+static Extent extent_of(Tour *t, Id store) {
+    Module *m = t->e->m;
+    Path path;
+    if (!note(t->filling->is_store, store) || !trace_path(m, operand(m, store, 0), &path))
+        return (Extent){0};
+    Id type = pointee_type(m, path.base);
+    uint32_t first = 0;
+    for (uint32_t i = 0; i < path.count; i++) {
+        uint64_t index;
+        if (!value_now(t->e, path.indices[i], &index) || index >= member_count(m, type) ||
+            index >> (shape_of(m, path.indices[i]).width - 1))
+            return (Extent){0};
+        bool is_struct = opcode(m, type) == SpvOpTypeStruct;
+        for (uint32_t member = 0; is_struct && member < index; member++, spend(m, 1))
+            first += scalar_count(m, member_type(m, type, member));
+        type = member_type(m, type, (uint32_t)index);
+        first += is_struct ? 0 : (uint32_t)index * scalar_count(m, type);
+    }
+    return (Extent){first, scalar_count(m, type)};
+}
+
+static void mark_written(Tour *t, Extent extent) {
+    spend(t->e->m, extent.count / 16);
+    memset(t->is_written + extent.first, true, extent.count);
+}
+
+/* Both arms of an if/else may write one place. */
+static void mark_common_stores(Tour *t, const Block *header) {
+    Module *m = t->e->m;
+    const Block *blocks = t->e->function->blocks;
+    if (header->successor_count != 2 || is_loop_header(header) ||
+        header->successors[0] == header->merge || header->successors[1] == header->merge)
+        return;
+    for_each_inst (m, store, blocks[header->successors[0]].label) {
+        Extent one = extent_of(t, store);
+        if (!one.count)
+            continue;
+        for_each_inst (m, other_store, blocks[header->successors[1]].label) {
+            Extent other = extent_of(t, other_store);
+            spend(m, 1);
+            if (one.first == other.first && one.count == other.count)
+                mark_written(t, one);
+        }
+    }
+}
+
+/* Whether the construct is left only through its merge block. Its phis become unknown. */
+static bool skip_if_closed(Tour *t, const Block *header) {
+    Module *m = t->e->m;
+    const Function *function = t->e->function;
+    /* A selection's header has run already. */
+    bool is_closed =
+        !construct_contains(header, t->goal) &&
+        (!construct_contains(header, t->start) || (header == t->start && !is_loop_header(header)));
+    for (const Block *block = header; block != &function->blocks[header->merge]; block++) {
+        spend(m, 1);
+        if (block != header || is_loop_header(header))
+            forget_phis(t->e, block);
+        is_closed &= block->successor_count || !block->is_reachable;
+        for_each_successor (function, next, block)
+            is_closed &= next->position == header->merge || construct_contains(header, next);
+    }
+    forget_phis(t->e, &function->blocks[header->merge]);
+    return is_closed;
+}
+
+/* The successor on the way to the goal, if from the other one there is no way but by the start. */
+static const Block *only_way_on(Tour *t, const Block *block) {
+    Module *m = t->e->m;
+    const Function *function = t->e->function;
+    for (uint32_t side = 0; side < 2 && block->successor_count == 2; side++) {
+        const Block *next = &function->blocks[block->successors[side]];
+        uint32_t loop = block->loop;
+        if (loop != NONE && block->successors[!side] == function->blocks[loop].merge)
+            loop = outer_loop(function, &function->blocks[loop]);
+        if (next->predecessor_count == 1 && dominates(next, t->goal) &&
+            (loop == NONE || construct_contains(&function->blocks[loop], t->start)) &&
+            (!t->is_shared ||
+             is_dynamically_uniform(m, function, operand(m, terminator_of(m, block->label), 0),
+                                    block)))
+            return next;
+    }
+    return NULL;
+}
+
+/* Where control is sure to go on the way to the goal, or NULL. */
+static const Block *next_block(Tour *t, const Block *block) {
+    Module *m = t->e->m;
+    const Block *blocks = t->e->function->blocks, *next = NULL;
+    Id branch = terminator_of(m, block->label);
+    uint64_t condition;
+    if (block->successor_count == 1)
+        next = &blocks[block->successors[0]];
+    else if (opcode(m, branch) == SpvOpBranchConditional &&
+             value_now(t->e, operand(m, branch, 0), &condition))
+        next = block_of(m, t->e->function, operand(m, branch, condition ? 1 : 2));
+    else
+        next = only_way_on(t, block);
+    if (next) {
+        take_edge(t->e, block, next);
+        return next;
+    }
+    uint32_t at = block->merge != NONE ? block->position : block->header;
+    for (; at != NONE && m->work_left > t->work_floor; at = blocks[at].header) {
+        if (!skip_if_closed(t, &blocks[at]))
+            continue;
+        if (at == block->position)
+            mark_common_stores(t, block);
+        return &blocks[blocks[at].merge];
+    }
+    return NULL;
+}
+
+static bool run_to_goal(Tour *t) {
+    Module *m = t->e->m;
+    forget_all_phis(t->e);
+    Id inst = t->filling->start;
+    for (const Block *block = t->start; block && m->work_left > t->work_floor;) {
+        for (inst = next_of(m, inst); inst != block->label; inst = next_of(m, inst)) {
+            spend(m, 1);
+            if (inst == t->filling->goal || inst == t->filling->start)
+                return inst == t->filling->goal;
+            mark_written(t, extent_of(t, inst));
+        }
+        block = next_block(t, block);
+        inst = block ? block->label : 0;
+    }
+    return false;
+}
+
+bool is_filled(Execution *e, const Filling *filling) {
+    Module *m = e->m;
+    const uint32_t *size = m->workgroup_size;
+    uint32_t scalars = scalar_count(m, pointee_type(m, filling->variable)), ids[LOCAL_ID_COUNT];
+    bool is_shared = storage_class(m, filling->variable) == SpvStorageClassWorkgroup;
+    if (scalars > MAX_FILLED_SCALARS || (is_shared && !size[LOCAL_INDEX]))
+        return false;
+    Id start = is_in_block(m, filling->start) ? parent_of(m, filling->start) : filling->start;
+    Tour t = {e,
+              filling,
+              block_of(m, e->function, start),
+              block_holding(m, e->function, filling->goal),
+              is_shared,
+              scratch_array(m, bool, scalars),
+              m->work_left - filling->work};
+    bool arrives = true;
+    e->local_ids = is_shared ? ids : NULL;
+    for (uint32_t i = 0; arrives && i < (is_shared ? size[LOCAL_INDEX] : 1); i++) {
+        if (is_shared) {
+            ids[LOCAL_X] = i % size[LOCAL_X];
+            ids[LOCAL_Y] = i / size[LOCAL_X] % size[LOCAL_Y];
+            ids[LOCAL_Z] = i / size[LOCAL_X] / size[LOCAL_Y];
+            ids[LOCAL_INDEX] = i;
+        }
+        arrives = run_to_goal(&t);
+    }
+    e->local_ids = NULL;
+    return arrives && !memchr(t.is_written, false, scalars);
+}

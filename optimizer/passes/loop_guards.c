@@ -1,0 +1,66 @@
+/* WebGPU's compilers give a loop a counter that ends it after 2^64 rounds, since a driver may
+ * assume that loops end, and drop a bounds check on that ground. No run is that long, so the
+ * counter never changes a result. It goes where the loop is proven to end without it. */
+#include "analysis/counters.h"
+#include "analysis/execution.h"
+#include "passes/passes.h"
+
+/* A century of rounds, at one a nanosecond. */
+#define BEYOND_ANY_RUN ((uint64_t)1 << 62)
+
+/* Whether the block leaves its loop when a counter runs out, and which way its branch goes then. */
+static bool is_guard(Module *m, const Function *function, const Block *block, bool *leaves_if) {
+    Id branch = terminator_of(m, block->label);
+    if (block->loop == NONE || opcode(m, branch) != SpvOpBranchConditional)
+        return false;
+    const Block *header = &function->blocks[block->loop];
+    Id merge = function->blocks[header->merge].label;
+    *leaves_if = breaks_out(m, operand(m, branch, 1), merge);
+    if (*leaves_if == breaks_out(m, operand(m, branch, 2), merge) ||
+        !dominates(block, latch_of(function, header)))
+        return false;
+    const Fact *facts = assume(m, NULL, scalar_of(m, operand(m, branch, 0), 0), *leaves_if);
+    return steps_before(m, function, facts) >= BEYOND_ANY_RUN;
+}
+
+bool remove_loop_guards(Module *m, Function *function, const Ranges *ranges) {
+    if (!is_enabled(m, PASS_LOOP_GUARDS) || !function->has_loops)
+        return false;
+    IdList guards = {0};
+    bool *is_guarded = scratch_array(m, bool, function->block_count), leaves_if;
+    for_each_block (m, block, function) {
+        if (is_guard(m, function, block, &leaves_if)) {
+            push(m, &guards, block->position);
+            push(m, &guards, leaves_if);
+            is_guarded[block->loop] = true;
+        }
+    }
+    if (!guards.count)
+        return false;
+
+    /* An outer loop with no end of its own might be waiting for an inner one's counter. */
+    bool *ends = scratch_array(m, bool, function->block_count);
+    bool *is_safe_inside = scratch_array(m, bool, function->block_count);
+    Execution execution = start_execution(m, function, true);
+    for_each_block (m, header, function) {
+        uint32_t at = header->position, outer = outer_loop(function, header);
+        if (!is_loop_header(header) || (outer != NONE && !is_safe_inside[outer]))
+            continue;
+        /* A bound that is out of reach may be the counter's own doing. */
+        ends[at] = ranges->rounds[at] < BEYOND_ANY_RUN || !latch_of(function, header)->is_reachable ||
+                   count_trips(&execution, header, MAX_TRIPS);
+        is_safe_inside[at] = ends[at] || is_guarded[at];
+    }
+    bool changed = false;
+    while (guards.count) {
+        leaves_if = pop(&guards);
+        const Block *block = &function->blocks[pop(&guards)];
+        if (!ends[block->loop])
+            continue;
+        Id stays = make_bool(m, !leaves_if);
+        set_operand(m, terminator_of(m, block->label), 0, stays);
+        record_fired(m, PASS_LOOP_GUARDS);
+        changed = true;
+    }
+    return changed;
+}

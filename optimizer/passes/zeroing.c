@@ -1,0 +1,207 @@
+/* WebGPU zeroes every variable, by an initializer or by stores ahead of all else. That goes where
+ * the shader is sure to write the whole variable before it reads any of it. */
+#include "analysis/coverage.h"
+#include "passes/passes.h"
+
+typedef struct Zeroed {
+    Id variable;
+    Function *user;
+    IdList stores, reads; /* in the function's order */
+    bool escapes;
+} Zeroed;
+
+static bool is_store(const Module *m, Id inst) {
+    return opcode(m, inst) == SpvOpStore || opcode(m, inst) == SpvOpAtomicStore;
+}
+
+static bool has_vulkan_memory_model(const Module *m) {
+    return literal(m, next_of(m, m->sections[SECTION_MEMORY_MODEL]), 1) == SpvMemoryModelVulkan;
+}
+
+/* Under Vulkan's memory model, a barrier orders only the accesses that say so. */
+static bool is_orderly_access(const Module *m, Id access) {
+    uint32_t mask = literal(m, access, opcode(m, access) == SpvOpLoad ? 1 : 2);
+    if (is_own_memory(m, operand(m, access, 0)))
+        return is_plain_access(m, access);
+    return !(mask & SpvMemoryAccessVolatileMask) &&
+           (!has_vulkan_memory_model(m) || mask & SpvMemoryAccessNonPrivatePointerMask);
+}
+
+static void record_access(Module *m, Zeroed *z, Function *function, Id inst, uint32_t index) {
+    uint32_t op = opcode(m, inst);
+    bool is_atomic = op >= SpvOpAtomicLoad && op <= SpvOpAtomicXor;
+    bool is_access =
+        is_atomic || ((op == SpvOpLoad || op == SpvOpStore) && is_orderly_access(m, inst));
+    z->escapes |=
+        index || (z->user && z->user != function) || !(is_access || is_access_chain(m, inst));
+    z->user = function;
+    if (is_access)
+        push(m, is_store(m, inst) ? &z->stores : &z->reads, inst);
+}
+
+static bool comes_before(Module *m, const Notes *times, const Function *function, Id a, Id b) {
+    return note(times, a) < note(times, b) &&
+           dominates(block_holding(m, function, a), block_holding(m, function, b));
+}
+
+static bool comes_before_all(Module *m, const Notes *times, const Function *function, Id inst,
+                             const IdList *others, uint32_t first) {
+    spend(m, others->count / 4);
+    for (uint32_t i = first; i < others->count; i++)
+        if (inst != others->items[i] && !comes_before(m, times, function, inst, others->items[i]))
+            return false;
+    return true;
+}
+
+static bool shares_workgroup_memory(const Module *m, Id inst) {
+    uint32_t needed = SpvMemorySemanticsWorkgroupMemoryMask | SpvMemorySemanticsAcquireReleaseMask;
+    if (has_vulkan_memory_model(m))
+        needed |= SpvMemorySemanticsMakeAvailableMask | SpvMemorySemanticsMakeVisibleMask;
+    uint32_t semantics = constant_index(m, operand(m, inst, 2));
+    return opcode(m, inst) == SpvOpControlBarrier &&
+           constant_index(m, operand(m, inst, 0)) == SpvScopeWorkgroup &&
+           constant_index(m, operand(m, inst, 1)) <= SpvScopeWorkgroup && semantics != NONE &&
+           (semantics & needed) == needed;
+}
+
+/* The instruction that runs last before this one on every path; 0 at the start of the function. */
+static Id dominating_instruction(Module *m, const Function *function, Id inst) {
+    const Block *block = block_holding(m, function, inst);
+    spend(m, 1);
+    if (previous_of(m, inst) != block->label)
+        return previous_of(m, inst);
+    return block->position ? terminator_of(m, function->blocks[block->dominator].label) : 0;
+}
+
+typedef struct Zeroing {
+    Module *m;
+    Notes *times, *counted_stores;
+    Execution execution;
+} Zeroing;
+
+/* Whether the stores from `first` on fill the variable between `start` and `goal`. */
+static bool is_overwritten(Zeroing *g, const Zeroed *z, uint32_t first, Id start, Id goal) {
+    Module *m = g->m;
+    clear_notes(g->counted_stores);
+    for (uint32_t i = first; i < z->stores.count; i++)
+        set_note(g->counted_stores, z->stores.items[i], true);
+    return is_filled(&g->execution,
+                     &(Filling){z->variable, g->counted_stores, start, goal, m->budgets.execution});
+}
+
+/* How many of the first stores a barrier outside loops parts from all the others and from `goal`.
+ */
+static uint32_t count_stores_before_barrier(Zeroing *g, const Zeroed *z, Id goal) {
+    Module *m = g->m;
+    Id first_barrier = 0;
+    for (Id inst = goal; (inst = dominating_instruction(m, z->user, inst));)
+        if (shares_workgroup_memory(m, inst) && block_holding(m, z->user, inst)->loop == NONE)
+            first_barrier = inst;
+    uint32_t count = 0;
+    while (count < z->stores.count &&
+           note(g->times, z->stores.items[count]) < note(g->times, first_barrier))
+        count++;
+    return count && comes_before_all(m, g->times, z->user, first_barrier, &z->stores, count) ? count
+                                                                                             : 0;
+}
+
+static bool drop_zeroing(Zeroing *g, const Zeroed *z) {
+    Module *m = g->m;
+    Function *function = z->user;
+    bool is_shared = !is_in_block(m, z->variable), changed = false;
+    if (is_shared && (!function->is_entry_point || function->call_count))
+        return false;
+    /* The last point before all reads; for workgroup memory, the last barrier. */
+    Id goal = z->reads.items[0];
+    while (goal && ((is_shared && !shares_workgroup_memory(m, goal)) ||
+                    !comes_before_all(m, g->times, function, goal, &z->reads, 0)))
+        goal = dominating_instruction(m, function, goal);
+    if (!goal)
+        return false;
+    if (operand_count(m, z->variable) > 1 && is_overwritten(g, z, 0, function->entry, goal)) {
+        truncate_operands(m, z->variable, 1);
+        changed = true;
+    }
+    Id first = z->stores.items[0];
+    uint32_t dead = is_shared ? count_stores_before_barrier(g, z, goal)
+                              : operand(m, first, 0) == z->variable &&
+                                    is_constant(m, operand(m, first, 1)) &&
+                                    comes_before(m, g->times, function, first, goal);
+    if (!dead || dead == z->stores.count ||
+        !is_overwritten(g, z, dead, is_shared ? function->entry : first, goal))
+        return changed;
+    while (dead)
+        remove_inst(m, z->stores.items[--dead]);
+    return true;
+}
+
+static bool may_be_zeroed(const Module *m, Id inst) {
+    return opcode(m, inst) == SpvOpVariable &&
+           !has_flag(m, inst, FLAG_OTHER_DECORATION | FLAG_TABLE) &&
+           has_flag(m, pointee_type(m, inst), FLAG_PLAIN) &&
+           (is_in_block(m, inst) ||
+            (storage_class(m, inst) == SpvStorageClassWorkgroup && !m->has_aliased_workgroups));
+}
+
+/* A pointer's note in `owners` is its variable's place in `all`, plus 1. */
+static void find_accesses(Zeroing *g, Notes *owners, Zeroed *all) {
+    Module *m = g->m;
+    uint32_t time = 0;
+    for_each_function (m, function, CALLEES_FIRST)
+        for_each_block (m, block, function)
+            for_each_inst (m, inst, block->label) {
+                set_note(g->times, inst, ++time);
+                for_each_id_operand (m, i, inst) {
+                    uint32_t owner = note(owners, operand(m, inst, i));
+                    if (owner)
+                        record_access(m, &all[owner - 1], function, inst, i);
+                    if (owner && !i && is_access_chain(m, inst))
+                        set_note(owners, inst, owner);
+                }
+            }
+}
+
+static void drop_all_zeroing(Module *m) {
+    IdList found = {0};
+    for_each_global (m, inst)
+        if (may_be_zeroed(m, inst))
+            push(m, &found, inst);
+    for_each_function (m, function, CALLEES_FIRST)
+        for (Id inst = next_of(m, function->entry); opcode(m, inst) == SpvOpVariable;
+             inst = next_of(m, inst))
+            if (may_be_zeroed(m, inst))
+                push(m, &found, inst);
+    if (!found.count)
+        return;
+    Zeroing g = {m, open_notes(m), open_notes(m), {0}};
+    Notes *owners = open_notes(m);
+    Zeroed *all = scratch_array(m, Zeroed, found.count);
+    for (uint32_t i = 0; i < found.count; i++)
+        set_note(owners, all[i].variable = found.items[i], i + 1);
+    for_each_global (m, inst) /* a pointer's initializer */
+        if (opcode(m, inst) == SpvOpVariable && note(owners, operand(m, inst, 1)))
+            all[note(owners, operand(m, inst, 1)) - 1].escapes = true;
+    find_accesses(&g, owners, all);
+    Scope scope = enter_scope(m);
+    for (Zeroed *z = all; z != all + found.count && m->budgets.execution > 0; z++) {
+        if (z->escapes || !z->reads.count || !z->stores.count)
+            continue;
+        if (g.execution.function != z->user) {
+            leave_scope(m, scope);
+            g.execution = start_execution(m, z->user, true);
+        }
+        int64_t work_before = m->work_left;
+        if (drop_zeroing(&g, z)) {
+            z->user->is_simplified = false;
+            record_fired(m, PASS_ZEROING);
+        }
+        m->budgets.execution -= work_before - m->work_left;
+    }
+}
+
+void remove_zeroing(Module *m) {
+    if (!is_enabled(m, PASS_ZEROING))
+        return;
+    run_on_module(m, drop_all_zeroing);
+    simplify_changed_functions(m);
+}
