@@ -134,7 +134,7 @@ static Work *warmed_up(const Workload *workload, Gpu *gpu, bool ideal, double le
 }
 
 size_t comparisons_of(const Workload *workload) {
-    return 1 + workload->ideal + 2 * workload->times_creation;
+    return 1 + (workload->ideal != NULL) + 2 * workload->times_creation;
 }
 
 bool hold_contest(const Workload *workload, const Rules *rules) {
