@@ -6,6 +6,11 @@ add_custom_target(apps-tools DEPENDS check-dumps hone_command VkLayer_hone model
 add_custom_command(OUTPUT model.gguf DEPENDS make_model.py VERBATIM
   COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/make_model.py model.gguf)
 
+add_executable(ubershader ubershader.c)
+target_link_libraries(ubershader PRIVATE hone_gpu)
+hone_add_shaders(ubershader SOURCES ${PROJECT_SOURCE_DIR}/samples/shaders/ubershader.comp)
+add_dependencies(apps-tools ubershader)
+
 function(add_preloaded name source)
   add_library(${name} MODULE ${source})
   set_target_properties(${name} PROPERTIES C_VISIBILITY_PRESET default)

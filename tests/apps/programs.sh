@@ -8,7 +8,8 @@
 #   endless     set if it shows one picture until it is stopped; that picture is the output
 #   prepare     a command that sets `command` instead, once the packages are there
 
-all_programs=(gtk ffmpeg9 ffmpeg5 libplacebo llama pygfx glmark2 vkcube vkd3d d3d9 d3d11 retroarch)
+all_programs=(gtk ffmpeg9 ffmpeg5 libplacebo llama pygfx glmark2 vkcube vkd3d d3d9 d3d11 retroarch
+  ubershader identifiers)
 
 program_gtk() {
   conda=(gtk4=4.22:bin/gtk4-rendernode-tool)
@@ -119,4 +120,15 @@ program_retroarch() {
   drivers=(lavapipe-conda)
   prepare=(prepare_retroarch)
   output=out.png
+}
+
+# These two have no output, and are for --creation.
+program_ubershader() {
+  drivers=()
+  command=("$build/tests/apps/ubershader")
+}
+
+program_identifiers() {
+  program_ubershader
+  command+=(--identifiers)
 }
