@@ -1,9 +1,12 @@
-/* Arrays that grow. */
+/* Arrays that grow, and lists of names. */
 #ifndef HONE_LAYER_BASE_ARRAY_H
 #define HONE_LAYER_BASE_ARRAY_H
 
 #include <stdbool.h>
+#include <stdbool.h>
+#include <stdint.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* Makes room for `count` items. False, with the array as it was, if out of memory. */
 #define ARRAY_RESERVE(items, capacity, count)                                                      \
@@ -16,6 +19,13 @@ static inline void *array_grow(void *items, size_t *capacity, size_t count, size
         return items;
     *capacity = 2 * count;
     return grown;
+}
+
+static inline bool is_listed(const char *const *names, uint32_t count, const char *name) {
+    for (uint32_t i = 0; i < count; i++)
+        if (strcmp(names[i], name) == 0)
+            return true;
+    return false;
 }
 
 #endif

@@ -1,5 +1,6 @@
 #include "layer/loader/replicate.h"
 
+#include "layer/base/array.h"
 #include "layer/base/chain.h"
 
 #include <string.h>
@@ -11,13 +12,6 @@ typedef VkPhysicalDeviceShaderReplicatedCompositesFeaturesEXT Features;
 static bool is_wanted(const Instance *instance) {
     return instance->active &&
            (hone_active_passes(&instance->options) & hone_pass_named("replicate"));
-}
-
-static bool is_listed(const char *const *names, uint32_t count, const char *name) {
-    for (uint32_t i = 0; i < count; i++)
-        if (strcmp(names[i], name) == 0)
-            return true;
-    return false;
 }
 
 static bool add_to_list(const char *const **names, uint32_t *count, const char *name,

@@ -29,6 +29,16 @@ static void record_choice(Batch *batch, PipelineRecord *record, StageRecord *sta
     batch->has_rewritten_code |= stage->shader != source->original;
 }
 
+/* A variant has no use for its values, and without them a driver sees that it has compiled the same
+ * stage before. But a pipeline made from binaries has to repeat the create info that produced them.
+ */
+static void drop_baked_values(const Batch *batch, const StageRecord *stage, const Source *source,
+                              const VkSpecializationInfo **values) {
+    if (stage->shader != source->shared && stage->shader != source->original &&
+        !rewriter_of(batch->device)->uses_binaries)
+        *values = NULL;
+}
+
 static StageChoice choice_of(Device *device, const VkPipelineShaderStageCreateInfo *info,
                              const Source *source, bool was_identified) {
     return (StageChoice){info->stage, info->pName, info->pSpecializationInfo,
@@ -57,6 +67,7 @@ static void prepare_module(Batch *batch, PipelineRecord *record, StageRecord *st
         shader_release(stage->shader);
         stage->shader = shader_retain(use.source->shared);
     }
+    drop_baked_values(batch, stage, use.source, &info->pSpecializationInfo);
     source_release(batch->device, use.source);
 }
 
@@ -84,6 +95,7 @@ static void prepare_chained_code(Batch *batch, PipelineRecord *record, StageReco
         module->pCode = stage->shader->words;
         module->codeSize = stage->shader->size;
     }
+    drop_baked_values(batch, stage, source, &info->pSpecializationInfo);
     source_release(batch->device, source);
 }
 
@@ -199,6 +211,7 @@ static void prepare_shader_object(Batch *batch, PipelineRecord *record, void *co
         info->pCode = stage->shader->words;
         info->codeSize = stage->shader->size;
     }
+    drop_baked_values(batch, stage, source, &info->pSpecializationInfo);
     source_release(batch->device, source);
 }
 

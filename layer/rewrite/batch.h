@@ -1,7 +1,4 @@
-/* The create infos of one call, copied and pointed at rewritten code.
- *
- * Only the code changes. A variant has no use for its specialization values, but they stay: a
- * pipeline made from binaries has to repeat the create info that produced them. */
+/* The create infos of one call, copied and pointed at rewritten code. */
 #ifndef HONE_LAYER_REWRITE_BATCH_H
 #define HONE_LAYER_REWRITE_BATCH_H
 

@@ -1,5 +1,6 @@
 #include "layer/rewrite/rewrite.h"
 
+#include "layer/base/array.h"
 #include "layer/base/chain.h"
 #include "layer/rewrite/identity.h"
 #include "layer/rewrite/modules.h"
@@ -21,6 +22,9 @@ static void *start(Device *device, const VkDeviceCreateInfo *info) {
     const VkPhysicalDeviceShaderModuleIdentifierFeaturesEXT *identifiers = chain_find(
         info->pNext, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_MODULE_IDENTIFIER_FEATURES_EXT);
     *rewriter = (Rewriter){.uses_identifiers = identifiers && identifiers->shaderModuleIdentifier,
+                           .uses_binaries =
+                               is_listed(info->ppEnabledExtensionNames, info->enabledExtensionCount,
+                                         "VK_KHR_pipeline_binary"),
                            .lock = OS_MUTEX_INIT};
     rewriter->specializes = variants_are_allowed(device);
     commands_hook(&device->hooked, module_hooks);

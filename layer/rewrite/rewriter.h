@@ -44,7 +44,7 @@ typedef struct SourceCache {
 } SourceCache;
 
 typedef struct Rewriter {
-    bool specializes, uses_identifiers;
+    bool specializes, uses_identifiers, uses_binaries;
     Totals totals;
 
     OsMutex lock; /* guards the rest; never held while optimizing or calling down */

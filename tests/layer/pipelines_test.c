@@ -319,16 +319,25 @@ TEST(a_refused_rewrite_gives_way_to_the_original) {
     assert_int_equal(logged("warning: the driver refused the rewrite"), 1);
 }
 
-/* Binaries are matched against them, and code may have constants that Hone does not know. */
-TEST(the_values_reach_the_driver_on_each_route) {
+static void expect_values_on_each_route(bool reach_the_driver) {
     MockPipeline *pipelines[] = {
         create_compute(&app, with_module(41)), create_compute(&app, with_chained_code(41)),
         create_shader_object(&app, code, 41), create_deferred(&app, module, 41),
         create_graphics(graphics_info(VK_SHADER_STAGE_VERTEX_BIT))};
     for (size_t i = 0; i < COUNT_OF(pipelines); i++) {
-        assert_true(pipelines[i]->stages->has_value && pipelines[i]->stages->value == 41);
+        assert_int_equal(pipelines[i]->stages->has_value, reach_the_driver);
+        assert_int_equal(pipelines[i]->stages->value, reach_the_driver ? 41 : 0);
         expect_baked(&app, pipelines[i], 41);
     }
+}
+
+/* Without them a driver's cache sees that two stages are one. Binaries are matched against them. */
+TEST(baked_values_reach_only_a_driver_with_binaries) {
+    expect_values_on_each_route(false);
+    stop();
+    app = app_open((AppConfig){.extension = "VK_KHR_pipeline_binary"});
+    module = create_module(&app, code);
+    expect_values_on_each_route(true);
 }
 
 static size_t entry_points_reaching_the_driver(unsigned count) {
@@ -380,7 +389,7 @@ int main(void) {
         PIPELINE_TEST(known_structs_before_chained_code_are_copied),
         PIPELINE_TEST(forwarded_routes_are_counted),
         PIPELINE_TEST(a_refused_rewrite_gives_way_to_the_original),
-        PIPELINE_TEST(the_values_reach_the_driver_on_each_route),
+        PIPELINE_TEST(baked_values_reach_only_a_driver_with_binaries),
         PIPELINE_TEST(a_module_is_not_read_again_for_each_of_very_many_entry_points),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
