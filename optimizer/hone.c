@@ -99,6 +99,7 @@ void hone_output_free(HoneOutput *output) {
 }
 
 static HoneSpecConstant describe_spec_constant(Module *m, Id inst, Id spec_id) {
+    classify_type(m, type_of(m, inst));
     Shape shape = shape_of(m, inst);
     HoneSpecConstant constant = {literal(m, spec_id, 2), HONE_SCALAR_BOOL, 32,
                                  opcode(m, inst) == SpvOpSpecConstantTrue};

@@ -62,6 +62,21 @@ enum {
     FLAG_DECORATED = FLAG_RELAXED | FLAG_NO_CONTRACTION | FLAG_NON_UNIFORM | FLAG_OTHER_DECORATION,
 };
 
+typedef enum ScalarKind {
+    KIND_NONE,
+    KIND_BOOL,
+    KIND_INT,
+    KIND_FLOAT
+} ScalarKind;
+
+/* A scalar, or a vector of up to MAX_LANES. Other types have KIND_NONE and no lanes. */
+typedef struct Shape {
+    Id scalar;
+    uint8_t kind, width, lanes;
+    bool is_signed;
+} Shape;
+
+/* 64 bytes, so that finding one takes a shift. */
 typedef struct Row {
     uint16_t opcode, operand_count;
     uint32_t operands_at; /* in Module.words */
@@ -76,8 +91,8 @@ typedef struct Row {
     Id annotations;    /* the first name or decoration */
     uint32_t position; /* of a label in its graph, or a function in Module.functions */
     uint32_t scalars;  /* in a type */
+    Shape shape;       /* of a type */
     Id next_annotation;
-    uint32_t unused[2]; /* 64 bytes in all, so that finding a row takes a shift */
 } Row;
 
 typedef struct IdList {

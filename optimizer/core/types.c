@@ -14,7 +14,7 @@ enum {
     FLAGS_OF_ALL_PARTS = FLAG_PLAIN | FLAG_STORABLE,
 };
 
-Shape shape_of_type(const Module *m, Id type) {
+static Shape find_shape(const Module *m, Id type) {
     uint32_t lanes = 1;
     if (opcode(m, type) == SpvOpTypeVector) {
         lanes = literal(m, type, 1);
@@ -100,6 +100,7 @@ static void classify_composite(Module *m, Id type, uint32_t parts, uint32_t repe
 
 void classify_type(Module *m, Id type) {
     m->rows[type].scalars = 1;
+    m->rows[type].shape = find_shape(m, type);
     switch (opcode(m, type)) {
     case SpvOpTypeBool:
     case SpvOpTypeInt:

@@ -9,21 +9,9 @@ enum {
     MAX_LANES = 4
 };
 
-typedef enum ScalarKind {
-    KIND_NONE,
-    KIND_BOOL,
-    KIND_INT,
-    KIND_FLOAT
-} ScalarKind;
-
-/* A scalar, or a vector of up to MAX_LANES. Other types have KIND_NONE and no lanes. */
-typedef struct Shape {
-    Id scalar;
-    uint8_t kind, width, lanes;
-    bool is_signed;
-} Shape;
-
-INTERNAL Shape shape_of_type(const Module *m, Id type);
+static inline Shape shape_of_type(const Module *m, Id type) {
+    return m->rows[type].shape;
+}
 
 static inline Shape shape_of(const Module *m, Id value) {
     return shape_of_type(m, type_of(m, value));
@@ -92,7 +80,7 @@ static inline uint32_t scalar_count(const Module *m, Id type) {
     return has_trait(m, type, TRAIT_TYPE) ? m->rows[type].scalars : 0;
 }
 
-/* Sets a type's flags and scalar count from those of its parts. */
+/* Sets a type's flags, shape and scalar count from those of its parts. */
 INTERNAL void classify_type(Module *m, Id type);
 
 /* Finds or declares a type or constant. */

@@ -3,6 +3,7 @@
  * counter never changes a result. It goes where the loop is proven to end without it. */
 #include "analysis/counters.h"
 #include "analysis/execution.h"
+#include "analysis/inference.h"
 #include "passes/passes.h"
 
 /* A century of rounds, at one a nanosecond. */
@@ -23,7 +24,7 @@ static bool is_guard(Module *m, const Function *function, const Block *block, bo
     return steps_before(m, function, facts) >= BEYOND_ANY_RUN;
 }
 
-bool remove_loop_guards(Module *m, Function *function, const Ranges *ranges) {
+bool remove_loop_guards(Module *m, Function *function) {
     if (!is_enabled(m, PASS_LOOP_GUARDS) || !function->has_loops)
         return false;
     IdList guards = {0};
@@ -41,13 +42,15 @@ bool remove_loop_guards(Module *m, Function *function, const Ranges *ranges) {
     /* An outer loop with no end of its own might be waiting for an inner one's counter. */
     bool *ends = scratch_array(m, bool, function->block_count);
     bool *is_safe_inside = scratch_array(m, bool, function->block_count);
+    Ranges ranges = infer_ranges(m, function);
     Execution execution = start_execution(m, function, true);
     for_each_block (m, header, function) {
         uint32_t at = header->position, outer = outer_loop(function, header);
         if (!is_loop_header(header) || (outer != NONE && !is_safe_inside[outer]))
             continue;
         /* A bound that is out of reach may be the counter's own doing. */
-        ends[at] = ranges->rounds[at] < BEYOND_ANY_RUN || !latch_of(function, header)->is_reachable ||
+        ends[at] = ranges.rounds[at] < BEYOND_ANY_RUN ||
+                   !latch_of(function, header)->is_reachable ||
                    count_trips(&execution, header, MAX_TRIPS);
         is_safe_inside[at] = ends[at] || is_guarded[at];
     }

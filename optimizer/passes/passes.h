@@ -4,14 +4,12 @@
 #define HONE_PASSES_H
 
 #include "analysis/locals.h"
-#include "analysis/ranges.h"
 #include "core/calls.h"
 #include "core/checks.h"
 #include "core/constants.h"
 
 typedef void ModulePass(Module *m);
 typedef bool FunctionPass(Module *m, Function *function);
-typedef bool RangesPass(Module *m, Function *function, const Ranges *ranges);
 typedef bool LocalsPass(Module *m, Function *function, const Locals *locals);
 
 /* Each runs a pass in a scope of its own. A test build then checks what the pass left. */
@@ -39,6 +37,7 @@ INTERNAL ModulePass localize_private_variables, inline_functions, remove_zeroing
 INTERNAL ModulePass remove_dead_declarations, check_array_lengths, replicate_composites;
 
 INTERNAL FunctionPass simplify, propagate_through_loops, narrow_loads, narrow_loop_phis;
+INTERNAL FunctionPass remove_loop_guards, apply_ranges;
 INTERNAL FunctionPass dissolve_constructs, nest_early_exits, merge_blocks, convert_to_selects;
 INTERNAL FunctionPass remove_dead_components, remove_dead_code, repeat_handles, lower_math,
     legalize;
@@ -46,8 +45,6 @@ INTERNAL FunctionPass remove_dead_components, remove_dead_code, repeat_handles, 
 /* The analysis stays good while these return false. */
 INTERNAL LocalsPass split_aggregates, promote_to_ssa, eliminate_copies, hoist_constant_tables,
     unroll_loops;
-
-INTERNAL RangesPass remove_loop_guards, apply_ranges;
 
 INTERNAL bool bake_spec_constant(Module *m, Id inst);
 

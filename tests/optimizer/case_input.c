@@ -51,6 +51,7 @@ static void apply_setting(Settings *settings, const Line *line) {
     if (strcmp(line->key, "entry") == 0)
         options->entry_point = line->value;
     options->specialize |= strcmp(line->key, "specialize") == 0;
+    options->is_final |= strcmp(line->key, "final") == 0;
     options->find_decisive_push_words |= strcmp(line->key, "decisive") == 0;
     while (strcmp(line->key, "spec") == 0 && next_pair(&list, &key, &bits)) {
         if (options->spec_value_count == MAX_SPEC_VALUES)

@@ -11,7 +11,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define SETTINGS "@(|level|passes|specialize|spec|push|entry|spirv|debug|needs|invalid-input)"
+#define SETTINGS "@(|level|passes|specialize|final|spec|push|entry|spirv|debug|needs|invalid-input)"
 
 typedef struct Run {
     Cases cases;

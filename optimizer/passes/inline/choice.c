@@ -135,7 +135,7 @@ bool should_inline(Module *m, Id call, const Function *callee) {
         return false;
     /* WebGPU divides in helpers, whose tests only the caller's ranges can decide. */
     if (callee->divides && callee->size <= SMALL_LEAF && callee->block_count == 1 &&
-        is_enabled(m, PASS_RANGES))
+        (is_enabled(m, PASS_RANGES) || is_enabled(m, PASS_LOOP_GUARDS)) && !m->awaits_values)
         return true;
     /* Baked values also travel through memory, where only inlining can follow them. */
     if (m->has_baked_values || callee->reads_copy || passes_large_array(m, call))

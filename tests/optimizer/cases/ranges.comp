@@ -77,6 +77,7 @@ void main() {
 }
 
 // case: nor has a local one whose size a pipeline can change
+// final
 // count: 1 UMin
 layout(local_size_x_id = 0) in;
 void main() {
@@ -172,4 +173,19 @@ void main() {
 void main() {
     uvec2 a = min(gl_LocalInvocationID.xy, uvec2(15, 3)), b = min(gl_LocalInvocationID.xy, uvec2(3, 15));
     dst[a.x + a.y] = b.x + b.y;
+}
+
+// case: a module that will be specialized waits until then
+// count: 1 UMin
+layout(constant_id = 0) const uint AT = 0;
+void main() {
+    dst[AT] = min(src[0] & 7, 7u);
+}
+
+// case: unless the caller says that it will not be
+// final
+// absent: UMin
+layout(constant_id = 0) const uint AT = 0;
+void main() {
+    dst[AT] = min(src[0] & 7, 7u);
 }
