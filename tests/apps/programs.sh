@@ -8,7 +8,7 @@
 #   endless     set if it shows one picture until it is stopped; that picture is the output
 #   prepare     a command that sets `command` instead, once the packages are there
 
-all_programs=(gtk ffmpeg9 ffmpeg5 libplacebo llama pygfx glmark2 vkcube vkd3d d3d9 d3d11 retroarch
+all_programs=(gtk ffmpeg9 ffmpeg5 libplacebo llama pygfx tensorflow glmark2 vkcube vkd3d d3d9 d3d11 retroarch
   ubershader identifiers)
 
 program_gtk() {
@@ -60,6 +60,20 @@ program_pygfx() {
   drivers=(lavapipe-debian lavapipe-conda swiftshader)
   command=(env WGPU_BACKEND_TYPE=Vulkan "$prefix/bin/python" "$here/pygfx_scene.py" out.rgba)
   output=out.rgba
+}
+
+prepare_tensorflow() {
+  local packages=$prefix-npm
+  type -P npm >/dev/null || install_packages npm
+  [[ -d $packages/node_modules/webgpu ]] ||
+    npm install --silent --prefix "$packages" webgpu@0.6.2 @tensorflow/tfjs-{core,backend-webgpu}@4.22.0
+  command=(node "$here/tensorflow.mjs" "$packages")
+}
+
+# The npm package webgpu is Dawn.
+program_tensorflow() {
+  drivers=(lavapipe-conda)
+  prepare=(prepare_tensorflow)
 }
 
 # glmark2 compares its own pixels with known ones, and prints a verdict for each scene.
