@@ -1,6 +1,6 @@
 /* The library's entry points: each sets up a module, runs a job on it, and cleans up however the
  * job ended. */
-#include "analysis/push_constants.h"
+#include "analysis/uniform_words.h"
 #include "core/annotations.h"
 #include "core/stream.h"
 #include "passes/passes.h"
@@ -23,6 +23,8 @@ static HoneResult run_job(Module *m, const Job *job) {
     m->memory.reason = job->output->reason;
     m->memory.reason_size = sizeof job->output->reason;
     size_t words = job->word_count < HONE_MAX_WORDS ? job->word_count : 0;
+    if (m->options && m->options->guard_count <= HONE_MAX_GUARDS)
+        words *= 1 + m->options->guard_count; /* each has a copy of the code */
     m->work_left = work_budget(words);
     m->memory.allowance = memory_allowance(words);
     if (!setjmp(m->memory.on_failure)) {
@@ -39,8 +41,16 @@ static void check_options(Module *m) {
     if (options->level > HONE_LEVEL_FAST || options->stage > HONE_STAGE_CALLABLE)
         fail(m, HONE_ERROR_ARGUMENT, "the level or the stage is unknown");
     if ((options->spec_value_count && !options->spec_values) ||
-        (options->baked_push_words && !options->push_words))
+        (options->baked_push_words && !options->push_words) ||
+        (options->guard_count && !options->guards))
         fail(m, HONE_ERROR_ARGUMENT, "values are counted but not given");
+    if (options->guard_count > HONE_MAX_GUARDS)
+        fail(m, HONE_ERROR_ARGUMENT, "there are more than %u guards", HONE_MAX_GUARDS);
+    for (size_t i = 0; i < options->guard_count; i++)
+        if (options->guards[i].value_count && !options->guards[i].values)
+            fail(m, HONE_ERROR_ARGUMENT, "values are counted but not given");
+    if (options->report_address % (4 * HONE_REPORT_WORDS))
+        fail(m, HONE_ERROR_ARGUMENT, "the report's address is not a multiple of its size");
     for (size_t i = 0; i < sizeof options->reserved / sizeof *options->reserved; i++)
         if (options->reserved[i])
             fail(m, HONE_ERROR_ARGUMENT, "the options are not zeroed, or are a later release's");
@@ -54,11 +64,12 @@ static void optimize(Module *m, const Job *job) {
     output->instructions_before = output->instructions_after = m->input_instructions;
 
     optimize_module(m);
+    WordTable push_words = {0};
     if (m->options->find_decisive_push_words)
-        output->decisive_push_words = find_decisive_push_words(m);
+        output->decisive_push_words = find_decisive_words(m, &push_words);
     if (output->decisive_push_words)
         output->float_shaping_push_words =
-            output->decisive_push_words & find_float_shaping_push_words(m);
+            output->decisive_push_words & find_float_shaping_words(m, &push_words);
     if (!m->fired && !m->has_changed)
         fail(m, HONE_SUCCESS, m->enabled ? "nothing to gain" : "no pass is enabled");
     write_module(m, output);
@@ -79,12 +90,14 @@ HoneResult hone_optimize(const uint32_t *words, size_t word_count, const HoneOpt
     size_t peak = 0;
     for (bool may_copy = true;; may_copy = false) {
         *output = (HoneOutput){0};
+        if (options->survey)
+            *options->survey = (HoneSurvey){0};
         Module m = {.options = options, .enabled = enabled, .may_copy_functions = may_copy};
         HoneResult result = run_job(&m, &(Job){optimize, words, word_count, output, NULL});
         output->peak_memory = peak = m.memory.peak > peak ? m.memory.peak : peak;
         if (m.memory.has_outgrown && enabled & growing)
             enabled &= m.has_copied_functions ? enabled : ~growing;
-        else if (!m.has_copied_functions ||
+        else if (!m.has_copied_functions || m.will_speculate ||
                  output->instructions_after <= output->instructions_before)
             return result;
         free(output->words);

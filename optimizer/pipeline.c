@@ -85,6 +85,7 @@ void simplify_changed_functions(Module *m) {
 static void survey_module(Module *m) {
     m->awaits_values = m->has_spec_constants && !m->options->is_final;
     m->budgets = budgets_for(m->input_instructions, m->row_count, m->awaits_values);
+    m->will_speculate = m->options->guard_count || m->options->survey || m->options->report_address;
     m->will_inline = m->has_calls && is_enabled(m, PASS_INLINE);
     if (!find_workgroup_size(m, m->workgroup_size))
         m->workgroup_size[LOCAL_INDEX] = 0;
@@ -113,6 +114,8 @@ void optimize_module(Module *m) {
         run_on_module(m, inline_functions);
         run_on_module(m, localize_private_variables);
     }
+    if (m->will_speculate)
+        run_on_module(m, speculate);
     run_on_module(m, remove_zeroing);
     run_on_module(m, apply_fast_math);
     run_on_module(m, mend_functions);

@@ -5,6 +5,7 @@
 #include "cli/modules/spirv_file.h"
 #include "cli/report/statistics.h"
 #include "os/process.h"
+#include "tuning/guards.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -12,7 +13,7 @@
 
 typedef struct Job {
     OptRequest request;
-    FILE *statistics; /* or NULL */
+    FILE *statistics, *words; /* or NULL */
     size_t rewritten, unchanged, failed;
     uint64_t instructions_before, instructions_after, nanoseconds;
 } Job;
@@ -45,6 +46,35 @@ static void print_statistics(FILE *stream, const char *path, size_t word_count,
     print_offsets(stream, ", decisive push constants at ", output->decisive_push_words);
     print_offsets(stream, ", shaping floats at ", output->float_shaping_push_words);
     fputc('\n', stream);
+}
+
+static void print_words(FILE *stream, const char *path, const HoneSurvey *survey) {
+    progress_end();
+    fprintf(stream, "%s: %u word%s to guard", printable(path), (unsigned)survey->word_count,
+            plural(survey->word_count));
+    if (survey->withheld_count)
+        fprintf(stream, "; %u more shape floats", (unsigned)survey->withheld_count);
+    for (const HoneUniformWord *it = survey->words; it < survey->words + survey->word_count; it++)
+        fprintf(stream, "\n  %s%s%s", address_text(it->address).text,
+                it->traits & HONE_WORD_DECISIVE ? " decisive" : "",
+                it->traits & HONE_WORD_SHAPES_FLOATS ? " shapes floats" : "");
+    fputc('\n', stream);
+}
+
+static void warn_of_ignored_words(const char *path, const HoneOptions *options) {
+    const HoneSurvey *survey = options->survey;
+    for (const HoneGuard *guard = options->guards; guard < options->guards + options->guard_count;
+         guard++) {
+        for (size_t i = 0; i < guard->value_count; i++) {
+            bool is_listed = false;
+            for (uint32_t k = 0; k < survey->word_count; k++)
+                is_listed |= !memcmp(&survey->words[k].address, &guard->values[i].address,
+                                     sizeof(HoneWordAddress));
+            if (!is_listed)
+                warn("%s: %s is not guarded; --words lists those that can be", printable(path),
+                     address_text(guard->values[i].address).text);
+        }
+    }
 }
 
 /* The output has the input's byte order, so a module left alone is an exact copy. */
@@ -80,6 +110,9 @@ static bool optimize_module(Job *job, const SpirvFile *input, const char *from, 
     }
     if (saved && job->statistics)
         print_statistics(job->statistics, from, input->word_count, &output, nanoseconds);
+    if (saved && job->words)
+        print_words(job->words, from, job->request.options.survey);
+    warn_of_ignored_words(from, &job->request.options);
     hone_output_free(&output);
     return saved;
 }
@@ -128,8 +161,9 @@ static Status optimize(const Arguments *arguments) {
     if (same_text(from, "-"))
         from = OS_STANDARD_INPUT;
     Job job = {.request = parse_opt_request(arguments)};
-    if (option_value(arguments, "stats"))
-        job.statistics = same_text(to, "-") ? stderr : stdout;
+    FILE *listings = same_text(to, "-") ? stderr : stdout;
+    job.statistics = option_value(arguments, "stats") ? listings : NULL;
+    job.words = option_value(arguments, "words") ? listings : NULL;
 
     if (os_is_folder(from))
         optimize_folder(&job, from, to);
@@ -149,6 +183,9 @@ static const Option options[] = {
     {"specialize", NULL, "Bake the specialization constants even if no value is given.", 0},
     {"entry", "NAME", "Keep only this entry point.", 0},
     {"push", "OFFSET=VALUE", "Bake the 32-bit integer push constant at this byte offset.", 0},
+    {"guard", "WORD=VALUE,...", "Add a copy for these uniform values, such as 0.2+16=3,push+0=1.",
+     0},
+    {"words", NULL, "List the words that --guard can test.", 0},
     {"stats", NULL, "Print each module's instructions, size, time and passes.", 0},
     {0}};
 

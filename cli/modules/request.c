@@ -2,6 +2,7 @@
 
 #include "cli/launch/launch.h"
 #include "cli/modules/scalar.h"
+#include "tuning/guards.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -44,6 +45,12 @@ static uint64_t parse_push(const Arguments *arguments, Given given, uint32_t *wo
     return (uint64_t)1 << offset / 4;
 }
 
+static void parse_guard(const Arguments *arguments, Given given, Guards *guards) {
+    const char *mistake = guards_read(guards, text_of(given.value));
+    if (mistake)
+        bad_usage(arguments, "--guard %s: %s", given.value, mistake);
+}
+
 OptRequest parse_opt_request(const Arguments *arguments) {
     uint32_t *push_words = keep(calloc(HONE_MAX_PUSH_WORDS, sizeof *push_words));
     OptRequest request = {settings_options(given_settings(arguments)),
@@ -52,13 +59,19 @@ OptRequest parse_opt_request(const Arguments *arguments) {
     request.options.entry_point = option_value(arguments, "entry");
     request.options.find_decisive_push_words = option_value(arguments, "stats") != NULL;
     request.options.push_words = push_words;
+    Guards *guards = keep(calloc(1, sizeof *guards));
     for (size_t i = 0; i < arguments->option_count; i++) {
         Given given = arguments->options[i];
         if (same_text(given.name, "spec"))
             request.specs[request.spec_count++] = parse_spec(arguments, given);
         if (same_text(given.name, "push"))
             request.options.baked_push_words |= parse_push(arguments, given, push_words);
+        if (same_text(given.name, "guard"))
+            parse_guard(arguments, given, guards);
     }
+    guards_lend(guards, keep(calloc(HONE_MAX_GUARDS, sizeof(HoneGuard))), &request.options);
+    if (guards->count || option_value(arguments, "words"))
+        request.options.survey = keep(calloc(1, sizeof(HoneSurvey)));
     request.options.specialize |= request.spec_count > 0;
     return request;
 }

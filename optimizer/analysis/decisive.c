@@ -1,24 +1,25 @@
-/* Which push constants are worth baking: those behind a branch, a select or a divisor. */
+/* Which words are worth knowing: those behind a branch, a select, a divisor or a local index. */
 #include "analysis/flows.h"
-#include "analysis/push_constants.h"
 #include "core/calls.h"
 
-static Id deciding_operand(const Module *m, Id inst) {
+static void push_what_decides(Flows *flows, Id inst) {
+    Module *m = flows->m;
     uint32_t op = opcode(m, inst);
     if (is_conditional(m, inst) || op == SpvOpSelect)
-        return operand(m, inst, 0);
-    bool divides = op == SpvOpUDiv || op == SpvOpSDiv || (op >= SpvOpUMod && op <= SpvOpSMod);
-    return divides ? operand(m, inst, 1) : 0;
+        push(m, &flows->pending, operand(m, inst, 0));
+    else if (op == SpvOpUDiv || op == SpvOpSDiv || (op >= SpvOpUMod && op <= SpvOpSMod))
+        push(m, &flows->pending, operand(m, inst, 1));
+    else
+        push_local_indices(flows, inst);
 }
 
-uint64_t find_decisive_push_words(Module *m) {
-    Flows flows = trace_flows(m);
+uint64_t find_decisive_words(Module *m, WordTable *table) {
+    Flows flows = trace_flows(m, table);
     for_each_function (m, function, CALLEES_FIRST)
         for_each_block (m, block, function)
             for_each_inst (m, inst, block->label)
-                if (deciding_operand(m, inst))
-                    push(m, &flows.pending, deciding_operand(m, inst));
-    while (follow_flows(&flows))
-        continue;
+                push_what_decides(&flows, inst);
+    for (Id value; (value = follow_flows(&flows));)
+        push_sources(&flows, value);
     return flows.words;
 }

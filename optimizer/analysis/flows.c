@@ -2,8 +2,6 @@
  * its operands. */
 #include "analysis/flows.h"
 
-#include "analysis/pointers.h"
-#include "analysis/push_constants.h"
 #include "core/calls.h"
 
 enum {
@@ -44,8 +42,8 @@ static void add_flows(Flows *f, const Function *function, Id inst) {
         add_flows_of_call(f, inst);
 }
 
-Flows trace_flows(Module *m) {
-    Flows flows = {.m = m, .notes = open_notes(m)};
+Flows trace_flows(Module *m, WordTable *table) {
+    Flows flows = {.m = m, .table = table, .notes = open_notes(m)};
     for_each_function (m, function, CALLEES_FIRST)
         for_each_block (m, block, function)
             for_each_inst (m, inst, block->label)
@@ -53,7 +51,7 @@ Flows trace_flows(Module *m) {
     return flows;
 }
 
-static void push_sources(Flows *f, Id value) {
+void push_sources(Flows *f, Id value) {
     Module *m = f->m;
     for (uint32_t link = first_link(f, value); link; link = f->links.items[link])
         push(m, &f->pending, f->links.items[link - 1]);
@@ -65,6 +63,12 @@ static void push_sources(Flows *f, Id value) {
             push(m, &f->pending, operand(m, value, i));
 }
 
+void push_local_indices(Flows *f, Id inst) {
+    if (is_access_chain(f->m, inst) && is_own_memory(f->m, inst))
+        for (uint32_t i = 1; i < operand_count(f->m, inst); i++)
+            push(f->m, &f->pending, operand(f->m, inst, i));
+}
+
 Id follow_flows(Flows *f) {
     Module *m = f->m;
     while (f->pending.count) {
@@ -72,12 +76,8 @@ Id follow_flows(Flows *f) {
         if (!value || note(f->notes, value) & VISITED)
             continue;
         set_note(f->notes, value, note(f->notes, value) | VISITED);
-        uint32_t offset;
-        uint64_t words = push_words_read_by(m, value, &offset);
-        f->words |= words;
-        if (!words)
-            push_sources(f, value);
-        return value;
+        if (!is_copy_of_words(m, f->table, value, &f->words))
+            return value;
     }
     return 0;
 }

@@ -21,3 +21,18 @@ void redirect_uses(Module *m, Id id, Id value) {
         inherit_non_uniform(m, id, value);
     m->rows[id].replacement = value;
 }
+
+void declare_extension(Module *m, uint32_t capability, const char *extension) {
+    bool has_capability = false, has_extension = false;
+    for_each_inst (m, inst, m->sections[SECTION_CAPABILITIES])
+        has_capability |= literal(m, inst, 0) == capability;
+    for_each_inst (m, inst, m->sections[SECTION_EXTENSIONS])
+        has_extension |= string_equals(m, inst, 0, extension);
+    if (!has_capability)
+        emit(m, m->sections[SECTION_CAPABILITIES], SpvOpCapability, 0, OPERANDS(capability));
+    if (!has_extension) {
+        IdList name = {0};
+        push_string(m, &name, extension);
+        emit(m, m->sections[SECTION_EXTENSIONS], SpvOpExtension, 0, list_operands(&name));
+    }
+}

@@ -11,6 +11,9 @@ INTERNAL Id make_copy(Module *m, Id inst);
 /* A variable at the start of the function. */
 INTERNAL Id make_local(Module *m, Function *function, Id pointee);
 
+/* Adds whichever of the two the module lacks. */
+INTERNAL void declare_extension(Module *m, uint32_t capability, const char *extension);
+
 /* Every use of `id` reads `value` from now on. */
 INTERNAL void redirect_uses(Module *m, Id id, Id value);
 

@@ -191,7 +191,8 @@ typedef struct Module {
     bool has_changed;      /* in a way that is no pass of its own */
     bool has_baked_values; /* code reads a constant that the caller supplied */
     bool awaits_values;    /* a later call will bake its specialization constants */
-    bool will_inline;
+    bool will_inline, will_speculate;
+    const HoneGuard *guard;        /* that holds for the code being cloned, or NULL */
     bool is_checked;               /* core/checks.h */
     bool handles_may_have_strayed; /* an image or sampler may be used outside its block */
     bool fast_math_is_open;        /* FLAG_EXACT is current, so the fast rules may run */
@@ -220,6 +221,11 @@ static inline void spend(Module *m, uint32_t work) {
 
 static inline bool is_enabled(const Module *m, Pass pass) {
     return m->enabled >> pass & 1;
+}
+
+/* Whether words may become constants even if a driver could then round floats differently. */
+static inline bool may_shape_floats(const Module *m) {
+    return m->options->level == HONE_LEVEL_FAST && !m->has_invariant && !m->has_float_controls;
 }
 
 static inline void record_fired(Module *m, Pass pass) {

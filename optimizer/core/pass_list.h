@@ -29,7 +29,8 @@
     X(LOOP_GUARDS, "loop-guards", "safe",                                                          \
       "removes WebGPU's counters from loops that are proven to end")                               \
     X(RANGES, "ranges", "safe", "removes clamps and tests that the ranges of integers decide")     \
-    X(ZEROING, "zeroing", "safe", "drops the zeroing of memory that is written before it is read")
+    X(ZEROING, "zeroing", "safe", "drops the zeroing of memory that is written before it is read") \
+    X(GUARD, "guard", "safe", "adds a copy of the shader for given uniform values, behind a test")
 
 typedef enum Pass {
 #define PASS_ENUMERATOR(id, name, level, description) PASS_##id,

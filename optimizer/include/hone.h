@@ -25,6 +25,14 @@ extern "C" {
 /* Push constants past this many 32-bit words are never reported or baked. */
 #define HONE_MAX_PUSH_WORDS 64u
 
+/* The bounds of a survey and of a module's guards, and the size of a report in 32-bit words. */
+#define HONE_MAX_UNIFORM_WORDS 64u
+#define HONE_MAX_GUARDS 4u
+#define HONE_REPORT_WORDS 8192u
+
+/* In place of a descriptor set. */
+#define HONE_PUSH_CONSTANTS UINT32_MAX
+
 typedef enum HoneResult {
     HONE_SUCCESS = 0,           /* rewritten, or left alone because nothing was gained */
     HONE_ERROR_MALFORMED = 1,   /* not SPIR-V in the host's byte order, or broken */
@@ -72,6 +80,42 @@ typedef struct HoneSpecValue {
     uint64_t bits; /* the value's bit pattern in the low bits; for a boolean, nonzero is true */
 } HoneSpecValue;
 
+/* A 32-bit word of a uniform buffer or of the push constants. Since 0.3.0, down to HoneGuard. */
+typedef struct HoneWordAddress {
+    uint32_t set, binding;
+    uint32_t offset; /* in bytes */
+} HoneWordAddress;
+
+enum {
+    HONE_WORD_DECISIVE = 1,      /* behind a branch, loop bound, divisor or local array's index */
+    HONE_WORD_SHAPES_FLOATS = 2, /* a driver that knows it may round differently */
+    HONE_WORD_FLOAT = 4
+};
+
+typedef struct HoneUniformWord {
+    HoneWordAddress address;
+    uint32_t traits; /* HONE_WORD_ bits */
+} HoneUniformWord;
+
+/* The words that a guard may test at the level in use, in order of address. There are none unless
+ * the module has one entry point, of a compute, vertex or fragment shader. */
+typedef struct HoneSurvey {
+    uint32_t word_count;
+    uint32_t withheld_count; /* decisive words that are left out because they shape floats */
+    HoneUniformWord words[HONE_MAX_UNIFORM_WORDS];
+} HoneSurvey;
+
+typedef struct HoneWordValue {
+    HoneWordAddress address;
+    uint32_t bits;
+} HoneWordValue;
+
+/* Values that some words are expected to hold together. */
+typedef struct HoneGuard {
+    const HoneWordValue *values;
+    size_t value_count;
+} HoneGuard;
+
 /* All zeros means the defaults. Zero the whole struct before setting members. */
 typedef struct HoneOptions {
     HoneLevel level;
@@ -99,7 +143,22 @@ typedef struct HoneOptions {
      * nothing is held back for their sake. Since 0.3.0. */
     uint64_t is_final;
 
-    uint64_t reserved[15];
+    /* The shader tests these in order, and runs a copy of its body that is folded for the first to
+     * hold, or else the body itself. Words that the survey lacks are ignored, and the pass "guard"
+     * fires if any is left. Since 0.3.0, like the rest. */
+    const HoneGuard *guards;
+    size_t guard_count;
+    HoneSurvey *survey; /* filled in, unless NULL */
+    void *reserved_pointers[32 / sizeof(void *) - 3];
+    /* If not 0, the device address of HONE_REPORT_WORDS zeros, aligned to their size, in which each
+     * invocation counts the values of the survey's words. A slot is a count and then those values.
+     * The device needs bufferDeviceAddress, and stores and atomics in the shader's stage. */
+    uint64_t report_address;
+    /* Guards and reports read their words on entry. Bit i keeps them from buffers whose binding is
+     * i modulo 64, which the program may leave unbound. */
+    uint64_t optional_bindings;
+
+    uint64_t reserved[9];
 } HoneOptions;
 
 typedef struct HoneOutput {
@@ -114,7 +173,7 @@ typedef struct HoneOutput {
     HonePassSet fired_passes;
     size_t peak_memory; /* bytes, the output included */
 
-    /* Bit i: push-constant word i is an integer that decides a branch, loop bound or divisor. */
+    /* Bit i: push-constant word i is an integer that is decisive, as HONE_WORD_DECISIVE says. */
     uint64_t decisive_push_words;
     /* Those of them that may also become a float, or decide which float operations meet. With one
      * of these baked, a driver may round differently. Since 0.2.0. */

@@ -34,7 +34,7 @@ static inline bool has_variables(const Module *m, const Function *function) {
 
 INTERNAL ModulePass select_entry_point, process_declarations, keep_sample_rate, promote_parameters;
 INTERNAL ModulePass localize_private_variables, inline_functions, remove_zeroing, apply_fast_math;
-INTERNAL ModulePass remove_dead_declarations, check_array_lengths, replicate_composites;
+INTERNAL ModulePass speculate, remove_dead_declarations, check_array_lengths, replicate_composites;
 
 INTERNAL FunctionPass simplify, propagate_through_loops, narrow_loads, narrow_loop_phis;
 INTERNAL FunctionPass remove_loop_guards, apply_ranges;

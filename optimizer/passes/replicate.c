@@ -1,8 +1,6 @@
 /* A composite constant whose constituents are all the same becomes a replicated one. */
 #include "passes/passes.h"
 
-static const char extension[] = "SPV_EXT_replicated_composites";
-
 /* Not by id alone: the duplicates pass may be off. */
 static bool are_equal(const Module *m, Id a, Id b) {
     return type_of(m, a) == type_of(m, b) && have_same_bits(m, a, b);
@@ -18,22 +16,6 @@ static bool is_splat(const Module *m, Id composite) {
         operand_count(m, composite) == 2 && is_splat_of(m, composite, 0);
     return operand_count(m, composite) > 1 && !may_be_subpass_coordinate &&
            !has_flag(m, composite, FLAG_PINNED);
-}
-
-static void declare_extension(Module *m) {
-    bool has_capability = false, has_extension = false;
-    for_each_inst (m, inst, m->sections[SECTION_CAPABILITIES])
-        has_capability |= literal(m, inst, 0) == CAPABILITY_REPLICATED_COMPOSITES;
-    for_each_inst (m, inst, m->sections[SECTION_EXTENSIONS])
-        has_extension |= string_equals(m, inst, 0, extension);
-    if (!has_capability)
-        emit(m, m->sections[SECTION_CAPABILITIES], SpvOpCapability, 0,
-             OPERANDS(CAPABILITY_REPLICATED_COMPOSITES));
-    if (!has_extension) {
-        IdList name = {0};
-        push_string(m, &name, extension);
-        emit(m, m->sections[SECTION_EXTENSIONS], SpvOpExtension, 0, list_operands(&name));
-    }
 }
 
 void replicate_composites(Module *m) {
@@ -52,7 +34,7 @@ void replicate_composites(Module *m) {
         }
     }
     if (changed) {
-        declare_extension(m);
+        declare_extension(m, CAPABILITY_REPLICATED_COMPOSITES, "SPV_EXT_replicated_composites");
         record_fired(m, PASS_REPLICATE);
     }
 }

@@ -123,8 +123,8 @@ static inline bool gives(const Module *m, Id inst, Results results) {
 }
 
 static Id match_rules(Module *m, Id inst) {
-    bool may_be_baked = m->options->baked_push_words && gives(m, inst, VALUES);
-    Id result = may_be_baked ? baked_push_constant(m, inst) : 0;
+    bool may_be_known = (m->options->baked_push_words || m->guard) && gives(m, inst, VALUES);
+    Id result = may_be_known ? known_words(m, inst) : 0;
     uint32_t code = code_of(m, inst);
     /* Row 0 is OpNop's, and empty. */
     const Route *route = routes[code > GLSL(Bad)   ? code - GLSL(Bad) + CORE_ROWS

@@ -15,7 +15,7 @@ INTERNAL Id apply_rules(Module *m, Id inst);
 
 typedef Id Rule(Module *m, Id inst);
 
-INTERNAL Rule baked_push_constant, simplify_shift, combine_access_chains;
+INTERNAL Rule known_words, simplify_shift, combine_access_chains;
 INTERNAL Rule recognize_clamp, recognize_integer_clamp;
 /* identities/ */
 INTERNAL Rule simplify_add, simplify_subtract, simplify_multiply, simplify_division,

@@ -174,7 +174,8 @@ static unsigned choose_topics(Generator *g) {
 
 Shader generate_shader(uint64_t seed, Recipe recipe) {
     Shader shader = {0};
-    Generator g = {.random_state = seed * 0x9E3779B97F4A7C15u, .recipe = recipe};
+    /* Number 0 is only hashed, so that a trial can change it. */
+    Generator g = {.random_state = seed * 0x9E3779B97F4A7C15u, .recipe = recipe, .numbers_used = 1};
     shader.topics = g.recipe.topics = recipe.topics ? recipe.topics : choose_topics(&g);
     shader.stage_count = has_topic(&g, PICTURES) ? 2 : 1;
     for (unsigned i = 0; i < PUSH_WORDS; i++)

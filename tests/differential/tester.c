@@ -57,6 +57,14 @@ static bool fails_without(Tester *tester, HonePassSet disabled, bool keep) {
 }
 
 /* Prints a set of passes that still fails, from which no single one can be dropped. */
+static void print_guarded(const char *lead, HoneWordValue value) {
+    if (value.address.set == HONE_PUSH_CONSTANTS)
+        printf("%spush", lead);
+    else
+        printf("%s%u.%u", lead, value.address.set, value.address.binding);
+    printf("+%u=%#x", value.address.offset, value.bits);
+}
+
 static void reduce_passes(Tester *tester) {
     const HoneOptions *options = &tester->trial.options;
     HonePassSet active = hone_active_passes(options), disabled = 0;
@@ -75,6 +83,9 @@ static void reduce_passes(Tester *tester) {
     for (unsigned i = 0; i < PUSH_WORDS; i++)
         if (options->baked_push_words >> i & 1)
             printf(" --push %u=%#x", 4 * i, options->push_words[i]);
+    for (size_t i = 0; i < options->guard_count; i++)
+        for (size_t k = 0; k < options->guards[i].value_count; k++)
+            print_guarded(k ? "," : " --guard ", options->guards[i].values[k]);
     puts(options->specialize ? " (specialized)" : "");
 }
 

@@ -63,7 +63,34 @@ static Words execute(const Trial *trial, const Spirv *modules, bool poisoned) {
     return words;
 }
 
-/* Odd seeds are specialized, and a quarter of those get some push constants baked too. */
+/* For a share of the words, one of which has a wrong value unless the guard is to hold. */
+static void add_guard(Trial *trial, uint32_t choice, bool holds) {
+    HoneWordValue *values = trial->guarded_values[trial->options.guard_count];
+    HoneGuard *guard = &trial->guards[trial->options.guard_count++];
+    values[0] = (HoneWordValue){{0, NUMBER_BLOCK, 0}, trial->shader.numbers[0] ^ !holds};
+    *guard = (HoneGuard){values, 1};
+    for (uint32_t i = 0; i < PUSH_WORDS; i++)
+        if (choice >> i & 1)
+            values[guard->value_count++] =
+                (HoneWordValue){{HONE_PUSH_CONSTANTS, 0, 4 * i}, trial->shader.push_words[i]};
+    for (uint32_t i = 1; i < NUMBER_COUNT / 2; i++)
+        if (choice >> i & 1 || choice >> 31)
+            values[guard->value_count++] =
+                (HoneWordValue){{0, NUMBER_BLOCK, 4 * i}, trial->shader.numbers[i]};
+}
+
+/* In turns: a guard that holds, one that does not, and one that holds after one that does not. */
+static void add_guards(Trial *trial) {
+    uint32_t turn = trial->seed / 4 % 3, choice = trial->seed * 0x9E3779B1u;
+    trial->options.guards = trial->guards;
+    if (turn > 0)
+        add_guard(trial, ~choice, false);
+    if (turn != 1)
+        add_guard(trial, choice, true);
+}
+
+/* Odd seeds are specialized, and a quarter of those get some push constants baked too. One seed in
+ * four gets guards. */
 void trial_start(Trial *trial, bool may_bake_push_words) {
     HoneOptions *options = &trial->options;
     options->specialize = trial->seed % 2 == 1;
@@ -76,6 +103,8 @@ void trial_start(Trial *trial, bool may_bake_push_words) {
         options->baked_push_words = trial->seed / 8 % (1u << PUSH_WORDS);
         options->push_words = trial->shader.push_words;
     }
+    if (trial->seed % 8 == 2 || trial->seed % 8 == 5)
+        add_guards(trial);
     trial->activity = "the driver, on the original";
     if (trial->rig)
         trial->expected = execute(trial, trial->inputs, false);
@@ -87,6 +116,21 @@ static bool agrees(Trial *trial, const Spirv *modules, Message *error) {
     trial->activity = "the driver, on an optimized module";
     Words actual = execute(trial, modules, true);
     return same_words(&trial->expected, &actual, error);
+}
+
+/* The first number is only hashed, so any value will do. This one swaps the guards that hold with
+ * those that do not. */
+static bool agrees_after_change(Trial *trial, const Spirv *modules, Message *error) {
+    if (!trial->rig)
+        return true;
+    Words before = trial->expected;
+    trial->shader.numbers[0] ^= 1;
+    trial->activity = "the driver, on the original";
+    trial->expected = execute(trial, trial->inputs, false);
+    bool agreed = agrees(trial, modules, error);
+    trial->shader.numbers[0] ^= 1;
+    trial->expected = before;
+    return agreed;
 }
 
 static bool has_needed_counter(Spirv module) {
@@ -119,7 +163,8 @@ bool hone_is_right(Trial *trial, HonePassSet disabled, Outputs *outputs, Message
         modules[i] = module_to_use(trial->inputs[i], &outputs->stages[i]);
         rewritten |= outputs->stages[i].words != NULL;
     }
-    return !rewritten || agrees(trial, modules, error);
+    return !rewritten || (agrees(trial, modules, error) &&
+                          (!options.guard_count || agrees_after_change(trial, modules, error)));
 }
 
 void outputs_free(Outputs *outputs) {

@@ -14,6 +14,8 @@ typedef struct Trial {
     Spirv inputs[MAX_STAGES];
     HoneOptions options;
     HoneSpecValue spec_values[SPEC_COUNT];
+    HoneGuard guards[2];
+    HoneWordValue guarded_values[2][HONE_MAX_UNIFORM_WORDS];
     Words expected;
     const char *volatile activity; /* for naming a crash */
 } Trial;

@@ -24,6 +24,13 @@ static const struct {
     {"an integer loop whose result is converted", 0,
      "uint h = 0u; for (uint k = 0u; k < count; k++) h += src[k] * k; x *= float(h & 255u);"},
     {"a branch that no float comes out of", 0, "if (mode == 1u) dst[i] = uint(x * 0.3 * 1.7);"},
+    {"a maximum that is only stored", 0,
+     "float top = -1e20; for (uint k = 0u; k < count; k++) top = max(top, x * float(src[k] & 7u));"
+     "dst[i] = top > x * 3.5 ? 1u : 2u;"},
+    {"a bounds check that its limit keeps open", COUNT,
+     "x *= 0.3; if (i / width + 1u < count) { dst[i] = 1u; x *= 1.7; } x *= 0.9;"},
+    {"a bounds check that a divisor settles", WIDTH,
+     "x *= 0.3; if (i % width < 24u) { dst[i] = 1u; x *= 1.7; } x *= 0.9;"},
     {"a converted factor", COUNT, "x = x * 0.3 * float(count + 2u) + float(i % count);"},
     {"one lane of a converted vector", COUNT,
      "vec2 v = vec2(uvec2(i % count, count)); x = dot(x * 0.3 * v, v);"},
@@ -37,8 +44,8 @@ static const struct {
      "for (uint k = 0u; k < count; k++) dst[i] ^= floatBitsToUint(x * 0.3 * float(k));"},
     {"an index into a table", MODE,
      "const float t[3] = {0.7, 1.7, 2.7}; x = x * 0.3 * t[mode % 3u]; if (mode > 5u) dst[i] = 1u;"},
-    {"a function's returns", MODE | WIDTH, "x = pick(pick(pick(x * 0.3) * 0.9) * 0.9) * 0.9;"},
-    {"a local array", MODE | WIDTH,
+    {"a function's returns", MODE, "x = pick(pick(pick(x * 0.3) * 0.9) * 0.9) * 0.9;"},
+    {"a local array", MODE,
      "float a[4] = {x, x, x, x}; if (mode == 1u) a[i & 3u] *= 1.7; x = a[src[i] & 3u] * 0.9;"},
 };
 

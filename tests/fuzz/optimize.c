@@ -78,6 +78,14 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     memcpy(&fuzzed, data, offset);
     HoneSpecValue values[FUZZ_SPEC_VALUES];
     HoneOptions options = decode(&fuzzed, values);
+    HoneWordValue guarded[2 * FUZZ_PUSH_WORDS];
+    for (uint32_t i = 0; i < 2 * FUZZ_PUSH_WORDS; i++)
+        guarded[i] = (HoneWordValue){{i % 2 ? HONE_PUSH_CONSTANTS : 0, 2, i / 2 * 4},
+                                     fuzzed.push_words[i / 2]};
+    const HoneGuard guards[] = {{guarded, COUNT_OF(guarded)}, {guarded, 2}};
+    options.guards = guards;
+    options.guard_count = fuzzed.flags & FUZZ_GUARD ? COUNT_OF(guards) : 0;
+    options.report_address = fuzzed.flags & FUZZ_REPORT ? 1u << 20 : 0;
 
     /* A block of exactly the module's size, so that the sanitizer sees any read past it. */
     Spirv input = {.count = (size - offset) / sizeof(uint32_t)};

@@ -12,7 +12,9 @@
 typedef enum FuzzFlag {
     FUZZ_SPECIALIZE = 1,
     FUZZ_KEEP_ONLY_MAIN = 2,
-    FUZZ_FIND_PUSH_WORDS = 4
+    FUZZ_FIND_PUSH_WORDS = 4,
+    FUZZ_GUARD = 8, /* on `push_words`, as push constants and as a uniform buffer */
+    FUZZ_REPORT = 16
 } FuzzFlag;
 
 typedef struct FuzzOptions {

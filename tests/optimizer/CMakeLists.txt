@@ -1,5 +1,5 @@
 add_library(test_cases STATIC assembly.c case_file.c case_input.c listing.c verdict.c)
-target_link_libraries(test_cases PUBLIC test_support)
+target_link_libraries(test_cases PUBLIC test_support hone_tuning)
 
 add_executable(pass-tests expectations.c runner.c)
 target_link_libraries(pass-tests PRIVATE test_cases)

@@ -53,6 +53,12 @@ static void apply_setting(Settings *settings, const Line *line) {
     options->specialize |= strcmp(line->key, "specialize") == 0;
     options->is_final |= strcmp(line->key, "final") == 0;
     options->find_decisive_push_words |= strcmp(line->key, "decisive") == 0;
+    if (strcmp(line->key, "words") == 0)
+        options->survey = &settings->survey;
+    if (strcmp(line->key, "report") == 0)
+        options->report_address = strtoull(line->value, NULL, 0);
+    if (strcmp(line->key, "guard") == 0 && guards_read(&settings->guards, text_of(line->value)))
+        die("'%s' is no guard", line->value);
     while (strcmp(line->key, "spec") == 0 && next_pair(&list, &key, &bits)) {
         if (options->spec_value_count == MAX_SPEC_VALUES)
             die("more than %d specialization values", MAX_SPEC_VALUES);
@@ -71,6 +77,7 @@ void read_settings(const Case *test, Settings *settings) {
         .options = {.spec_values = settings->spec_values, .push_words = settings->push_words}};
     for_each_line (line, test)
         apply_setting(settings, line);
+    guards_lend(&settings->guards, settings->guard_views, &settings->options);
 }
 
 static bool mentions(const Case *test, const char *text) {

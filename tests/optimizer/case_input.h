@@ -5,7 +5,7 @@
 #include "case_file.h"
 #include "support/glsl.h"
 
-#include <hone.h>
+#include "tuning/guards.h"
 
 #define MAX_SPEC_VALUES 32
 
@@ -14,6 +14,9 @@ typedef struct Settings {
     HoneOptions options;
     HoneSpecValue spec_values[MAX_SPEC_VALUES];
     uint32_t push_words[HONE_MAX_PUSH_WORDS];
+    Guards guards;
+    HoneGuard guard_views[HONE_MAX_GUARDS];
+    HoneSurvey survey;
 } Settings;
 
 void read_settings(const Case *test, Settings *settings);

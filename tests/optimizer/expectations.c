@@ -3,8 +3,10 @@
 #include "assembly.h"
 #include "support/files.h"
 #include "support/options.h"
+#include "tuning/guards.h"
 
 #include <fnmatch.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -106,6 +108,16 @@ static bool decisive(Outcome *outcome, const Line *directive, Message *found) {
     return expected == outcome->output->decisive_push_words;
 }
 
+static bool words(Outcome *outcome, const Line *directive, Message *found) {
+    const HoneSurvey *survey = outcome->options->survey;
+    char list[sizeof found->text] = "";
+    for (const HoneUniformWord *it = survey->words; it < survey->words + survey->word_count; it++)
+        snprintf(list + strlen(list), sizeof list - strlen(list), "%s%s%s", *list ? " " : "",
+                 address_text(it->address).text, it->traits & HONE_WORD_DECISIVE ? "!" : "");
+    set_message(found, "%s", *list ? list : "none");
+    return strcmp(found->text, directive->value) == 0;
+}
+
 static bool refused(Outcome *outcome, const Line *directive, Message *found) {
     static const char *const names[] = {"success", "malformed",     "unsupported",
                                         "limit",   "out-of-memory", "argument"};
@@ -123,7 +135,8 @@ Expectation *expectation_named(const char *key) {
     } table[] = {{"expect", expect}, {"then", then},           {"absent", absent},
                  {"count", count},   {"gives", gives},         {"count-opcode", count_opcode},
                  {"stores", stores}, {"unchanged", unchanged}, {"at-most", at_most},
-                 {"fired", fired},   {"refused", refused},     {"decisive", decisive}};
+                 {"fired", fired},   {"refused", refused},     {"decisive", decisive},
+                 {"words", words}};
     for (size_t i = 0; i < COUNT_OF(table); i++)
         if (strcmp(table[i].key, key) == 0)
             return table[i].check;

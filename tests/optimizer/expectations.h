@@ -9,6 +9,7 @@
 
 typedef struct Outcome {
     HoneResult result;
+    const HoneOptions *options;
     const HoneOutput *output;
     Spirv module; /* the output, or the input where Hone left that alone */
     Listing listing;

@@ -94,7 +94,7 @@ TEST(bad_arguments_are_named) {
                  {{.stage = 15}, "stage"},
                  {{.spec_value_count = 1}, "not given"},
                  {{.baked_push_words = 1}, "not given"},
-                 {{.reserved[14] = 1}, "later release"},
+                 {{.reserved[0] = 1}, "later release"},
                  {{.entry_point = "mainly"}, "\"mainly\""}};
     for (size_t i = 0; i < COUNT_OF(wrong); i++)
         assert_refused(module, &wrong[i].options, HONE_ERROR_ARGUMENT, wrong[i].cause);

@@ -11,7 +11,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define SETTINGS "@(|level|passes|specialize|final|spec|push|entry|spirv|debug|needs|invalid-input)"
+#define SETTINGS                                                                                   \
+    "@(|level|passes|specialize|final|spec|push|guard|report|entry|spirv|debug|needs|invalid-"     \
+    "input)"
 
 typedef struct Run {
     Cases cases;
@@ -52,7 +54,7 @@ static Verdict optimize_and_check(const Run *run, const Case *test, Spirv input,
     Settings settings;
     read_settings(test, &settings);
     HoneOutput output;
-    Outcome outcome = {.output = &output};
+    Outcome outcome = {.options = &settings.options, .output = &output};
     outcome.result = hone_optimize(input.words, input.count, &settings.options, &output);
     outcome.module = module_to_use(input, &output);
     outcome.listing = list_module(outcome.module);

@@ -3,7 +3,7 @@
 source "$(dirname "$0")/../support/harness.sh"
 
 # What each part may include besides itself. A file belongs to the longest name that it starts with.
-public="os optimizer/include settings"
+public="os optimizer/include settings tuning"
 floor="$public layer/base layer/rewrite layer/tracking"
 core="optimizer/include optimizer/core"
 declare -A allowed=(
@@ -16,6 +16,7 @@ declare -A allowed=(
   [optimizer/passes]="$core optimizer/analysis optimizer/rules optimizer/cloning"
   [optimizer]="$core optimizer/analysis optimizer/rules optimizer/cloning optimizer/passes"
   [settings]="os optimizer/include"
+  [tuning]="os optimizer/include settings"
   [layer/base]="$public"
   [layer/rewrite]="$public layer/base"
   [layer/tracking]="$public layer/base layer/rewrite"
@@ -76,7 +77,7 @@ circles() {
 }
 
 test_the_project_keeps_its_order() {
-  (cd "$SOURCE" && list_includes os optimizer settings layer cli gpu samples tests) |
+  (cd "$SOURCE" && list_includes os optimizer settings tuning layer cli gpu samples tests) |
     grep -vxF "$exceptions" >includes
   has includes '^layer/base/chain.c layer/base/chain.h$'
   wrong_directions <includes >out

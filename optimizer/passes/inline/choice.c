@@ -138,7 +138,8 @@ bool should_inline(Module *m, Id call, const Function *callee) {
         (is_enabled(m, PASS_RANGES) || is_enabled(m, PASS_LOOP_GUARDS)) && !m->awaits_values)
         return true;
     /* Baked values also travel through memory, where only inlining can follow them. */
-    if (m->has_baked_values || callee->reads_copy || passes_large_array(m, call))
+    if (m->has_baked_values || m->will_speculate || callee->reads_copy ||
+        passes_large_array(m, call))
         return true;
     bool is_useful = m->may_copy_functions && has_useful_constants(m, call, callee);
     m->has_copied_functions |= is_useful;

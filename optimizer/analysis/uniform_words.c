@@ -1,0 +1,113 @@
+#include "analysis/uniform_words.h"
+
+enum {
+    MAX_LANE_MOVES = 8
+};
+
+/* Steps back over an instruction that moves a lane without changing a bit of it. */
+static bool step_to_source_lane(const Module *m, Id *value, uint32_t *lane) {
+    Id source = operand(m, *value, 0);
+    uint32_t op = opcode(m, *value), lanes = vector_length(m, type_of(m, source));
+    if (op == SpvOpCompositeExtract && lanes) {
+        *lane = literal(m, *value, 1);
+    } else if (op == SpvOpVectorShuffle) {
+        *lane = literal(m, *value, 2 + *lane);
+        source = operand(m, *value, *lane >= lanes);
+        *lane -= *lane >= lanes ? lanes : 0;
+    } else if (op != SpvOpBitcast || shape_of(m, source).lanes != shape_of(m, *value).lanes) {
+        return false;
+    }
+    *value = source;
+    return true;
+}
+
+static bool enter_member(Module *m, Id *type, uint64_t *offset, uint32_t index) {
+    Id outer = *type;
+    if (index >= member_count(m, outer))
+        return false;
+    *type = member_type(m, outer, index);
+    if (opcode(m, outer) == SpvOpTypeVector) {
+        *offset += index * shape_of_type(m, outer).width / 8;
+        return true;
+    }
+    if (opcode(m, outer) == SpvOpTypeStruct) {
+        Id decoration = find_member_decoration(m, outer, index, SpvDecorationOffset);
+        *offset += literal(m, decoration, 3);
+        return decoration;
+    }
+    Id stride = find_decoration(m, outer, SpvDecorationArrayStride);
+    *offset += (uint64_t)index * literal(m, stride, 2);
+    return stride && *offset <= INT32_MAX;
+}
+
+/* An element of an array of descriptors is left out: it need not be bound. */
+static bool find_block_address(Module *m, Id variable, HoneWordAddress *address) {
+    *address = (HoneWordAddress){.set = HONE_PUSH_CONSTANTS};
+    if (opcode(m, variable) != SpvOpVariable)
+        return false;
+    if (storage_class(m, variable) != SpvStorageClassUniform)
+        return storage_class(m, variable) == SpvStorageClassPushConstant;
+    Id set = find_decoration(m, variable, SpvDecorationDescriptorSet);
+    Id binding = find_decoration(m, variable, SpvDecorationBinding);
+    *address = (HoneWordAddress){literal(m, set, 2), literal(m, binding, 2), 0};
+    return set && binding && address->set != HONE_PUSH_CONSTANTS && is_immutable(m, variable) &&
+           !is_descriptor_array(m, variable);
+}
+
+bool find_place(Module *m, Id value, uint32_t lane, Place *place) {
+    Shape shape = shape_of(m, value);
+    for (int moves = 0; moves < MAX_LANE_MOVES && step_to_source_lane(m, &value, &lane);)
+        moves++;
+    Origin origin;
+    if (lane >= shape_of(m, value).lanes || !find_origin(m, NULL, value, &origin) ||
+        !find_block_address(m, origin.path.base, &place->address) ||
+        (vector_length(m, type_of(m, value)) &&
+         !extend_path(&origin.path, &(Id){lane | LITERAL_INDEX}, 1)))
+        return false;
+    place->path = origin.path;
+    place->type = pointee_type(m, origin.path.base);
+    uint64_t offset = 0;
+    for (uint32_t i = 0; i < origin.path.count; i++)
+        if (!enter_member(m, &place->type, &offset, index_value(m, origin.path.indices[i])))
+            return false;
+    place->address.offset = (uint32_t)offset;
+    Shape stored = shape_of_type(m, place->type);
+    return offset <= INT32_MAX && stored.lanes == 1 && stored.width == shape.width &&
+           shape.width >= 8;
+}
+
+static uint64_t push_words_at(const Module *m, const Place *place) {
+    Shape shape = shape_of_type(m, place->type);
+    uint32_t offset = place->address.offset, end = offset + shape.width / 8u;
+    if (place->address.set != HONE_PUSH_CONSTANTS || shape.kind != KIND_INT ||
+        end > HONE_MAX_PUSH_WORDS * 4)
+        return 0;
+    return low_bits((end + 3) / 4) & ~low_bits(offset / 4);
+}
+
+static uint64_t numbered_word(WordTable *table, const Place *place, Shape shape) {
+    if (shape.width != 32)
+        return 0;
+    for (uint32_t i = 0; i < table->count; i++)
+        if (same_address(table->places[i].address, place->address))
+            return (uint64_t)1 << i;
+    bool is_float = shape.kind == KIND_FLOAT;
+    if (table->count == HONE_MAX_UNIFORM_WORDS ||
+        !(is_float ? table->takes_floats : table->takes_integers))
+        return 0;
+    table->floats |= (uint64_t)is_float << table->count;
+    table->places[table->count] = *place;
+    return (uint64_t)1 << table->count++;
+}
+
+bool is_copy_of_words(Module *m, WordTable *table, Id value, uint64_t *words) {
+    Shape shape = shape_of(m, value);
+    Place places[MAX_LANES];
+    for (uint32_t lane = 0; lane < shape.lanes; lane++)
+        if (!find_place(m, value, lane, &places[lane]))
+            return false;
+    for (uint32_t lane = 0; lane < shape.lanes; lane++)
+        *words |= table->places ? numbered_word(table, &places[lane], shape)
+                                : push_words_at(m, &places[lane]);
+    return shape.lanes;
+}
