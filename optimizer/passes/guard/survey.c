@@ -36,7 +36,7 @@ static void number_used_words(Module *m, WordTable *table) {
                         is_copy_of_words(m, table, operand(m, inst, i), &unused);
 }
 
-static bool comes_before(HoneWordAddress a, HoneWordAddress b) {
+static bool has_lower_address(HoneWordAddress a, HoneWordAddress b) {
     if (a.set != b.set)
         return a.set < b.set;
     return a.binding != b.binding ? a.binding < b.binding : a.offset < b.offset;
@@ -44,7 +44,7 @@ static bool comes_before(HoneWordAddress a, HoneWordAddress b) {
 
 static void add_to_survey(Survey *survey, const Place *place, uint32_t traits) {
     uint32_t at = survey->found.word_count++;
-    for (; at && comes_before(place->address, survey->places[at - 1].address); at--) {
+    for (; at && has_lower_address(place->address, survey->places[at - 1].address); at--) {
         survey->places[at] = survey->places[at - 1];
         survey->found.words[at] = survey->found.words[at - 1];
     }
