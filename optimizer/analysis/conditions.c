@@ -4,7 +4,7 @@ enum {
     MAX_CONNECTIVES = 12 /* looked through in one condition */
 };
 
-bool read_comparison(const Module *m, Scalar comparison, bool truth, Fact *fact) {
+bool read_comparison(const Module *m, Scalar comparison, Fact *fact) {
     static const struct {
         Ordering ordering;
         bool is_reversed;
@@ -15,23 +15,19 @@ bool read_comparison(const Module *m, Scalar comparison, bool truth, Fact *fact)
         {{BELOW, UNSIGNED}, false},   {{BELOW, SIGNED}, false},     /* less */
         {{AT_MOST, UNSIGNED}, false}, {{AT_MOST, SIGNED}, false},   /* less or equal */
     };
-    static const Relation denied[] = {
-        [EQUAL] = UNEQUAL, [UNEQUAL] = EQUAL, [BELOW] = AT_MOST, [AT_MOST] = BELOW};
     uint32_t index = operation_of(m, comparison) - SpvOpIEqual;
     if (index >= sizeof meanings / sizeof *meanings)
         return false;
-    /* !(a < b) = b <= a */
-    bool is_reversed = meanings[index].is_reversed == truth;
+    bool is_reversed = meanings[index].is_reversed;
     *fact = (Fact){argument_of(m, comparison, is_reversed),
-                   argument_of(m, comparison, !is_reversed), meanings[index].ordering, NULL};
-    if (!truth)
-        fact->ordering.relation = denied[fact->ordering.relation];
+                   argument_of(m, comparison, !is_reversed), .ordering = meanings[index].ordering};
     return true;
 }
 
 typedef struct Assumption {
     Module *m;
     const Fact *facts;
+    const Block *source;
     uint32_t connectives_left;
 } Assumption;
 
@@ -39,6 +35,7 @@ static void add_fact(Assumption *a, Fact fact) {
     Fact *kept = take_scratch(a->m, sizeof fact);
     *kept = fact;
     kept->earlier = a->facts;
+    kept->source = a->source;
     a->facts = kept;
 }
 
@@ -73,8 +70,8 @@ static void assume_parts(Assumption *a, Scalar condition, bool truth) {
     Module *m = a->m;
     uint32_t code = operation_of(m, condition);
     Fact fact;
-    if (read_comparison(m, condition, truth, &fact)) {
-        add_fact(a, fact);
+    if (read_comparison(m, condition, &fact)) {
+        add_fact(a, truth ? fact : denial_of(&fact));
         return;
     }
     if (!a->connectives_left)
@@ -104,7 +101,7 @@ static void assume_parts(Assumption *a, Scalar condition, bool truth) {
 }
 
 const Fact *assume(Module *m, const Fact *facts, Scalar condition, bool truth) {
-    Assumption a = {m, facts, MAX_CONNECTIVES};
+    Assumption a = {m, facts, NULL, MAX_CONNECTIVES};
     assume_parts(&a, condition, truth);
     return a.facts;
 }
@@ -123,9 +120,11 @@ Conditions *find_conditions(Module *m, Function *function) {
         Id branch = terminator_of(m, block->label);
         if (opcode(m, branch) != SpvOpBranchConditional || block->successor_count != 2)
             continue;
-        for (int side = 0; side < 2; side++)
-            own->on_exit[side] =
-                assume(m, own->on_entry, scalar_of(m, operand(m, branch, 0), 0), !side);
+        for (int side = 0; side < 2; side++) {
+            Assumption a = {m, own->on_entry, block, MAX_CONNECTIVES};
+            assume_parts(&a, scalar_of(m, operand(m, branch, 0), 0), !side);
+            own->on_exit[side] = a.facts;
+        }
     }
     return all;
 }

@@ -11,6 +11,7 @@ typedef struct Fact {
     Scalar left, right;
     Ordering ordering;
     const struct Fact *earlier;
+    const Block *source; /* whose branch gave it, if any did */
 } Fact;
 
 enum {
@@ -23,8 +24,16 @@ enum {
         for (const Fact *fact = (facts); fact && fact##_left--; fact = fact->earlier)
 /* NOLINTEND(bugprone-macro-parentheses) */
 
-/* What an integer comparison says when it has this truth. Fails for anything else. */
-INTERNAL bool read_comparison(const Module *m, Scalar comparison, bool truth, Fact *fact);
+/* What an integer comparison says. Fails for anything else. */
+INTERNAL bool read_comparison(const Module *m, Scalar comparison, Fact *fact);
+
+/* !(a < b) = b <= a */
+static inline Fact denial_of(const Fact *fact) {
+    static const Relation opposites[] = {
+        [EQUAL] = UNEQUAL, [UNEQUAL] = EQUAL, [BELOW] = AT_MOST, [AT_MOST] = BELOW};
+    return (Fact){fact->right, fact->left,
+                  .ordering = {opposites[fact->ordering.relation], fact->ordering.order}};
+}
 
 /* `facts`, and what follows from a boolean having this truth. */
 INTERNAL const Fact *assume(Module *m, const Fact *facts, Scalar condition, bool truth);

@@ -78,10 +78,8 @@ static void make_table(Ranges *r) {
 
 Range truth_given(const Ranges *r, const Fact *facts, Scalar condition) {
     Fact claim;
-    for (int truth = 0; truth < 2; truth++)
-        if (read_comparison(r->m, condition, truth, &claim) && follows_from(r, facts, &claim))
-            return exactly(1, (uint64_t)truth);
-    return range_given(r, NULL, condition);
+    return read_comparison(r->m, condition, &claim) ? truth_of(r, facts, &claim)
+                                                    : range_given(r, NULL, condition);
 }
 
 /* Each arm counts only under the condition that picks it. */

@@ -1,5 +1,9 @@
 #include "analysis/ranges.h"
 
+enum {
+    MAX_FACTS_USED = 4 /* about one value */
+};
+
 static Range range_anywhere(const Ranges *r, Scalar s) {
     uint64_t bits;
     const Range *found = range_in_table(r, s);
@@ -9,18 +13,31 @@ static Range range_anywhere(const Ranges *r, Scalar s) {
     return read_scalar(r->m, s, &bits) ? exactly(width, bits) : any_value(width);
 }
 
+/* The next fact about `s` among the latest ones. None from before its definition can be. */
+static const Fact *next_fact_about(const Ranges *r, const Fact *facts, Scalar s) {
+    if (!(note(r->places, s.value) & IS_COMPARED) || is_constant(r->m, s.value))
+        return NULL;
+    uint32_t defined_at =
+        is_in_block(r->m, s.value) ? r->m->rows[parent_of(r->m, s.value)].position : 0;
+    for_each_fact (fact, facts) {
+        if (fact->source && fact->source->position < defined_at)
+            break;
+        if ((is_same_scalar(fact->left, s) || is_same_scalar(fact->right, s)) && is_sound(r, fact))
+            return fact;
+    }
+    return NULL;
+}
+
 /* With `goes_on`, the other side of a fact is narrowed too: i < n, n <= 8. */
 static Range narrowed_by(const Ranges *r, const Fact *facts, Scalar s, bool goes_on) {
     Range range = range_anywhere(r, s);
-    if (!(note(r->places, s.value) & IS_COMPARED) || is_single(&range))
-        return range;
-    for_each_fact (fact, facts) {
+    const Fact *fact = facts;
+    for (int used = 0; used < MAX_FACTS_USED && (fact = next_fact_about(r, fact, s)); used++) {
         bool is_left = is_same_scalar(fact->left, s);
-        if (!(is_left || is_same_scalar(fact->right, s)) || !is_sound(r, fact))
-            continue;
         Scalar other = is_left ? fact->right : fact->left;
         Range bound = goes_on ? narrowed_by(r, facts, other, false) : range_anywhere(r, other);
         range = given(&range, fact->ordering, is_left, &bound);
+        fact = fact->earlier;
     }
     return range;
 }
@@ -50,12 +67,16 @@ static bool implies(const Module *m, const Fact *fact, const Fact *claim) {
            offset == low_bits(width_of(m, claim->right));
 }
 
-bool follows_from(const Ranges *r, const Fact *facts, const Fact *claim) {
+Range truth_of(const Ranges *r, const Fact *facts, const Fact *claim) {
     Range left = range_given(r, facts, claim->left), right = range_given(r, facts, claim->right);
-    if (always(&left, claim->ordering, &right))
-        return true;
-    for_each_fact (fact, note(r->places, claim->left.value) & IS_COMPARED ? facts : NULL)
-        if (implies(r->m, fact, claim) && is_sound(r, fact))
-            return true;
-    return false;
+    Fact denial = denial_of(claim);
+    bool holds = always(&left, claim->ordering, &right);
+    bool fails = always(&right, denial.ordering, &left);
+    for (int used = 0; used < MAX_FACTS_USED && (facts = next_fact_about(r, facts, claim->left));
+         used++) {
+        holds |= implies(r->m, facts, claim);
+        fails |= implies(r->m, facts, &denial);
+        facts = facts->earlier;
+    }
+    return holds || fails ? exactly(1, holds) : any_value(1);
 }

@@ -16,7 +16,6 @@ typedef struct Ranges {
 
 #define UNBOUNDED UINT64_MAX
 
-
 enum {
     IS_COMPARED = 1, /* some fact is about it */
     IS_UNSTABLE = 2, /* it may be another value at each use, so no fact is */
@@ -40,7 +39,7 @@ static inline bool is_sound(const Ranges *r, const Fact *fact) {
 
 INTERNAL Range range_given(const Ranges *r, const Fact *facts, Scalar s);
 
-/* Whether `claim` is sure to hold. */
-INTERNAL bool follows_from(const Ranges *r, const Fact *facts, const Fact *claim);
+/* As the range of a boolean. */
+INTERNAL Range truth_of(const Ranges *r, const Fact *facts, const Fact *claim);
 
 #endif

@@ -19,8 +19,9 @@ static Scalar argument_at(const Site *s, uint32_t index, uint32_t lane) {
 /* In every lane, as with all the questions here. */
 static bool are_in_order(const Site *s, uint32_t left, Ordering ordering, uint32_t right) {
     for (uint32_t lane = 0; lane < s->shape.lanes; lane++) {
-        Fact claim = {argument_at(s, left, lane), argument_at(s, right, lane), ordering, NULL};
-        if (!follows_from(s->ranges, s->facts, &claim))
+        Fact claim = {argument_at(s, left, lane), argument_at(s, right, lane),
+                      .ordering = ordering};
+        if (!truth_of(s->ranges, s->facts, &claim).ones)
             return false;
     }
     return true;
@@ -112,7 +113,8 @@ static Id simpler_value(Module *m, const Site *s) {
 /* A comparison from further up may be decided here. */
 static bool decide_condition(Module *m, const Site *s) {
     Id condition = operand(m, s->inst, 0);
-    if (is_constant(m, condition) || shape_of(m, condition).lanes != 1)
+    if (is_constant(m, condition) || parent_of(m, condition) == parent_of(m, s->inst) ||
+        shape_of(m, condition).lanes != 1)
         return false;
     Range truth = truth_given(s->ranges, s->facts, scalar_of(m, condition, 0));
     if (!is_single(&truth))
