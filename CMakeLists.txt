@@ -1,6 +1,6 @@
 cmake_minimum_required(VERSION 3.21)
 set(parent_version "${CMAKE_PROJECT_VERSION}")
-project(hone VERSION 0.2.0 LANGUAGES C
+project(hone VERSION 0.3.0 LANGUAGES C
         DESCRIPTION "A Vulkan layer that optimizes SPIR-V as it reaches the driver")
 
 include(cmake/Library.cmake)
