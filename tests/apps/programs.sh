@@ -123,7 +123,8 @@ program_d3d11() {
 prepare_retroarch() {
   use_system retroarch retroarch libvulkan1
   python3 "$here/make_preset.py" "$work/preset"
-  command=(env HOME=. "${inside[@]}" retroarch --config "$here/retroarch.cfg"
+  cp "$here/retroarch.cfg" "$work" # it writes playlists beside this
+  command=(env HOME=. "${inside[@]}" retroarch --config "$work/retroarch.cfg"
     --set-shader "${preset:-$work/preset/glow.slangp}" --max-frames 3 --max-frames-ss
     --max-frames-ss-path out.png "$work/preset/picture.tga")
 }
