@@ -6,6 +6,7 @@
 #include "passes/passes.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 typedef struct Job {
     void (*work)(Module *m, const struct Job *job);
@@ -163,4 +164,28 @@ void hone_interface_free(HoneInterface *info) {
         return;
     free(info->spec_constants);
     *info = (HoneInterface){0};
+}
+
+/* The other strings of debug information are names of types and variables, and source text. */
+static bool looks_like_file(const char *string) {
+    const char *dot = strrchr(string, '.');
+    return dot && dot[1] && !strpbrk(dot, " )>") && !strpbrk(string, "\n;%");
+}
+
+/* Without the reader, which leaves out the debug information of some compilers. */
+const char *hone_source_file(const uint32_t *words, size_t word_count) {
+    if (!words || word_count < HEADER_WORDS || words[0] != SpvMagicNumber)
+        return NULL;
+    for (size_t at = HEADER_WORDS, length; at < word_count; at += length) {
+        uint32_t op = words[at] & SpvOpCodeMask;
+        length = words[at] >> SpvWordCountShift;
+        if (!length || length > word_count - at || op == SpvOpFunction)
+            break;
+        if (op != SpvOpString || length < 3)
+            continue;
+        const char *string = (const char *)&words[at + 2];
+        if (memchr(string, 0, (length - 2) * sizeof *words) && looks_like_file(string))
+            return string;
+    }
+    return NULL;
 }

@@ -55,6 +55,10 @@ bool os_is_regular_file(const char *path);
 bool os_is_same_file(const char *path, const char *other_path);
 bool os_exists(const char *path);
 
+/* Changes when the file is written or replaced, even with the same bytes, once a tick of the file
+ * system's clock has passed. 0 if there is no such file. */
+uint64_t os_file_stamp(const char *path);
+
 /* The path made absolute against the working folder, from malloc; or NULL. It need not exist. */
 char *os_absolute_path(const char *path);
 

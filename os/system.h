@@ -37,12 +37,15 @@ bool os_is_privileged(void);
 /* The running executable's path, from malloc; or NULL. */
 char *os_executable_path(void);
 
-/* The name that the program was started by, without its folder. Under Wine it is the Windows
- * program's, such as "Game.exe". */
+/* The name that the program was started by, without its folder or arguments. Under Wine it is the
+ * Windows program's, such as "Game.exe". */
 const char *os_executable_name(void);
 
 /* Whether the system takes two names, the first of `length` bytes, for one file's. */
 bool os_is_same_name(const char *name, size_t length, const char *other);
+
+/* Whether this process is known to skip its exit handlers, as Chromium's GPU process does. */
+bool os_ends_without_notice(void);
 
 /* What an errno value means. Safe on any thread. */
 const char *os_error_text(int error);

@@ -71,20 +71,13 @@ bool hash_set_has(const HashSet *set, uint64_t hash) {
     return set->count && bsearch(&hash, set->sorted, set->count, sizeof hash, by_value);
 }
 
-static Text file_name(Text path) {
-    Text name = path;
-    while (path.length > 0)
-        name = text_take(&path, "/\\");
-    return name;
-}
-
 static bool names_program(Text item, const char *name) {
-    item = file_name(item);
+    item = text_file_name(item);
     return text_equals(item, name) || os_is_same_name(item.start, item.length, name);
 }
 
 bool list_has_program(Text list, const char *executable) {
-    const char *name = file_name(text_of(executable)).start;
+    const char *name = text_file_name(text_of(executable)).start;
     /* Quotes around the whole value are gone, so it may be one name with a comma. */
     bool found = names_program(list, name);
     for (list = without_brackets(list); !found && list.length > 0;)

@@ -110,6 +110,15 @@ static Mistake check_passes(const char *value) {
     return (Mistake){{unknown, strcspn(unknown, ",")}, "a pass that `hone passes` lists"};
 }
 
+static Mistake check_frames(const char *value) {
+    for (Text list = text_of(value); list.length > 0;) {
+        Text number = text_take(&list, ",");
+        if (!is_made_of(number, "0123456789") || is_made_of(number, "0"))
+            return (Mistake){number, "a frame's number, from 1"};
+    }
+    return (Mistake){0};
+}
+
 static Mistake check(SettingId id, const char *value) {
     const SettingInfo *info = &setting_table[id];
     if (info->type == SETTING_TYPE_FLAG && !parse_flag(value))
@@ -120,6 +129,8 @@ static Mistake check(SettingId id, const char *value) {
         return (Mistake){list_find_non_hash(value), "a hash of 16 hexadecimal digits"};
     if (id == SETTING_PASSES)
         return check_passes(value);
+    if (id == SETTING_CHECK_FRAMES)
+        return check_frames(value);
     if (info->type == SETTING_TYPE_LIST)
         return (Mistake){list_find_open_quote(text_of(value)), "a closing quote"};
     Text rest = text_of(value), inside;
@@ -176,7 +187,8 @@ static char *accepted_value(Settings *settings, SettingId id, Text value, const 
     if (id == SETTING_SKIP_SHADERS && text_take_prefix(&value, "@")) {
         given = words_in_file(settings, value);
     } else {
-        bool is_words = id == SETTING_SKIP_SHADERS || id == SETTING_PASSES;
+        bool is_words =
+            id == SETTING_SKIP_SHADERS || id == SETTING_PASSES || id == SETTING_CHECK_FRAMES;
         given = is_words ? list_of_words(value) : copy_of(value);
         settings->out_of_memory |= !given;
     }
@@ -258,6 +270,13 @@ bool settings_skip_shader(const Settings *settings, uint64_t hash) {
     return hash_set_has(&settings->skipped_shaders[source], hash);
 }
 
-bool settings_skip_app(const Settings *settings, const char *executable) {
-    return list_has_program(text_of(settings_text(settings, SETTING_SKIP_APPS)), executable);
+bool settings_list_app(const Settings *settings, SettingId id, const char *executable) {
+    return list_has_program(text_of(settings_text(settings, id)), executable);
+}
+
+bool settings_check_frame(const Settings *settings, uint64_t frame) {
+    for (Text list = text_of(settings_text(settings, SETTING_CHECK_FRAMES)); list.length > 0;)
+        if (strtoull(text_take(&list, ",").start, NULL, 10) == frame)
+            return true;
+    return false;
 }

@@ -95,6 +95,9 @@ const char *settings_path(const Settings *settings, SettingId id);
 HoneOptions settings_options(const Settings *settings);
 
 bool settings_skip_shader(const Settings *settings, uint64_t hash);
-bool settings_skip_app(const Settings *settings, const char *executable);
+bool settings_check_frame(const Settings *settings, uint64_t frame);
+
+/* Whether `skip_apps` or `only_apps` names this executable. */
+bool settings_list_app(const Settings *settings, SettingId id, const char *executable);
 
 #endif

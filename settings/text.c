@@ -90,6 +90,13 @@ static bool is_at_word_end(Text text) {
            text_take_prefix(&text, NO_BREAK_SPACE);
 }
 
+Text text_file_name(Text path) {
+    Text name = path;
+    while (path.length > 0)
+        name = text_take(&path, "/\\");
+    return name;
+}
+
 Quoting text_take_quoted(Text *text, Text *inside) {
     Text rest = *text;
     size_t kind = take_quote(&rest, 0) ? 0 : 1;

@@ -23,6 +23,9 @@ Text text_trim(Text text);
 /* Removes and returns, trimmed, what comes before the first of `separators`. Drops that too. */
 Text text_take(Text *text, const char *separators);
 
+/* What follows the last slash or backslash. */
+Text text_file_name(Text path);
+
 typedef enum Quoting {
     QUOTING_NONE,
     QUOTING_OPEN,

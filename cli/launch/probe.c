@@ -97,6 +97,7 @@ Probe probe_loader(void) {
     export_setting(SETTING_LOG_FILE, scratch_path("log"));
     export_setting(SETTING_PROFILE, scratch_path("profile"));
     export_setting(SETTING_SKIP_APPS, "");
+    export_setting(SETTING_ONLY_APPS, "");
     describe_loader(&probe);
     use_first_device(&probe);
     os_visit_files(dumps, notice_dump, &probe);

@@ -12,6 +12,7 @@
     X(GetPhysicalDeviceProperties2)                                                                \
     X(GetPhysicalDeviceProperties2KHR)                                                             \
     X(GetPhysicalDeviceQueueFamilyProperties)                                                      \
+    X(GetPhysicalDeviceSurfaceCapabilitiesKHR)                                                     \
     X(SetDebugUtilsObjectNameEXT)
 
 typedef struct InstanceCommands {

@@ -13,6 +13,7 @@ typedef struct Source Source;
 typedef enum FeatureId {
     FEATURE_REWRITE,
     FEATURE_PROFILE,
+    FEATURE_FRAMES,
     FEATURE_ADAPTIVE,
     FEATURE_TRACKING,
     FEATURE_COUNT

@@ -71,14 +71,18 @@ static void read_application_settings(Settings *settings, const void *chain) {
 }
 
 /* A program goes by the name it was started with, and by its file's, which a link may hide. */
-static bool is_skipped(const Settings *settings) {
-    if (settings_is(settings, SETTING_SKIP_APPS, ""))
-        return false;
+static bool is_listed(const Settings *settings, SettingId list) {
     char *path = os_executable_path();
-    bool skipped = settings_skip_app(settings, os_executable_name()) ||
-                   (path && settings_skip_app(settings, path));
+    bool listed = settings_list_app(settings, list, os_executable_name()) ||
+                  (path && settings_list_app(settings, list, path));
     free(path);
-    return skipped;
+    return listed;
+}
+
+/* A lone comma is how a variable empties a list. */
+static bool has_names(const Settings *settings, SettingId list) {
+    const char *names = settings_text(settings, list);
+    return names[strspn(names, ",; []\"'")] != 0;
 }
 
 static void log_start(const Instance *instance) {
@@ -108,8 +112,10 @@ void instance_configure(Instance *instance, const VkInstanceCreateInfo *info) {
         log_warning(&instance->log, "%s", settings->warnings[i]);
     if (settings->out_of_memory) {
         log_warning(&instance->log, "off: no memory to read the settings");
-    } else if (is_skipped(settings)) {
+    } else if (has_names(settings, SETTING_SKIP_APPS) && is_listed(settings, SETTING_SKIP_APPS)) {
         log_line(&instance->log, LOG_SUMMARY, "off: %s is in skip_apps", os_executable_name());
+    } else if (has_names(settings, SETTING_ONLY_APPS) && !is_listed(settings, SETTING_ONLY_APPS)) {
+        log_line(&instance->log, LOG_SUMMARY, "off: %s is not in only_apps", os_executable_name());
     } else {
         instance->active = true;
         instance->options = settings_options(settings);

@@ -3,14 +3,14 @@
 #include "layer/adaptive/adaptive.h"
 #include "layer/base/chain.h"
 #include "layer/loader/replicate.h"
+#include "layer/profile/frames.h"
 #include "layer/profile/profile.h"
 #include "layer/rewrite/rewrite.h"
 #include "layer/tracking/tracking.h"
 
 const Feature *const features[FEATURE_COUNT] = {
-    [FEATURE_REWRITE] = &rewrite_feature,
-    [FEATURE_PROFILE] = &profile_feature,
-    [FEATURE_ADAPTIVE] = &adaptive_feature,
+    [FEATURE_REWRITE] = &rewrite_feature,   [FEATURE_PROFILE] = &profile_feature,
+    [FEATURE_FRAMES] = &frames_feature,     [FEATURE_ADAPTIVE] = &adaptive_feature,
     [FEATURE_TRACKING] = &tracking_feature,
 };
 

@@ -1,1 +1,2 @@
-target_sources(hone_layer PRIVATE gpu_time.c json.c pipeline_record.c profile.c records.c)
+target_sources(hone_layer PRIVATE
+  frames.c gpu_time.c json.c picture.c pipeline_record.c profile.c records.c)

@@ -50,6 +50,8 @@ static void add_code(Json *json, const Shader *shader) {
     json_add(json, ",\"hash\":\"%016" PRIx64 "\"", shader->hash);
     if (strchr(shader->name, '-'))
         json_add_text(json, "variant", shader->name);
+    if (*shader->source_file)
+        json_add_text(json, "source", shader->source_file);
     if (shader->instructions_before)
         json_add(json, ",\"instructions_before\":%" PRIu32 ",\"instructions_after\":%" PRIu32,
                  shader->instructions_before, shader->instructions_after);
@@ -68,6 +70,8 @@ static void add_stage(Json *json, const StageRecord *stage) {
     json_add(json, "{\"stage\":\"%s\"", stage_name(stage->stage));
     if (stage->module_name)
         json_add_text(json, "name", stage->module_name);
+    if (stage->shader && stage->choice.entry_point)
+        json_add_text(json, "entry", stage->choice.entry_point);
     if (stage->shader)
         add_code(json, stage->shader);
     json_add(json, "}");
@@ -123,6 +127,7 @@ void profile_pipeline(TrackedPipeline *pipeline, const PipelineRecord *record) {
     bool is_library = record->flags & VK_PIPELINE_CREATE_LIBRARY_BIT_KHR;
     Json json = {0};
     profile_begin(&json, "pipeline");
+    profile_add_moment(&json, os_now_ns());
     json_add(&json,
              ",\"id\":%" PRIu64 ",\"key\":\"%016" PRIx64 "\",\"kind\":\"%s\",\"hone_ns\":%" PRIu64
              ",\"driver_ns\":%" PRIu64 ",\"stages\":[%s]",

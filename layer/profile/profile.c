@@ -17,6 +17,7 @@ static void write_process(const Instance *instance) {
     Json json = {0};
     profile_begin(&json, "process");
     json_add(&json, ",\"format\":%d", FORMAT);
+    profile_add_moment(&json, os_now_ns());
     json_add_text(&json, "hone", hone_version());
     json_add_text(&json, "program", os_executable_name());
     json_add_text(&json, "level", settings_text(&instance->settings, SETTING_LEVEL));
@@ -68,6 +69,8 @@ static void *start(Device *device, const VkDeviceCreateInfo *info) {
     Json json = {0};
     profile_begin(&json, "device");
     json_add_text(&json, "name", device->properties.deviceName);
+    if (device->properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU)
+        json_add(&json, ",\"software\":true");
     profile_write(instance, &json);
     return time;
 }

@@ -20,6 +20,10 @@ void profile_begin(Json *json, const char *type) {
              os_process_id(), first_use_ns());
 }
 
+void profile_add_moment(Json *json, uint64_t at_ns) {
+    json_add(json, ",\"at_ns\":%" PRIu64, at_ns);
+}
+
 static bool append(const char *path, const Json *line, int64_t *offset) {
     if (line->is_incomplete) {
         errno = ENOMEM;

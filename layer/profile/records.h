@@ -8,6 +8,9 @@
 /* Starts a record in an empty Json. */
 void profile_begin(Json *json, const char *type);
 
+/* Adds `at_ns`, a reading of os_now_ns. */
+void profile_add_moment(Json *json, uint64_t at_ns);
+
 /* Ends the record, appends it to the file, and frees it. */
 void profile_write(const Instance *instance, Json *json);
 

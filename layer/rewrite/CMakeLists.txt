@@ -1,5 +1,5 @@
 target_sources(hone_layer PRIVATE batch.c identifiers.c identity.c modules.c pipelines.c rewrite.c
-               shader.c sources.c variants.c)
+               shader.c sources.c summary.c variants.c)
 
 # The grammar decides which modules the optimizer can read, so it is part of the fingerprint.
 set(grammar ${HONE_SPIRV_INCLUDE_DIR}/spirv/unified1/spirv.core.grammar.json)

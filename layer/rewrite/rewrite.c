@@ -5,8 +5,8 @@
 #include "layer/rewrite/identity.h"
 #include "layer/rewrite/modules.h"
 #include "layer/rewrite/pipelines.h"
+#include "layer/rewrite/summary.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 
 static bool watches_shaders(const Instance *instance) {
@@ -30,45 +30,9 @@ static void *start(Device *device, const VkDeviceCreateInfo *info) {
     commands_hook(&device->hooked, module_hooks);
     commands_hook(&device->hooked, pipeline_hooks);
     commands_hook(&device->hooked, identity_hooks);
+    if (device->instance->log.level != LOG_NONE && os_ends_without_notice())
+        commands_hook(&device->hooked, running_summary_hooks);
     return rewriter;
-}
-
-static const char *const forwarding_names[NOT_FORWARDED] = {
-    [FORWARDED_IDENTIFIER] = "identifier",
-    [FORWARDED_BINARY] = "binary",
-    [FORWARDED_UNKNOWN_STRUCT] = "unknown struct",
-    [FORWARDED_SHADER_GROUPS] = "shader groups",
-    [FORWARDED_EXECUTION_GRAPH] = "execution graph",
-    [FORWARDED_DATA_GRAPH] = "data graph",
-    [FORWARDED_OUT_OF_MEMORY] = "out of memory",
-    [FORWARDED_DRIVER_REFUSED] = "refused by the driver",
-};
-
-static uint64_t sum(_Atomic uint64_t *counts, size_t length) {
-    uint64_t total = 0;
-    for (size_t i = 0; i < length; i++)
-        total += counts[i];
-    return total;
-}
-
-static void log_summary(Device *device) {
-    Totals *totals = &rewriter_of(device)->totals;
-    if (atomic_exchange(&totals->logged, true))
-        return;
-    Line line = {0};
-    line_add(&line, "%" PRIu64 " shaders (", sum(totals->shaders, SHADER_OUTCOME_COUNT));
-    for (ShaderOutcome outcome = 0; outcome < SHADER_OUTCOME_COUNT; outcome++)
-        line_add(&line, "%s%" PRIu64 " %s", outcome ? ", " : "", totals->shaders[outcome],
-                 shader_outcome_name(outcome));
-    line_add(&line, "), %" PRIu64 " variants (%" PRIu64 " reused)", totals->variants,
-             totals->reused_variants);
-    line_add(&line, ", %" PRIu64 " pipelines (%" PRIu64 " forwarded", totals->pipelines,
-             sum(totals->forwarded, NOT_FORWARDED));
-    for (Forwarding reason = 0; reason < NOT_FORWARDED; reason++)
-        if (totals->forwarded[reason])
-            line_add(&line, "; %s: %" PRIu64, forwarding_names[reason], totals->forwarded[reason]);
-    log_line(&device->instance->log, LOG_SUMMARY, "summary: %s), " LOG_MS, line.text,
-             LOG_MS_ARGUMENTS(totals->hone_ns));
 }
 
 static void stop(Device *device) {
@@ -76,8 +40,9 @@ static void stop(Device *device) {
     modules_free(device);
     sources_free(device);
     handle_map_free(&rewriter_of(device)->looked_up);
-    log_summary(device);
+    summary_log(device);
+    handle_map_free(&rewriter_of(device)->counted);
     free(rewriter_of(device));
 }
 
-const Feature rewrite_feature = {.start = start, .stop = stop, .at_exit = log_summary};
+const Feature rewrite_feature = {.start = start, .stop = stop, .at_exit = summary_log};

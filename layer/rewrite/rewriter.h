@@ -33,7 +33,7 @@ typedef struct Totals {
     _Atomic uint64_t pipelines; /* shader objects too */
     _Atomic uint64_t forwarded[NOT_FORWARDED];
     _Atomic uint64_t hone_ns;
-    _Atomic bool logged;
+    _Atomic uint64_t logged_progress;
 } Totals;
 
 typedef struct SourceCache {
@@ -51,6 +51,7 @@ typedef struct Rewriter {
     SourceCache sources;
     HandleMap modules;   /* VkShaderModule to Module */
     HandleMap deferred;  /* VkDeferredOperationKHR to Batch */
+    HandleMap counted;   /* a set: hashes of the shaders in the totals */
     HandleMap looked_up; /* a set: hashes of the identifiers that came with specialization info */
 } Rewriter;
 

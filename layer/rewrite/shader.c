@@ -25,12 +25,17 @@ Shader *shader_derive(const Shader *parent, ShaderOutcome outcome, uint32_t *wor
         .fired_passes = parent->fired_passes,
     };
     memcpy(shader->name, parent->name, sizeof shader->name);
+    memcpy(shader->source_file, parent->source_file, sizeof shader->source_file);
     return shader;
 }
 
 Shader *shader_copy(const void *code, size_t size, uint64_t hash) {
     Shader named = {.hash = hash};
     snprintf(named.name, sizeof named.name, "%016" PRIx64, hash);
+    const char *file = hone_source_file(code, size / sizeof(uint32_t));
+    if (file)
+        snprintf(named.source_file, sizeof named.source_file, "%s",
+                 text_file_name(text_of(file)).start);
     uint32_t *words = malloc(size);
     return words ? shader_derive(&named, SHADER_UNCHANGED, memcpy(words, code, size), size) : NULL;
 }

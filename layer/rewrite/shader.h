@@ -13,14 +13,16 @@ typedef enum ShaderOutcome {
 } ShaderOutcome;
 
 enum {
-    SHADER_NAME_SIZE = 32
+    SHADER_NAME_SIZE = 32,
+    SOURCE_FILE_SIZE = 64
 };
 
 /* Counted by reference, and constant once it is shared. */
 typedef struct Shader {
     atomic_uint references;
-    char name[SHADER_NAME_SIZE]; /* HASH, or HASH-VARIANT */
-    uint64_t hash;               /* of the application's bytes */
+    char name[SHADER_NAME_SIZE];        /* HASH, or HASH-VARIANT */
+    uint64_t hash;                      /* of the application's bytes */
+    char source_file[SOURCE_FILE_SIZE]; /* without its folder; may be empty */
     ShaderOutcome outcome;
     uint32_t *words; /* may be NULL if they are the application's and nothing needs them again */
     size_t size;     /* in bytes */

@@ -1,6 +1,7 @@
 #include "layer/rewrite/sources.h"
 
 #include "layer/base/hash.h"
+#include "layer/rewrite/summary.h"
 
 #include <stdlib.h>
 
@@ -96,7 +97,7 @@ static Source *make_source(Device *device, const void *code, size_t size, uint64
         free_source(source);
         return NULL;
     }
-    rewriter_of(device)->totals.shaders[source->shared->outcome]++;
+    summary_count_shader(device, source->shared);
     if (source->shared->outcome == SHADER_REWRITTEN)
         shader_dump(device->instance, source->shared, "out");
     source->has_variants = can_have_variants(device, source);

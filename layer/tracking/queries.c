@@ -1,5 +1,6 @@
 #include "layer/tracking/queries.h"
 
+#include "layer/base/host_buffer.h"
 #include "layer/base/quirks.h"
 
 #include <stdlib.h>
@@ -12,61 +13,13 @@ enum {
 typedef struct QuerySlab {
     struct QuerySlab *next;
     VkQueryPool pool;
-    VkBuffer buffer;
-    VkDeviceMemory memory;
+    HostBuffer results;
     QueryBlock blocks[BLOCKS_PER_SLAB];
 } QuerySlab;
 
-/* Vulkan promises a coherent type. A cached one is far faster to read. */
-static uint32_t choose_memory_type(const Device *device, uint32_t allowed_types) {
-    const VkMemoryPropertyFlags coherent =
-        VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
-    VkPhysicalDeviceMemoryProperties memory;
-    device->instance->next.GetPhysicalDeviceMemoryProperties(device->physical_device, &memory);
-    uint32_t first_coherent = 0, first_cached = UINT32_MAX;
-    for (uint32_t i = memory.memoryTypeCount; i-- > 0;) {
-        VkMemoryPropertyFlags flags = memory.memoryTypes[i].propertyFlags;
-        if (!(allowed_types >> i & 1) || (flags & coherent) != coherent)
-            continue;
-        first_coherent = i;
-        if (flags & VK_MEMORY_PROPERTY_HOST_CACHED_BIT)
-            first_cached = i;
-    }
-    return first_cached != UINT32_MAX ? first_cached : first_coherent;
-}
-
-static QueryResults *create_results(const Device *device, QuerySlab *slab) {
-    const DeviceCommands *next = &device->next;
-    VkBufferCreateInfo info = {.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
-                               .size = BLOCKS_PER_SLAB * sizeof(QueryResults),
-                               .usage = VK_BUFFER_USAGE_TRANSFER_DST_BIT};
-    VkBuffer buffer;
-    if (next->CreateBuffer(device->handle, &info, NULL, &buffer) != VK_SUCCESS)
-        return NULL;
-    slab->buffer = buffer;
-
-    VkMemoryRequirements needs;
-    next->GetBufferMemoryRequirements(device->handle, buffer, &needs);
-    VkMemoryAllocateInfo allocation = {.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
-                                       .allocationSize = needs.size,
-                                       .memoryTypeIndex =
-                                           choose_memory_type(device, needs.memoryTypeBits)};
-    VkDeviceMemory memory;
-    if (next->AllocateMemory(device->handle, &allocation, NULL, &memory) != VK_SUCCESS)
-        return NULL;
-    slab->memory = memory;
-
-    void *mapped;
-    if (next->BindBufferMemory(device->handle, buffer, memory, 0) != VK_SUCCESS ||
-        next->MapMemory(device->handle, memory, 0, VK_WHOLE_SIZE, 0, &mapped) != VK_SUCCESS)
-        return NULL;
-    return mapped;
-}
-
 static void destroy_slab(const Device *device, QuerySlab *slab) {
     device->next.DestroyQueryPool(device->handle, slab->pool, NULL);
-    device->next.DestroyBuffer(device->handle, slab->buffer, NULL);
-    device->next.FreeMemory(device->handle, slab->memory, NULL);
+    host_buffer_destroy(device, &slab->results);
     free(slab);
 }
 
@@ -80,7 +33,8 @@ static void add_slab(const Device *device, Queries *queries) {
     if (quirk_of(&device->properties, QUIRK_TIMESTAMP_FOR_EACH_VIEW))
         info.queryCount += MAX_VIEWS;
     VkQueryPool pool;
-    QueryResults *results = create_results(device, slab);
+    slab->results = host_buffer_create(device, BLOCKS_PER_SLAB * sizeof(QueryResults));
+    QueryResults *results = slab->results.mapped;
     if (!results ||
         device->next.CreateQueryPool(device->handle, &info, NULL, &pool) != VK_SUCCESS) {
         destroy_slab(device, slab);
@@ -90,7 +44,7 @@ static void add_slab(const Device *device, Queries *queries) {
     for (uint32_t i = BLOCKS_PER_SLAB; i-- > 0;) {
         slab->blocks[i] = (QueryBlock){.pool = pool,
                                        .first_query = i * SPANS_PER_BLOCK * 2,
-                                       .buffer = slab->buffer,
+                                       .buffer = slab->results.handle,
                                        .offset = i * sizeof *results,
                                        .results = &results[i],
                                        .next_spare = queries->spares};

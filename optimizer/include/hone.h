@@ -220,6 +220,10 @@ typedef struct HoneInterface {
 HoneResult hone_inspect(const uint32_t *words, size_t word_count, HoneInterface *info);
 void hone_interface_free(HoneInterface *info);
 
+/* The name of the file that the module was compiled from, inside `words`; or NULL if its debug
+ * information has none. Since 0.3.0. */
+const char *hone_source_file(const uint32_t *words, size_t word_count);
+
 /* The pass with this number, or NULL past the last one. */
 const HonePass *hone_pass(size_t index);
 

@@ -269,6 +269,13 @@ bool os_is_same_file(const char *path, const char *other_path) {
            one.st_ino == other.st_ino;
 }
 
+uint64_t os_file_stamp(const char *path) {
+    struct stat status;
+    if (stat(path, &status) != 0)
+        return 0;
+    return (uint64_t)status.st_ctim.tv_sec * 1000000000u + (uint64_t)status.st_ctim.tv_nsec;
+}
+
 bool os_exists(const char *path) {
     return access(path, F_OK) == 0;
 }

@@ -1,6 +1,9 @@
 #include "os/system.h"
 
 #include <errno.h>
+#include <limits.h>
+#include <pthread.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/auxv.h>
@@ -51,12 +54,35 @@ char *os_executable_path(void) {
     return realpath("/proc/self/exe", NULL);
 }
 
-const char *os_executable_name(void) {
-    const char *name = program_invocation_name;
-    for (const char *letter = name; *letter; letter++)
+static char executable_name[NAME_MAX + 1];
+
+/* Chromium and its like replace their name with their whole command line. */
+static size_t length_without_arguments(const char *title) {
+    char path[PATH_MAX];
+    ssize_t length = readlink("/proc/self/exe", path, sizeof path);
+    if (length > 0 && strncmp(title, path, (size_t)length) == 0 &&
+        (!title[length] || title[length] == ' '))
+        return (size_t)length;
+    const char *option = strstr(title, " --");
+    return option ? (size_t)(option - title) : strlen(title);
+}
+
+static void find_executable_name(void) {
+    const char *name = program_invocation_name, *end = name + length_without_arguments(name);
+    for (const char *letter = name; letter < end; letter++)
         if (*letter == '/' || *letter == '\\')
             name = letter + 1;
-    return name;
+    snprintf(executable_name, sizeof executable_name, "%.*s", (int)(end - name), name);
+}
+
+const char *os_executable_name(void) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, find_executable_name);
+    return executable_name;
+}
+
+bool os_ends_without_notice(void) {
+    return strstr(program_invocation_name, " --type=gpu-process") != NULL;
 }
 
 bool os_is_same_name(const char *name, size_t length, const char *other) {

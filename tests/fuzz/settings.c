@@ -30,7 +30,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     if (settings_options(&settings).level > HONE_LEVEL_FAST)
         abort();
     settings_skip_shader(&settings, 0x5d1f0c2a9b3e4471);
-    settings_skip_app(&settings, "vkcube");
+    settings_list_app(&settings, SETTING_SKIP_APPS, "vkcube");
     settings_free(&settings);
     return 0;
 }

@@ -123,6 +123,7 @@ TEST(each_way_of_opting_out_leaves_the_code) {
         {"HONE_LEVEL", "off"},
         {"HONE_DISABLE", "1"},
         {"HONE_SKIP_APPS", program_invocation_short_name},
+        {"HONE_ONLY_APPS", "another, and another"},
         {"HONE_SKIP_SHADERS", named_after("0000000000000000,", code, "")},
     };
     for (size_t i = 0; i < COUNT_OF(ways); i++) {
@@ -135,6 +136,15 @@ TEST(each_way_of_opting_out_leaves_the_code) {
     }
     assert_int_equal(logged(" skipped\n"), 2);
     assert_int_equal(logged("is in skip_apps"), 2);
+    assert_int_equal(logged("is not in only_apps"), 2);
+}
+
+TEST(a_shader_that_comes_again_is_counted_once) {
+    App app = app_open((AppConfig){0});
+    for (int i = 0; i < 2; i++)
+        CALL(&app, DestroyShaderModule, create_module(&app, sample_code(0)), NULL);
+    app_close(&app);
+    assert_int_equal(logged("summary: 1 shaders (1 rewritten"), 1);
 }
 
 TEST(passes_can_be_switched) {
@@ -293,6 +303,7 @@ int main(void) {
         MOCKED(a_warning_is_printed_once),
         MOCKED(the_summary_level_omits_shaders),
         MOCKED(each_way_of_opting_out_leaves_the_code),
+        MOCKED(a_shader_that_comes_again_is_counted_once),
         MOCKED(passes_can_be_switched),
         MOCKED(the_application_can_give_settings),
         MOCKED(what_is_not_spirv_goes_through),

@@ -100,6 +100,8 @@ TEST(a_mistake_gives_one_warning_and_the_default) {
         {"hone-optimizer.level = fast", "is not of the form"},
         {"hnoe_optimizer.level = fast", "is not of the form"},
         {"hone_optimizer.passes = ,\n  -fold", ":2: '-fold' is not of the form"},
+        {"hone_optimizer.check_frames = 1, 0", "cannot be '0' (expected a frame's number"},
+        {"hone_optimizer.check_frames = 1-5", "cannot be '1-5' (expected a frame's number"},
         {"hone_optimizer.skip_apps = a, \"b", "cannot be '\"b' (expected a closing quote)"},
         {"hone_optimizer.dump_dir = \"a\" \"b\"", "expected one path"},
         {"hone_optimizer.dump_dir = $HOME/dumps", "without variables"},
@@ -193,10 +195,10 @@ TEST(skip_lists_match_whole_names) {
     assert_true(settings_skip_shader(&settings, 0xab));
     assert_true(settings_skip_shader(&settings, 0x0123456789abcdef));
     assert_false(settings_skip_shader(&settings, 0));
-    assert_true(settings_skip_app(&settings, "C:\\Games\\my game.exe"));
-    assert_true(settings_skip_app(&settings, "vkcube"));
-    assert_false(settings_skip_app(&settings, "vkcubepp"));
-    assert_false(settings_skip_app(&settings, ""));
+    assert_true(settings_list_app(&settings, SETTING_SKIP_APPS, "C:\\Games\\my game.exe"));
+    assert_true(settings_list_app(&settings, SETTING_SKIP_APPS, "vkcube"));
+    assert_false(settings_list_app(&settings, SETTING_SKIP_APPS, "vkcubepp"));
+    assert_false(settings_list_app(&settings, SETTING_SKIP_APPS, ""));
 }
 
 TEST(list_items_may_be_quoted) {
@@ -207,17 +209,18 @@ TEST(list_items_may_be_quoted) {
         char *text = format("hone_optimizer.skip_apps = %s", lists[i]);
         load_text(text);
         free(text);
-        assert_true(settings_skip_app(&settings, "a") && settings_skip_app(&settings, "b c"));
-        assert_false(settings_skip_app(&settings, "d"));
+        assert_true(settings_list_app(&settings, SETTING_SKIP_APPS, "a") &&
+                    settings_list_app(&settings, SETTING_SKIP_APPS, "b c"));
+        assert_false(settings_list_app(&settings, SETTING_SKIP_APPS, "d"));
         assert_int_equal(settings.warning_count, 0);
     }
     load_text("hone_optimizer.skip_apps = 'Baldur's Gate', \"Hello, World #2\", 'Splosion # why\n"
               "hone_optimizer.passes = \"+replicate\"; '-fold -ssa'\n"
               "hone_optimizer.skip_shaders = [\"00000000000000ab\", \"00000000000000cd\"]");
-    assert_true(settings_skip_app(&settings, "Baldur's Gate"));
-    assert_true(settings_skip_app(&settings, "Hello, World #2"));
-    assert_true(settings_skip_app(&settings, "'Splosion"));
-    assert_false(settings_skip_app(&settings, "Hello"));
+    assert_true(settings_list_app(&settings, SETTING_SKIP_APPS, "Baldur's Gate"));
+    assert_true(settings_list_app(&settings, SETTING_SKIP_APPS, "Hello, World #2"));
+    assert_true(settings_list_app(&settings, SETTING_SKIP_APPS, "'Splosion"));
+    assert_false(settings_list_app(&settings, SETTING_SKIP_APPS, "Hello"));
     assert_setting(PASSES, "+replicate,-fold,-ssa");
     assert_setting(SKIP_SHADERS, "00000000000000ab,00000000000000cd");
 }

@@ -159,6 +159,18 @@ TEST(inspect_lists_what_a_pipeline_can_set) {
     spirv_free(&module);
 }
 
+TEST(the_source_file_is_told_from_other_strings) {
+    Spirv module = spirv_assemble("%1 = OpString \"float\"\n%2 = OpString \"x = a.b;\"\n"
+                                  "%3 = OpString \"my shaders/blur.comp\"\n",
+                                  0, &(Message){0});
+    assert_string_equal(hone_source_file(module.words, module.count), "my shaders/blur.comp");
+    for (size_t count = 0; count < module.count; count++)
+        assert_null(hone_source_file(module.words, count));
+    module.words[module.count - 1] = 0x61616161;
+    assert_null(hone_source_file(module.words, module.count));
+    spirv_free(&module);
+}
+
 TEST(the_stage_picks_among_entry_points_of_one_name) {
     /* In the order of HoneStage. */
     static const char *const models[] = {"Vertex",
@@ -222,6 +234,7 @@ int main(void) {
         cmocka_unit_test(an_output_describes_itself),
         cmocka_unit_test(nothing_gained_means_no_output),
         cmocka_unit_test(inspect_lists_what_a_pipeline_can_set),
+        cmocka_unit_test(the_source_file_is_told_from_other_strings),
         cmocka_unit_test(the_stage_picks_among_entry_points_of_one_name),
         cmocka_unit_test(decisive_push_words_can_be_baked_into_an_output),
     };

@@ -45,11 +45,14 @@ TEST(a_pipeline_is_described) {
     assert_string_equal(text_in(record_at("process", 0), "level"), "safe");
     assert_string_equal(text_in(record_at("device", 0), "name"), "mock");
     assert_true(number_in(record_at("module", 0), "hone_ns") > 0);
+    uint64_t start_ns = number_in(record_at("process", 0), "at_ns");
 
     const cJSON *pipeline = record_at("pipeline", 0), *stage = first_stage(pipeline);
     assert_string_equal(text_in(pipeline, "kind"), "compute");
     assert_true(number_in(pipeline, "hone_ns") > 0 && number_in(pipeline, "driver_ns") > 0);
     assert_string_equal(text_in(stage, "stage"), "compute");
+    assert_string_equal(text_in(stage, "entry"), "main");
+    assert_true(number_in(pipeline, "at_ns") > start_ns && start_ns > 0);
     assert_true(logged(text_in(stage, "hash")) > 0 && strlen(text_in(stage, "hash")) == 16);
     assert_true(logged(text_in(stage, "variant")) > 0 && strlen(text_in(stage, "variant")) == 25);
     assert_in_range(number_in(stage, "instructions_after"), 1,
