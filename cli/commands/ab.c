@@ -1,103 +1,69 @@
-/* hone ab. Each run's profile goes to the reader of saved profiles, after a record of how the run
- * went. For --profile, the same bytes go to a journal. */
+/* hone ab */
 #include "cli/launch/caches.h"
 #include "cli/launch/launch.h"
+#include "cli/launch/output.h"
+#include "cli/report/journal.h"
 #include "cli/report/present.h"
 
-#include <errno.h>
-#include <stdlib.h>
-#include <string.h>
+#include <math.h>
 
-#define XXH_INLINE_ALL
-#include <xxhash.h>
+enum {
+    DEFAULT_RUNS = 10,
+    MOST_RUNS = 10000
+};
+
+static const char default_checked_frames[] = "1,10,100,1000";
+
+/* A side's latest run. It is recorded only with its partner, so a trial always ends on a pair. */
+typedef struct Turn {
+    const char *profile;
+    OsOutcome outcome;
+    Output output;
+} Turn;
 
 typedef struct Trial {
     const Arguments *arguments;
     const Settings *settings; /* side B's */
-    size_t runs;
-    bool warm_cache;
-    const char *run_profile;
-    const char *journal; /* NULL if it is not wanted, or could not be written */
-    Profile profile;
+    size_t runs;              /* at most */
+    bool stops_early, warm_cache;
+    double budget_ns; /* infinite if there is none */
+
+    Journal journal;
+    Turn turns[SIDE_COUNT];
+    uint64_t start_ns;
+    size_t turns_taken;
     bool has_shown_errors;
 } Trial;
 
-static bool add_to_profile(const char *data, size_t size, void *context) {
-    Trial *trial = context;
-    exit_if_interrupted();
-    profile_feed(&trial->profile, data, size);
-    if (trial->journal && !os_append(trial->journal, data, size)) {
-        warn("the runs cannot be saved: %s: %s", trial->journal, os_error_text(errno));
-        os_remove_tree(trial->journal);
-        trial->journal = NULL;
-    }
-    return true;
-}
-
-static cJSON *begin_record(const char *type) {
-    cJSON *record = allocated(cJSON_CreateObject());
-    cJSON_AddStringToObject(record, "type", type);
-    cJSON_AddStringToObject(record, "process", "hone-ab");
-    return record;
-}
-
-static void end_record(Trial *trial, cJSON *record) {
-    const char *line = as_utf8(keep(cJSON_PrintUnformatted(record)));
-    add_to_profile(line, strlen(line), trial);
-    add_to_profile("\n", 1, trial);
-    cJSON_Delete(record);
-}
-
 static void record_comparison(Trial *trial) {
-    cJSON *record = begin_record("comparison");
+    cJSON *record = journal_begin("comparison");
     cJSON_AddNumberToObject(record, "format", PROFILE_FORMAT);
     cJSON_AddStringToObject(record, "command", quoted_command(trial->arguments));
     cJSON_AddStringToObject(record, "cache", trial->warm_cache ? "warm" : "cold");
     cJSON_AddStringToObject(record, "settings", describe_settings(trial->settings));
     cJSON_AddStringToObject(record, "skip_shaders",
                             settings_text(trial->settings, SETTING_SKIP_SHADERS));
-    end_record(trial, record);
+    cJSON_AddBoolToObject(record, "stops_early", trial->stops_early);
+    journal_add(&trial->journal, record);
 }
 
-static bool add_to_hash(const char *data, size_t size, void *state) {
-    exit_if_interrupted();
-    XXH3_64bits_update(state, data, size);
-    return true;
+/* A stopped run counts as a success, so that a crash on the other side stands out. */
+static int status_of(const Turn *turn) {
+    return turn->outcome.timed_out ? 0 : turn->outcome.status;
 }
 
-static const char *hash_of_file(const char *path, Side side) {
-    XXH3_state_t state;
-    XXH3_INITSTATE(&state);
-    XXH3_64bits_reset(&state);
-    if (os_read_pieces(path, add_to_hash, &state))
-        return text("%016llx", (unsigned long long)XXH3_64bits_digest(&state));
-    if (side == SIDE_A)
-        fail(STATUS_FAILED, "cannot compare %s: %s", path, os_error_text(errno));
-    return "unreadable";
-}
-
-static const char *hash_of_output(const Arguments *arguments, Side side) {
-    const char *hashes = NULL;
-    for (size_t i = 0; i < arguments->option_count; i++)
-        if (same_text(arguments->options[i].name, "compare"))
-            hashes = joined(hashes, ",", hash_of_file(arguments->options[i].value, side));
-    return hashes ? hashes : hash_of_file(scratch_path(OUTPUT_FILE), side);
-}
-
-static void record_run(Trial *trial, Side side, const OsOutcome *outcome) {
-    cJSON *record = begin_record("run");
-    cJSON_AddStringToObject(record, "side", side == SIDE_A ? "a" : "b");
-    cJSON_AddNumberToObject(record, "wall_ns", (double)outcome->wall_ns);
-    cJSON_AddBoolToObject(record, "stopped", outcome->timed_out);
-    /* A stopped run counts as a success, so that a crash on the other side stands out. */
-    cJSON_AddNumberToObject(record, "status", outcome->timed_out ? 0 : outcome->status);
-    if (!outcome->timed_out)
-        cJSON_AddStringToObject(record, "output", hash_of_output(trial->arguments, side));
-    end_record(trial, record);
-
-    if (!os_read_pieces(trial->run_profile, add_to_profile, trial) && errno != ENOENT)
-        warn("cannot read the run's profile: %s", os_error_text(errno));
-    add_to_profile("\n", 1, trial);
+static void record_run(Trial *trial, Side side) {
+    const Turn *turn = &trial->turns[side];
+    cJSON *record = journal_begin_on_side("run", side);
+    cJSON_AddNumberToObject(record, "wall_ns", (double)turn->outcome.wall_ns);
+    cJSON_AddBoolToObject(record, "stopped", turn->outcome.timed_out);
+    cJSON_AddNumberToObject(record, "status", status_of(turn));
+    if (turn->output.hashes)
+        cJSON_AddStringToObject(record, "output", turn->output.hashes);
+    if (turn->output.stale)
+        cJSON_AddStringToObject(record, "stale", turn->output.stale);
+    journal_add(&trial->journal, record);
+    journal_add_profile(&trial->journal, turn->profile);
 }
 
 /* Each side has its own cache, which a cold run starts by emptying. */
@@ -113,74 +79,174 @@ static void prepare_cache(const Trial *trial, Side side) {
 static void keep_finished_runs(const Trial *trial) {
     const char *saved_profile = option_value(trial->arguments, "profile");
     progress_end();
-    if (trial->journal && !os_exists(saved_profile))
-        copy_file(trial->journal, saved_profile);
+    if (trial->journal.path && !os_exists(saved_profile))
+        copy_file(trial->journal.path, saved_profile);
     discard_scratch();
-    Report report = report_create(&trial->profile);
+    Report report = report_create(&trial->journal.profile);
     report_print(&report);
 }
 
-static OsOutcome run_side(Trial *trial, Side side, const char *step) {
-    progress("%s, %s Hone", step, side == SIDE_A ? "without" : "with");
+static double elapsed_ns(const Trial *trial) {
+    return (double)(os_now_ns() - trial->start_ns);
+}
+
+static double time_for(const Trial *trial, size_t turns) {
+    return (double)turns * elapsed_ns(trial) / (double)trial->turns_taken;
+}
+
+static const char *time_left(const Trial *trial, size_t turns) {
+    if (!trial->turns_taken)
+        return "";
+    double seconds = ceil(fmin(time_for(trial, turns), trial->budget_ns - elapsed_ns(trial)) / 1e9);
+    return text(", %s %s left", trial->stops_early ? "at most" : "about",
+                seconds < 100 ? text("%.0f s", fmax(seconds, 1)) : text("%.0f min", seconds / 60));
+}
+
+/* False if the budget ran out first. */
+static bool take_turn(Trial *trial, Side side, const char *step, size_t turns_left) {
+    Turn *turn = &trial->turns[side];
+    progress("%s, %s Hone%s", step, side == SIDE_A ? "without" : "with",
+             time_left(trial, turns_left));
     export_baseline(trial->settings, side == SIDE_A);
+    export_setting(SETTING_PROFILE, turn->profile);
     prepare_cache(trial, side);
-    os_remove_tree(trial->run_profile);
-    OsOutcome outcome = run_program(trial->arguments);
-    if (os_interruption() && trial->profile.run_count >= SIDE_COUNT)
+    os_remove_tree(turn->profile);
+    const uint64_t *stamps = stamp_output(trial->arguments);
+
+    uint64_t limit_ns = option_time_limit_ns(trial->arguments);
+    double left_ns = fmax(trial->budget_ns - elapsed_ns(trial), 1);
+    bool is_budget_nearer = left_ns < (limit_ns ? (double)limit_ns : INFINITY);
+    turn->outcome =
+        run_program_within(trial->arguments, is_budget_nearer ? (uint64_t)left_ns : limit_ns);
+    trial->turns_taken++;
+    if (os_interruption() && trial->journal.profile.run_count)
         keep_finished_runs(trial);
     exit_if_interrupted();
-    if (outcome.status && !outcome.timed_out && !trial->has_shown_errors) {
-        warn("the program ended with status %d", outcome.status);
+
+    if (status_of(turn) && !trial->has_shown_errors) {
+        warn("%s Hone, the program ended with status %d", side == SIDE_A ? "without" : "with",
+             status_of(turn));
         show_program_errors();
         trial->has_shown_errors = true;
     }
-    return outcome;
+    turn->output = turn->outcome.timed_out ? (Output){0} : read_output(trial->arguments, stamps);
+    if (turn->output.failure && side == SIDE_A && !status_of(turn))
+        fail(STATUS_FAILED, "%s", turn->output.failure);
+    return !(turn->outcome.timed_out && is_budget_nearer);
 }
 
-static void run_trial(Trial *trial) {
-    export_setting(SETTING_PROFILE, trial->run_profile);
-    record_comparison(trial);
-    run_side(trial, SIDE_A, "warm-up");
-    run_side(trial, SIDE_B, "warm-up");
-    if (!os_exists(trial->run_profile))
-        warn("the layer did not run during the warm-up");
-    for (size_t turn = 0; turn < SIDE_COUNT * trial->runs; turn++) {
-        const char *step = text("run %zu/%zu", turn / SIDE_COUNT + 1, trial->runs);
-        OsOutcome outcome = run_side(trial, side_of_turn(turn), step);
-        record_run(trial, side_of_turn(turn), &outcome);
+static noreturn void fail_for_budget(void) {
+    fail(STATUS_FAILED, "the budget ran out before the first pair of timed runs; raise --budget, "
+                        "or shorten the runs with --seconds");
+}
+
+/* Reading a picture stalls the GPU, so only untimed runs do it. */
+static void take_untimed_turn(Trial *trial, Side side, const char *step) {
+    if (!take_turn(trial, side, step, SIDE_COUNT * trial->runs + SIDE_COUNT - side))
+        fail_for_budget();
+    journal_add_pictures(&trial->journal, trial->turns[side].profile, side);
+}
+
+/* False, with its runs recorded for the report, if there is no use in going on. */
+static bool warm_up(Trial *trial) {
+    for (Side side = SIDE_A; side < SIDE_COUNT; side++) {
+        take_untimed_turn(trial, side, "warm-up");
+        if (!status_of(&trial->turns[side]) && os_exists(trial->turns[side].profile))
+            continue;
+        if (!status_of(&trial->turns[side]))
+            show_program_errors();
+        for (Side taken = SIDE_A; taken <= side; taken++)
+            record_run(trial, taken);
+        return false;
     }
-    progress_end();
+    return true;
 }
 
-static Status compare(const Arguments *arguments) {
+/* Most pictures that differ do so between any two runs. */
+static void confirm_pictures(Trial *trial) {
+    for (size_t turn = 0; turn < (size_t)SIDE_COUNT * (ENOUGH_WITNESSES - 1); turn++)
+        if (check_pictures(&trial->journal.profile).different)
+            take_untimed_turn(trial, turn % SIDE_COUNT, "checking frames");
+}
+
+static bool run_pair(Trial *trial, size_t pair) {
+    size_t first = SIDE_COUNT * pair;
+    const char *step = trial->runs == MOST_RUNS ? text("run %zu", pair + 1)
+                                                : text("run %zu/%zu", pair + 1, trial->runs);
+    for (size_t turn = first; turn < first + SIDE_COUNT; turn++)
+        if (!take_turn(trial, side_of_turn(turn), step, SIDE_COUNT * trial->runs - turn))
+            return false;
+    for (size_t turn = first; turn < first + SIDE_COUNT; turn++)
+        record_run(trial, side_of_turn(turn));
+    return true;
+}
+
+/* Returns the reason why it ended, as the profile spells it. */
+static const char *run_trial(Trial *trial) {
+    if (settings_source(trial->settings, SETTING_CHECK_FRAMES) == SETTING_FROM_DEFAULT)
+        export_setting(SETTING_CHECK_FRAMES, default_checked_frames);
+    if (!warm_up(trial))
+        return "warm-up";
+    confirm_pictures(trial);
+    export_setting(SETTING_CHECK_FRAMES, "");
+    if (!run_pair(trial, 0))
+        fail_for_budget();
+    for (size_t pair = 1; pair < trial->runs; pair++) {
+        if (trial->stops_early && report_is_clear(&trial->journal.profile))
+            return "clear";
+        if (elapsed_ns(trial) + time_for(trial, SIDE_COUNT) > trial->budget_ns ||
+            !run_pair(trial, pair))
+            return "budget";
+    }
+    return "runs";
+}
+
+static Trial plan_trial(const Arguments *arguments) {
     const char *cache = option_value(arguments, "cache");
     if (cache && !same_text(cache, "cold") && !same_text(cache, "warm"))
         bad_usage(arguments, "--cache cannot be '%s' (expected cold or warm)", cache);
+    bool has_budget = option_value(arguments, "budget");
+    return (Trial){
+        .arguments = arguments,
+        .settings = checked_settings_in_force(),
+        .runs =
+            option_count(arguments, "runs", 1, MOST_RUNS, has_budget ? MOST_RUNS : DEFAULT_RUNS),
+        .stops_early = has_budget || !option_value(arguments, "runs"),
+        .warm_cache = same_text(cache, "warm"),
+        .budget_ns = 1e9 * option_number(arguments, "budget", 0.001, 1000000, INFINITY),
+        .journal.path = option_value(arguments, "profile") ? scratch_path("journal") : NULL,
+        .turns = {{.profile = scratch_path("profile-a")}, {.profile = scratch_path("profile-b")}},
+        .start_ns = os_now_ns()};
+}
+
+static Status compare(const Arguments *arguments) {
     const char *saved_profile = option_value(arguments, "profile");
     export_given_settings(arguments);
     check_report_destinations(arguments, NULL);
     static Trial trial;
-    trial = (Trial){.arguments = arguments,
-                    .settings = checked_settings_in_force(),
-                    .runs = option_count(arguments, "runs", 1, 10000, 10),
-                    .warm_cache = same_text(cache, "warm"),
-                    .run_profile = scratch_path("profile"),
-                    .journal = saved_profile ? scratch_path("journal") : NULL};
+    trial = plan_trial(arguments);
     enable_layer();
-    run_trial(&trial);
+    record_comparison(&trial);
+    const char *reason = run_trial(&trial);
+    progress_end();
+    cJSON *ending = journal_begin("ending");
+    cJSON_AddStringToObject(ending, "reason", reason);
+    journal_add(&trial.journal, ending);
 
-    bool saved = !saved_profile || (trial.journal && copy_file(trial.journal, saved_profile));
+    const char *journal = trial.journal.path;
+    bool saved = !saved_profile || (journal && copy_file(journal, saved_profile));
     exit_if_interrupted();
     discard_scratch();
-    if (trial.profile.too_new)
+    if (trial.journal.profile.too_new)
         fail(STATUS_FAILED, "the layer that ran writes a later format, and needs a newer command");
-    Report report = report_create(&trial.profile);
+    Report report = report_create(&trial.journal.profile);
     saved &= present_report(&report, arguments);
-    return saved && !report.checks.failed ? STATUS_DONE : STATUS_FAILED;
+    return saved && !report.checks.failure ? STATUS_DONE : STATUS_FAILED;
 }
 
 static const Option options[] = {
-    {"runs", "N", "Timed runs of each side. Default: 10.", 0},
+    {"runs", "N", "Timed runs of each side. Default: up to 10, until the answer is clear.", 0},
+    {"budget", "S", "Take at most this many seconds in all, and stop once the answer is clear.", 0},
     {"seconds", "S", "Stop each run after this long.", 0},
     {"cache", "cold|warm", "Empty the private shader caches for each run, or not. Default: cold.",
      0},
@@ -194,9 +260,11 @@ const Command ab_command = {
     .name = "ab",
     .usage = "[OPTION]... [SETTING]... -- PROGRAM [ARGUMENT]...",
     .summary = "time a program without and with the optimizer",
-    .details = "Runs PROGRAM in turns at level=off and with the given settings, and compares wall\n"
-               "time, creation time and GPU time. --profile saves the runs for `hone report`.\n"
-               "Fails if the program does, if its output differs, or if the layer never ran.",
+    .details =
+        "Runs PROGRAM in turns at level=off and with the given settings, and compares frame\n"
+        "time, wall time, creation time and GPU time. --profile saves the runs for\n"
+        "`hone report`. Fails if the program does, if its output or its picture differs,\n"
+        "or if the layer never ran.",
     .options = options,
     .takes_settings = true,
     .takes_program = true,

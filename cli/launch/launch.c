@@ -132,25 +132,36 @@ void export_baseline(const Settings *chosen, bool baseline) {
 }
 
 OsOutcome run_program(const Arguments *arguments) {
+    return run_program_within(arguments, option_time_limit_ns(arguments));
+}
+
+OsOutcome run_program_within(const Arguments *arguments, uint64_t time_limit_ns) {
     OsJob job = {arguments->operands, scratch_path(OUTPUT_FILE), scratch_path(ERROR_FILE),
-                 option_time_limit_ns(arguments)};
+                 time_limit_ns};
     OsOutcome outcome;
     if (!os_run(&job, &outcome))
         fail(STATUS_FAILED, "cannot run %s: %s", job.arguments[0], os_error_text(errno));
     return outcome;
 }
 
-void show_program_errors(void) {
+static void show_end_of(const char *file, const char *heading) {
     enum {
         MOST_SHOWN = 2000
     };
-    OsBytes errors;
-    if (!os_read_file(scratch_path(ERROR_FILE), (size_t)1 << 28, &errors))
+    OsBytes bytes;
+    if (!os_read_file(scratch_path(file), (size_t)1 << 28, &bytes))
         return;
-    if (errors.size)
-        warn("the program's last messages:\n%s",
-             errors.data + (errors.size > MOST_SHOWN ? errors.size - MOST_SHOWN : 0));
-    free(errors.data);
+    if (bytes.size)
+        warn("%s", heading);
+    char *end = bytes.data + (bytes.size > MOST_SHOWN ? bytes.size - MOST_SHOWN : 0);
+    for (char *line = strtok(as_utf8(end), "\r\n"); line; line = strtok(NULL, "\r\n"))
+        fprintf(stderr, "%s\n", printable(line));
+    free(bytes.data);
+}
+
+void show_program_errors(void) {
+    show_end_of(OUTPUT_FILE, "the program's last output:");
+    show_end_of(ERROR_FILE, "the program's last messages:");
 }
 
 const char *quoted_word(const char *word) {

@@ -39,8 +39,9 @@ void export_baseline(const Settings *chosen, bool baseline);
 #define OUTPUT_FILE "output"
 #define ERROR_FILE "errors"
 OsOutcome run_program(const Arguments *arguments);
+OsOutcome run_program_within(const Arguments *arguments, uint64_t time_limit_ns); /* 0 for none */
 
-/* Shows the end of what the last program wrote to its standard error. */
+/* Shows the end of what the last program wrote to its standard output and error. */
 void show_program_errors(void);
 
 /* One word, or all the operands, as a shell would need them typed. */

@@ -1,12 +1,16 @@
 #include "cli/report/checks.h"
 
+#include <stdlib.h>
+#include <string.h>
+
 static void note(Checks *checks, const char *warning) {
     checks->warnings[checks->warning_count++] = warning;
 }
 
 static void reject(Checks *checks, const char *warning) {
     note(checks, warning);
-    checks->failed = true;
+    if (!checks->failure)
+        checks->failure = warning;
 }
 
 /* Also gives a run from each side: two that disagree, if there are such. */
@@ -43,7 +47,8 @@ static void check_exit_status(Checks *checks, const Profile *profile) {
     else if (checks->exit_status == AGREEMENT_VARIES)
         reject(checks, text("The exit status varies even without Hone: %.0f, %.0f.", a, b));
     else if (a > 0)
-        reject(checks, text("The program failed on both sides, with exit status %.0f.", a));
+        reject(checks, text("The program failed %s, with exit status %.0f.",
+                            runs[SIDE_B] ? "on both sides" : "even without Hone", a));
 }
 
 static void check_output(Checks *checks, const Profile *profile) {
@@ -53,18 +58,95 @@ static void check_output(Checks *checks, const Profile *profile) {
         reject(checks, "The output differs between the runs without Hone and with it.");
     else if (checks->output == AGREEMENT_VARIES)
         note(checks, "The output varies even without Hone, so it was not compared.");
+    const char *stale = string_member(runs[SIDE_B], "stale");
+    if (!stale && runs[SIDE_B])
+        stale = string_member(runs[SIDE_A], "stale");
+    if (stale && checks->output == AGREEMENT_SAME) {
+        checks->output = AGREEMENT_UNKNOWN;
+        note(checks, text("No run wrote %s, so it was not compared.", printable(stale)));
+    } else if (stale) {
+        note(checks, text("Not every run wrote %s.", printable(stale)));
+    }
+}
+
+static int by_frame_then_side(const void *a, const void *b) {
+    const Picture *left = a, *right = b;
+    if (left->frame != right->frame)
+        return left->frame < right->frame ? -1 : 1;
+    if (left->window != right->window)
+        return left->window < right->window ? -1 : 1;
+    return (int)left->side - (int)right->side;
+}
+
+/* These are of one frame, with side A's first. */
+static void compare_frame(Pictures *pictures, const Picture *first, const Picture *end) {
+    size_t count[SIDE_COUNT] = {0}, alike[SIDE_COUNT] = {0};
+    for (const Picture *picture = first; picture < end; picture++) {
+        count[picture->side]++;
+        alike[picture->side] += picture->hash == first->hash;
+    }
+    if (!count[SIDE_A] || !count[SIDE_B])
+        return;
+    if (alike[SIDE_A] < count[SIDE_A] || (alike[SIDE_B] && alike[SIDE_B] < count[SIDE_B])) {
+        pictures->varying++;
+    } else if (alike[SIDE_B]) {
+        pictures->same++;
+    } else if (!pictures->different++ || count[SIDE_A] > pictures->witnesses) {
+        pictures->first_different = first->frame;
+        pictures->witnesses = count[SIDE_A];
+    }
+}
+
+Pictures check_pictures(const Profile *profile) {
+    Pictures pictures = {0};
+    if (!profile->picture_count)
+        return pictures;
+    size_t size = profile->picture_count * sizeof(Picture);
+    Picture *sorted = memcpy(allocated(malloc(size)), profile->pictures, size);
+    const Picture *end = sorted + profile->picture_count;
+    qsort(sorted, profile->picture_count, sizeof *sorted, by_frame_then_side);
+    for (const Picture *first = sorted, *next = first; first < end; first = next) {
+        while (next < end && next->frame == first->frame && next->window == first->window)
+            next++;
+        compare_frame(&pictures, first, next);
+    }
+    free(sorted);
+    if (pictures.different)
+        pictures.agreement =
+            pictures.witnesses >= ENOUGH_WITNESSES ? AGREEMENT_DIFFERENT : AGREEMENT_UNKNOWN;
+    else if (pictures.same || pictures.varying)
+        pictures.agreement = pictures.same ? AGREEMENT_SAME : AGREEMENT_VARIES;
+    return pictures;
+}
+
+static void check_frames(Checks *checks, const Profile *profile) {
+    Pictures pictures = checks->pictures = check_pictures(profile);
+    if (pictures.agreement == AGREEMENT_DIFFERENT) {
+        checks->output = AGREEMENT_DIFFERENT;
+        reject(checks,
+               text("The picture differs between the runs without Hone and with it, in frame %.0f.",
+                    pictures.first_different));
+    } else if (pictures.different) {
+        note(checks, text("Frame %.0f differs, but it takes %d runs without Hone to tell whether "
+                          "it varies anyway.",
+                          pictures.first_different, ENOUGH_WITNESSES));
+    } else if (pictures.varying) {
+        note(checks, text("The picture varies from run to run in %zu of %zu checked frames, so it "
+                          "was not compared there.",
+                          pictures.varying, pictures.varying + pictures.same));
+    }
 }
 
 static void check_layer(Checks *checks, const Profile *profile) {
     size_t with_layer = 0;
     for (size_t i = 0; i < profile->run_count; i++) {
         with_layer += profile->runs[i].layer_ran;
-        checks->stopped |= cJSON_IsTrue(cJSON_GetObjectItem(profile->runs[i].record, "stopped"));
+        checks->stopped |= flag_member(profile->runs[i].record, "stopped");
     }
     checks->layer_ran = with_layer > 0;
     if (!checks->layer_ran)
-        reject(checks, "The layer never ran: the program made no Vulkan instance, is in skip_apps, "
-                       "or could not load the layer. Try `hone doctor`.");
+        reject(checks, "The layer never ran: the program made no Vulkan instance, is left out by "
+                       "skip_apps or only_apps, or could not load the layer. Try `hone doctor`.");
     else if (with_layer < profile->run_count)
         reject(checks,
                text("The layer ran in only %zu of %zu runs.", with_layer, profile->run_count));
@@ -74,9 +156,10 @@ static void check_layer(Checks *checks, const Profile *profile) {
 
 Checks check_runs(const Profile *profile) {
     Checks checks = {0};
-    check_layer(&checks, profile);
     check_exit_status(&checks, profile);
+    check_layer(&checks, profile);
     check_output(&checks, profile);
+    check_frames(&checks, profile);
     if (checks.stopped)
         note(&checks, "Runs that were stopped at the time limit have no wall time or output.");
     size_t lines = profile->damaged_lines;

@@ -11,12 +11,28 @@ typedef enum Agreement {
     AGREEMENT_DIFFERENT
 } Agreement;
 
+/* The checked frames that both sides reached. */
+typedef struct Pictures {
+    Agreement agreement;
+    size_t same, varying, different;
+    double first_different; /* a frame's number */
+    size_t witnesses;       /* how many runs of side A agree on that frame */
+} Pictures;
+
+/* So many witnesses show that a frame does not vary by itself. */
+enum {
+    ENOUGH_WITNESSES = 3
+};
+
+Pictures check_pictures(const Profile *profile);
+
 typedef struct Checks {
     bool layer_ran, stopped;
     Agreement exit_status, output;
-    const char *warnings[8];
+    Pictures pictures;
+    const char *warnings[10];
     size_t warning_count;
-    bool failed; /* the timings do not show what was asked for */
+    const char *failure; /* why the timings do not show what was asked for; or NULL */
 } Checks;
 
 Checks check_runs(const Profile *profile);

@@ -1,3 +1,4 @@
+#include "cli/report/names.h"
 #include "cli/report/outputs.h"
 
 #include <hone.h>
@@ -19,26 +20,29 @@ static void add_measured(cJSON *object, const char *name, double value) {
 static void add_estimate(cJSON *parent, const char *name, const Estimate *estimate) {
     cJSON *object = cJSON_AddObjectToObject(parent, name);
     add_string(object, "verdict", verdict_name(estimate->verdict));
+    cJSON_AddBoolToObject(object, "conclusive", estimate->conclusive);
+    add_measured(object, "runs_needed", (double)estimate->runs_needed);
     add_measured(object, "a_ns", round(estimate->median[SIDE_A]));
     add_measured(object, "b_ns", round(estimate->median[SIDE_B]));
     add_measured(object, "ratio", estimate->ratio);
-    add_measured(object, "low", estimate->low);
-    add_measured(object, "high", estimate->high);
+    add_measured(object, "low", has_interval(estimate) ? estimate->low : 0);
+    add_measured(object, "high", has_interval(estimate) ? estimate->high : 0);
     cJSON_AddNumberToObject(object, "pairs", (double)estimate->pairs);
 }
 
-static cJSON *row_json(const ReportRow *row) {
+cJSON *report_row_json(const ReportRow *row) {
     const cJSON *stages = array_member(row->row->pipeline, "stages");
     cJSON *object = allocated(cJSON_CreateObject());
     add_string(object, "name", row->name);
     add_string(object, "key", row->row->key);
-    add_string(object, "kind",
-               row->row->member_count ? "group" : string_member(row->row->pipeline, "kind"));
+    add_string(object, "kind", row->is_group ? "group" : string_member(row->row->pipeline, "kind"));
     add_estimate(object, "creation_time", &row->creation);
     add_estimate(object, "gpu_time", &row->gpu);
     add_measured(object, "hone_ns", round(row->hone_ns));
     add_string(object, "gpu_unit", row->row->unit);
     add_measured(object, "gpu_count", round(row->gpu_count));
+    add_measured(object, "instructions_before", instructions_of(row->row, "instructions_before"));
+    add_measured(object, "instructions_after", instructions_of(row->row, "instructions_after"));
     cJSON_AddItemToObject(object, "stages",
                           stages ? cJSON_Duplicate(stages, true) : cJSON_CreateArray());
     cJSON *variants = cJSON_AddArrayToObject(object, "variants");
@@ -53,14 +57,36 @@ static void add_checks(cJSON *root, const Checks *checks) {
     cJSON_AddBoolToObject(root, "stopped", checks->stopped);
     add_string(root, "exit_status", agreements[checks->exit_status]);
     add_string(root, "output", agreements[checks->output]);
+    add_string(root, "pictures", agreements[checks->pictures.agreement]);
+    cJSON_AddNumberToObject(root, "same_pictures", (double)checks->pictures.same);
     cJSON_AddItemToObject(root, "warnings",
                           cJSON_CreateStringArray(checks->warnings, (int)checks->warning_count));
 }
 
-char *report_json(const Report *report) {
+static void add_frames(cJSON *root, const Frames *frames) {
+    cJSON *object = frames->were_shown ? cJSON_CreateObject() : cJSON_CreateNull();
+    cJSON_AddItemToObject(root, "frames", object);
+    if (!frames->were_shown)
+        return;
+    add_measured(object, "hitch_ns", round(frames->hitch_ns));
+    add_measured(object, "step_ns", frames->step_ns);
+    for (Side side = SIDE_A; side < SIDE_COUNT; side++) {
+        const Plot *plot = &frames->plots[side];
+        cJSON *part = cJSON_AddObjectToObject(object, side == SIDE_A ? "a" : "b");
+        cJSON_AddNumberToObject(part, "count", frames->count[side]);
+        cJSON_AddNumberToObject(part, "hitches", frames->hitches[side]);
+        cJSON_AddItemToObject(part, "longest_frame_ns",
+                              cJSON_CreateDoubleArray(plot->longest_frame_ns, PLOT_STEPS));
+        cJSON_AddItemToObject(part, "creation_ns",
+                              cJSON_CreateDoubleArray(plot->creation_ns, PLOT_STEPS));
+    }
+}
+
+cJSON *report_totals_json(const Report *report) {
     cJSON *root = allocated(cJSON_CreateObject());
     cJSON_AddNumberToObject(root, "format", REPORT_FORMAT);
     add_string(root, "hone", hone_version());
+    add_string(root, "conclusion", report_conclusion(report));
     add_string(root, "command", report->title);
     add_string(root, "device", report->profile->device);
     add_string(root, "cache", string_member(report->profile->comparison, "cache"));
@@ -68,15 +94,23 @@ char *report_json(const Report *report) {
     cJSON_AddNumberToObject(root, "a_runs", (double)report->runs[SIDE_A]);
     cJSON_AddNumberToObject(root, "b_runs", (double)report->runs[SIDE_B]);
     cJSON_AddNumberToObject(root, "confidence", CONFIDENCE);
-    add_estimate(root, "wall_time", &report->wall);
-    add_estimate(root, "creation_time", &report->creation);
-    add_estimate(root, "gpu_time", &report->gpu);
+    for (MeasureId id = 0; id < MEASURE_COUNT; id++)
+        add_estimate(root, report->measures[id].key, &report->measures[id].estimate);
+    add_frames(root, &report->frames);
     add_measured(root, "hone_ns", round(report->hone_ns));
     add_checks(root, &report->checks);
     add_string(root, "skip_shaders", report->skip_shaders);
+    cJSON_AddItemToObject(root, "notes",
+                          cJSON_CreateStringArray(report->notes, (int)report->note_count));
+    cJSON_AddNumberToObject(root, "row_count", (double)report->row_count);
+    return root;
+}
+
+char *report_json(const Report *report) {
+    cJSON *root = report_totals_json(report);
     cJSON *pipelines = cJSON_AddArrayToObject(root, "pipelines");
     for (size_t i = 0; i < report->row_count; i++)
-        cJSON_AddItemToArray(pipelines, row_json(&report->rows[i]));
+        cJSON_AddItemToArray(pipelines, report_row_json(&report->rows[i]));
     char *json = as_utf8(allocated(cJSON_Print(root)));
     cJSON_Delete(root);
     return json;

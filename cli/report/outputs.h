@@ -4,10 +4,17 @@
 
 #include "cli/report/report.h"
 
+/* One sentence, which lasts as long as the process. */
+const char *report_conclusion(const Report *report);
+
 void report_print(const Report *report);
 
 /* Both are from malloc. */
 char *report_json(const Report *report);
 char *report_html(const Report *report);
+
+/* The parts of the JSON report: all but `pipelines`, and one item of that. */
+cJSON *report_totals_json(const Report *report);
+cJSON *report_row_json(const ReportRow *row);
 
 #endif

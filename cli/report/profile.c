@@ -26,6 +26,10 @@ double number_member(const cJSON *record, const char *name) {
     return whole_number(cJSON_GetObjectItemCaseSensitive(record, name));
 }
 
+bool flag_member(const cJSON *record, const char *name) {
+    return cJSON_IsTrue(cJSON_GetObjectItemCaseSensitive(record, name));
+}
+
 const cJSON *array_member(const cJSON *record, const char *name) {
     const cJSON *member = cJSON_GetObjectItemCaseSensitive(record, name);
     return cJSON_IsArray(member) ? member : NULL;
@@ -52,12 +56,12 @@ static void keep_string(const cJSON *record, const char *name, char **place) {
     *place = value ? allocated(os_format("%s", value)) : NULL;
 }
 
-static char *pipeline_key(const Line *line, double id) {
+static char *key_in_process(const Line *line, double id) {
     return allocated(os_format("%.0f %s", id, line->process));
 }
 
 static size_t row_of_pipeline(const Line *line, double id) {
-    char *key = pipeline_key(line, id);
+    char *key = key_in_process(line, id);
     size_t row = table_get(&line->profile->row_of_pipeline, key);
     free(key);
     return row;
@@ -135,14 +139,17 @@ static char *key_of_pipeline(const cJSON *record) {
 static bool read_pipeline(const Line *line) {
     Profile *profile = line->profile;
     size_t index = row_of_key(profile, key_of_pipeline(line->record));
-    char *key = pipeline_key(line, number_member(line->record, "id"));
+    char *key = key_in_process(line, number_member(line->record, "id"));
     table_set(&profile->row_of_pipeline, key, index);
     free(key);
 
     Row *row = &profile->rows[index];
     if (!row->pipeline || profile->runs[line->run].side == SIDE_B)
         keep_record(line, &row->pipeline);
-    profile->runs[line->run].pipeline_count++;
+    Run *run = &profile->runs[line->run];
+    *APPEND(run->creations, run->pipeline_count) = (Creation){
+        number_member(line->record, "at_ns"),
+        number_member(line->record, "hone_ns") + number_member(line->record, "driver_ns")};
     Cost *cost = cost_in_run(row, line->run);
     charge_creation(line, cost);
     const cJSON *stage;
@@ -233,8 +240,46 @@ static bool read_gpu(const Line *line) {
     return true;
 }
 
+static bool read_frames(const Line *line) {
+    Profile *profile = line->profile;
+    char *key = key_in_process(line, number_member(line->record, "window"));
+    if (table_get(&profile->window_of_number, key) == TABLE_ABSENT) {
+        table_set(&profile->window_of_number, key, profile->window_count);
+        *APPEND(profile->windows, profile->window_count) =
+            (Window){.start_ns = number_member(line->record, "at_ns"), .run = line->run};
+    }
+    Window *window = &profile->windows[table_get(&profile->window_of_number, key)];
+    free(key);
+    bool is_whole = array_member(line->record, "durations");
+    const cJSON *duration;
+    cJSON_ArrayForEach (duration, array_member(line->record, "durations")) {
+        is_whole &= cJSON_GetNumberValue(duration) >= 0;
+        if (whole_number(duration) > 0)
+            *APPEND(window->frame_ns, window->frame_count) = whole_number(duration);
+    }
+    return is_whole;
+}
+
+static Side side_named_in(const cJSON *record) {
+    return same_text(string_member(record, "side"), "a") ? SIDE_A : SIDE_B;
+}
+
+static bool read_picture(const Line *line) {
+    Profile *profile = line->profile;
+    const char *hash = string_member(line->record, "hash");
+    bool has_side = string_member(line->record, "side");
+    if (!hash || (!has_side && line->run == TABLE_ABSENT))
+        return false;
+    *APPEND(profile->pictures, profile->picture_count) =
+        (Picture){has_side ? side_named_in(line->record) : profile->runs[line->run].side,
+                  number_member(line->record, "window"), number_member(line->record, "frame"),
+                  strtoull(hash, NULL, 16)};
+    return true;
+}
+
 static bool read_device(const Line *line) {
     keep_string(line->record, "name", &line->profile->device);
+    line->profile->is_software = flag_member(line->record, "software");
     return true;
 }
 
@@ -250,7 +295,10 @@ static bool read_process(const Line *line) {
         APPEND(profile->runs, profile->run_count)->side = off ? SIDE_A : SIDE_B;
     }
     if (profile->inside_run || line->run == TABLE_ABSENT) {
-        profile->runs[profile->run_count - 1].layer_ran = true;
+        Run *run = &profile->runs[profile->run_count - 1];
+        if (!run->layer_ran)
+            run->start_ns = number_member(line->record, "at_ns");
+        run->layer_ran = true;
         table_set(&profile->run_of_process, line->process, profile->run_count - 1);
     }
     return true;
@@ -262,9 +310,14 @@ static bool read_comparison(const Line *line) {
     return true;
 }
 
+static bool read_ending(const Line *line) {
+    keep_record(line, &line->profile->ending);
+    return true;
+}
+
 static bool read_run(const Line *line) {
     Run *run = APPEND(line->profile->runs, line->profile->run_count);
-    run->side = same_text(string_member(line->record, "side"), "a") ? SIDE_A : SIDE_B;
+    run->side = side_named_in(line->record);
     keep_record(line, &run->record);
     line->profile->inside_run = true;
     return true;
@@ -276,12 +329,15 @@ static const struct {
     bool follows_process;
 } readers[] = {{"comparison", read_comparison, false},
                {"run", read_run, false},
+               {"ending", read_ending, false},
+               {"picture", read_picture, false},
                {"process", read_process, false},
                {"device", read_device, true},
                {"module", read_module, true},
                {"pipeline", read_pipeline, true},
                {"name", read_name, true},
                {"gpu", read_gpu, true},
+               {"frames", read_frames, true},
                {"variant", read_variant, true}};
 
 /* Such a member would count as 0 without a word. */
@@ -371,8 +427,14 @@ static void free_row(Row *row) {
 void profile_free(Profile *profile) {
     for (size_t i = 0; i < profile->row_count; i++)
         free_row(&profile->rows[i]);
-    for (size_t i = 0; i < profile->run_count; i++)
+    for (size_t i = 0; i < profile->run_count; i++) {
         cJSON_Delete(profile->runs[i].record);
+        free(profile->runs[i].creations);
+    }
+    for (size_t i = 0; i < profile->window_count; i++)
+        free(profile->windows[i].frame_ns);
+    free(profile->windows);
+    free(profile->pictures);
     free(profile->rows);
     free(profile->runs);
     free(profile->modules);
@@ -380,6 +442,8 @@ void profile_free(Profile *profile) {
     free(profile->device);
     free(profile->line.data);
     cJSON_Delete(profile->comparison);
+    cJSON_Delete(profile->ending);
+    table_free(&profile->window_of_number);
     table_free(&profile->run_of_process);
     table_free(&profile->row_of_key);
     table_free(&profile->row_of_pipeline);

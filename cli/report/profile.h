@@ -12,11 +12,31 @@ enum {
     PROFILE_FORMAT = 1
 };
 
+typedef struct Window {
+    double start_ns; /* of its first frame, on the machine's clock */
+    double *frame_ns;
+    size_t frame_count;
+    size_t run;
+} Window;
+
+/* The creation of one pipeline. */
+typedef struct Creation {
+    double end_ns, length_ns;
+} Creation;
+
+typedef struct Picture {
+    Side side;
+    double window, frame;
+    unsigned long long hash;
+} Picture;
+
 /* What follows one `run` record; or, where there is none, one process. */
 typedef struct Run {
     Side side;
     cJSON *record; /* the `run` record, or NULL */
     bool layer_ran;
+    double start_ns; /* on the machine's clock, or 0 */
+    Creation *creations;
     size_t pipeline_count;
     double hone_ns, driver_ns;
 } Run;
@@ -46,13 +66,18 @@ typedef struct Profile {
     size_t run_count;
     Row *rows;
     size_t row_count;
-    cJSON *comparison;      /* that record, or NULL */
-    char *program, *device; /* the last ones named, or NULL */
+    Window *windows;
+    size_t window_count;
+    Picture *pictures;
+    size_t picture_count;
+    cJSON *comparison, *ending; /* those records, or NULL */
+    char *program, *device;     /* the last ones named, or NULL */
+    bool is_software;           /* that device is the processor */
     size_t damaged_lines;
     bool too_new; /* some of it is in a later format, and was not read */
 
     Buffer line; /* as far as it has been fed */
-    Table run_of_process, row_of_key, row_of_pipeline, module_of_hash;
+    Table run_of_process, row_of_key, row_of_pipeline, module_of_hash, window_of_number;
     Cost *modules; /* what no row has been charged yet */
     size_t module_count;
     bool inside_run;
@@ -63,9 +88,10 @@ void profile_feed(Profile *profile, const char *data, size_t size);
 void profile_end_file(Profile *profile);
 void profile_free(Profile *profile);
 
-/* A record's member; NULL or 0 if it is absent or of another type, or is negative. */
+/* A record's member; NULL, 0 or false if it is absent or of another type, or is negative. */
 const char *string_member(const cJSON *record, const char *name);
 double number_member(const cJSON *record, const char *name);
+bool flag_member(const cJSON *record, const char *name);
 const cJSON *array_member(const cJSON *record, const char *name);
 
 #endif

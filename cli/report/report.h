@@ -3,13 +3,22 @@
 #define HONE_CLI_REPORT_REPORT_H
 
 #include "cli/report/checks.h"
+#include "cli/report/frames.h"
+#include "cli/report/rows.h"
 
-typedef struct ReportRow {
-    const Row *row;
-    const char *name;
-    Estimate creation, gpu;
-    double hone_ns, gpu_count; /* per run */
-} ReportRow;
+typedef enum MeasureId {
+    MEASURE_FRAME,
+    MEASURE_WORST_FRAMES,
+    MEASURE_WALL,
+    MEASURE_CREATION,
+    MEASURE_GPU,
+    MEASURE_COUNT
+} MeasureId;
+
+typedef struct Measure {
+    const char *key, *label;
+    Estimate estimate;
+} Measure;
 
 /* Points into its profile, and into memory that lasts as long as the process. */
 typedef struct Report {
@@ -18,14 +27,20 @@ typedef struct Report {
     size_t runs[SIDE_COUNT];
     bool compared; /* both sides have runs */
     Side subject;  /* B, unless only A was measured */
-    Estimate wall, creation, gpu;
+    Measure measures[MEASURE_COUNT];
+    Frames frames;
     double hone_ns;
     ReportRow *rows; /* the costliest first */
     size_t row_count;
     const char *skip_shaders; /* the setting's value that avoids what got slower, or NULL */
+    const char *notes[4];     /* on how to read the figures */
+    size_t note_count;
     Checks checks;
 } Report;
 
 Report report_create(const Profile *profile);
+
+/* Whether a trial that has these runs so far can stop, with its answer. */
+bool report_is_clear(const Profile *profile);
 
 #endif

@@ -1,6 +1,6 @@
-/* The estimate is the trimmed mean of the pairs' log ratios, with Tukey and McLaughlin's interval.
- * Pairing cancels slow drift, logarithms make noise symmetric, and trimming discards the runs that
- * something else on the machine disturbed. */
+/* The interval is Tukey and McLaughlin's for the trimmed mean of the pairs' log ratios, stretched
+ * to hold the ratio of the medians. Pairing cancels slow drift, logarithms make noise symmetric,
+ * and trimming discards the runs that something else on the machine disturbed. */
 #include "cli/report/statistics.h"
 
 #include "cli/base/support.h"
@@ -13,9 +13,19 @@
 static const double smallest_difference = 1.02;
 static const double half_pi = 1.57079632679489661923;
 
+enum {
+    MOST_RUNS_FORETOLD = 1000,
+    WIDEST_INTERVAL = 1000,
+    FIRST_EARLY_LOOK = 5
+};
+
 static int by_value(const void *a, const void *b) {
     double left = *(const double *)a, right = *(const double *)b;
     return (left > right) - (left < right);
+}
+
+void sort_values(double *values, size_t count) {
+    qsort(values, count, sizeof *values, by_value);
 }
 
 double median_of(const double *values, size_t count) {
@@ -24,7 +34,7 @@ double median_of(const double *values, size_t count) {
     for (size_t i = 0; i < count; i++)
         if (values[i] > 0)
             sorted[kept++] = values[i];
-    qsort(sorted, kept, sizeof *sorted, by_value);
+    sort_values(sorted, kept);
     double median = kept ? (sorted[(kept - 1) / 2] + sorted[kept / 2]) / 2 : 0;
     free(sorted);
     return median;
@@ -50,7 +60,7 @@ double student_t(double confidence, size_t degrees_of_freedom) {
     return sqrt((double)degrees_of_freedom) * tan(low);
 }
 
-static double mean_of(const double *values, size_t count) {
+double mean_of(const double *values, size_t count) {
     double sum = 0;
     for (size_t i = 0; i < count; i++)
         sum += values[i];
@@ -69,21 +79,46 @@ static double trimmed_error(double *sorted, size_t count, size_t cut) {
     return sqrt(squares / (kept * (kept - 1)));
 }
 
-static void judge(Estimate *estimate, double *logs, double confidence) {
+static void judge(Estimate *estimate) {
+    estimate->verdict = estimate->high < 1 / smallest_difference ? VERDICT_FASTER
+                        : estimate->low > smallest_difference    ? VERDICT_SLOWER
+                                                                 : VERDICT_NO_DIFFERENCE;
+    estimate->conclusive = estimate->verdict != VERDICT_NO_DIFFERENCE ||
+                           (estimate->low > 1 / MARGIN && estimate->high < MARGIN);
+}
+
+/* Student's t with unlimited degrees of freedom. */
+static double normal_quantile(double confidence) {
+    double low = 0, high = 10;
+    for (int step = 0; step < 16; step++) {
+        double middle = (low + high) / 2;
+        *(erf(middle / sqrt(2)) < confidence ? &low : &high) = middle;
+    }
+    return low;
+}
+
+/* Supposes that the center and the spread stay as they are. The second term makes up for the
+ * spread being an estimate. */
+static size_t foretell_runs(size_t pairs, double center, double error, double confidence) {
+    double margin = fmax(fabs(center) - log(smallest_difference), log(MARGIN) - fabs(center));
+    double z = normal_quantile(confidence);
+    double runs = (double)pairs * pow(z * error / margin, 2) + z * z / 2;
+    runs = fmin(fmax(runs, 1.25 * (double)pairs), MOST_RUNS_FORETOLD + 1);
+    double step = runs > 100 ? 50 : runs > 20 ? 5 : 1;
+    return (size_t)(step * ceil(runs / step));
+}
+
+static void find_interval(Estimate *estimate, double *logs, double confidence) {
     size_t count = estimate->pairs;
     size_t cut = count < 7 ? 0 : count / 5; /* a few pairs have none to spare */
-    qsort(logs, count, sizeof *logs, by_value);
-    double center = mean_of(logs + cut, count - 2 * cut);
-    estimate->ratio = exp(center);
-    if (count < 2)
-        return;
-    double margin = student_t(confidence, count - 2 * cut - 1) * trimmed_error(logs, count, cut);
-    estimate->low = exp(fmax(center - margin, -40));
-    estimate->high = exp(fmin(center + margin, 40));
-    if (estimate->high < 1 / smallest_difference)
-        estimate->verdict = VERDICT_FASTER;
-    else if (estimate->low > smallest_difference)
-        estimate->verdict = VERDICT_SLOWER;
+    sort_values(logs, count);
+    double center = mean_of(logs + cut, count - 2 * cut), error = trimmed_error(logs, count, cut);
+    double margin = student_t(confidence, count - 2 * cut - 1) * error;
+    estimate->low = fmin(exp(fmax(center - margin, -40)), estimate->ratio);
+    estimate->high = fmax(exp(fmin(center + margin, 40)), estimate->ratio);
+    judge(estimate);
+    if (!estimate->conclusive)
+        estimate->runs_needed = foretell_runs(count, center, error, confidence);
 }
 
 Estimate estimate_ratio(const double *a, const double *b, size_t count, size_t family_size) {
@@ -93,9 +128,38 @@ Estimate estimate_ratio(const double *a, const double *b, size_t count, size_t f
         if (a[i] > 0 && b[i] > 0)
             logs[estimate.pairs++] = log(b[i] / a[i]);
     if (estimate.pairs)
-        judge(&estimate, logs, 1 - (1 - CONFIDENCE) / (double)family_size);
+        estimate.ratio = estimate.median[SIDE_B] / estimate.median[SIDE_A];
+    if (estimate.pairs >= 2)
+        find_interval(&estimate, logs, 1 - (1 - CONFIDENCE) / (double)family_size);
     free(logs);
     return estimate;
+}
+
+Estimate estimate_cautiously(Estimate one, Estimate other) {
+    if (one.pairs < 2 || other.pairs < 2)
+        return one;
+    Estimate both = fabs(log(one.ratio)) <= fabs(log(other.ratio)) ? one : other;
+    both.low = fmin(one.low, other.low);
+    both.high = fmax(one.high, other.high);
+    judge(&both);
+    bool are_apart = one.high < other.low || other.high < one.low;
+    both.runs_needed = one.runs_needed > other.runs_needed ? one.runs_needed : other.runs_needed;
+    if (both.conclusive || are_apart)
+        both.runs_needed = 0;
+    return both;
+}
+
+bool has_interval(const Estimate *estimate) {
+    return estimate->pairs >= 2 &&
+           (estimate->conclusive || estimate->high < WIDEST_INTERVAL * estimate->low);
+}
+
+/* Looks come after 5, 7, 10, 15, 22 pairs and so on. 1/4 + 1/12 + 1/24 + ... is one half. */
+size_t early_look_widening(size_t pairs) {
+    size_t look = 1, due = FIRST_EARLY_LOOK;
+    for (; due < pairs; look++)
+        due += due / 2;
+    return due == pairs ? 2 * look * (look + 1) : 0;
 }
 
 Side side_of_turn(size_t turn) {
@@ -105,6 +169,24 @@ Side side_of_turn(size_t turn) {
 const char *verdict_name(Verdict verdict) {
     static const char *const names[] = {"no difference", "faster", "slower"};
     return names[verdict];
+}
+
+const char *runs_text(size_t runs) {
+    return runs > MOST_RUNS_FORETOLD ? text("over %d runs", MOST_RUNS_FORETOLD)
+                                     : text("about %zu runs", runs);
+}
+
+const char *verdict_text(const Estimate *estimate) {
+    if (estimate->verdict != VERDICT_NO_DIFFERENCE)
+        return text("%s, %.2f times", verdict_name(estimate->verdict),
+                    fmax(estimate->ratio, 1 / estimate->ratio));
+    if (estimate->conclusive)
+        return verdict_name(estimate->verdict);
+    if (estimate->pairs < 2)
+        return estimate->pairs ? "inconclusive, too few runs" : "not measured";
+    if (!estimate->runs_needed)
+        return "inconclusive, unequal work";
+    return text("inconclusive, needs %s", runs_text(estimate->runs_needed));
 }
 
 const char *duration_text(double nanoseconds) {
@@ -133,14 +215,9 @@ static const char *ratio_text(double ratio) {
 }
 
 void print_estimate(const char *label, const Estimate *estimate) {
-    bool judged = estimate->pairs >= 2;
     const char *interval = text("%s to %s", ratio_text(estimate->low), ratio_text(estimate->high));
-    const char *verdict = verdict_name(estimate->verdict);
-    if (estimate->verdict != VERDICT_NO_DIFFERENCE)
-        verdict = text("%s, %.2f times", verdict, fmax(estimate->ratio, 1 / estimate->ratio));
-    else if (!judged)
-        verdict = estimate->pairs ? "too few runs" : "not measured";
-    print_columns(
-        label, duration_text(estimate->median[SIDE_A]), duration_text(estimate->median[SIDE_B]),
-        estimate->pairs ? ratio_text(estimate->ratio) : "-", judged ? interval : "-", verdict);
+    print_columns(label, duration_text(estimate->median[SIDE_A]),
+                  duration_text(estimate->median[SIDE_B]),
+                  estimate->pairs ? ratio_text(estimate->ratio) : "-",
+                  has_interval(estimate) ? interval : "-", verdict_text(estimate));
 }

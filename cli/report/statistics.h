@@ -7,6 +7,9 @@
 
 #define CONFIDENCE 0.99
 
+/* "No difference" is conclusive once this factor is ruled out, either way. */
+#define MARGIN 1.05
+
 typedef enum Side {
     SIDE_A,
     SIDE_B,
@@ -22,16 +25,36 @@ typedef enum Verdict {
 typedef struct Estimate {
     double median[SIDE_COUNT]; /* 0 for a side that was not measured */
     size_t pairs;              /* the ratio needs one, and the interval two */
-    double ratio, low, high;   /* B's time over A's */
+    double ratio, low, high;   /* B's median over A's, and the interval around it */
     Verdict verdict;
+    bool conclusive;    /* it shows a difference, or rules out any that matters */
+    size_t runs_needed; /* for that, if it is not; 0 if there is no telling */
 } Estimate;
 
 /* a[i] and b[i] were measured one after the other; 0 means not measured. The interval is widened
  * so that all of `family_size` comparisons together hold at CONFIDENCE. */
 Estimate estimate_ratio(const double *a, const double *b, size_t count, size_t family_size);
 
+/* For a measure that can be read in two ways: the reading that shows less of a change, with an
+ * interval that covers both. */
+Estimate estimate_cautiously(Estimate one, Estimate other);
+
+/* False if there is none, or it is too wide to say anything. */
+bool has_interval(const Estimate *estimate);
+
+/* A trial that may stop early has several chances to be wrong, so each look at its results gets a
+ * part of the error rate, and the parts add up to less than the whole. These are the divisors, by
+ * which to multiply `family_size`. The function gives 0 where no early look is due. */
+enum {
+    LAST_LOOK_WIDENING = 2
+};
+size_t early_look_widening(size_t pairs);
+
 /* Which side takes this turn: A, B, B, A, and so on, so that a drift favours neither. */
 Side side_of_turn(size_t turn);
+
+void sort_values(double *values, size_t count);
+double mean_of(const double *values, size_t count);
 
 /* The median of the positive values, or 0 if there is none. */
 double median_of(const double *values, size_t count);
@@ -41,6 +64,12 @@ double student_t(double confidence, size_t degrees_of_freedom);
 
 /* "faster", "slower" or "no difference". */
 const char *verdict_name(Verdict verdict);
+
+/* For people: "faster, 1.50 times", "no difference" or "inconclusive, needs about 40 runs". */
+const char *verdict_text(const Estimate *estimate);
+
+/* "about 40 runs", or "over 1000 runs". */
+const char *runs_text(size_t runs);
 
 /* Such as "12.3 ms", or "-" for 0. The string lasts as long as the process. */
 const char *duration_text(double nanoseconds);

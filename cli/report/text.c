@@ -57,7 +57,7 @@ static void print_row(const Report *report, const ReportRow *row) {
 
 static void print_heading(const Report *report) {
     const char *cache = string_member(report->profile->comparison, "cache");
-    printf("%s\n", printable(report->title));
+    printf("%s\n\n%s\n", report_conclusion(report), printable(report->title));
     if (report->profile->device)
         printf("on %s\n", printable(report->profile->device));
     if (report->compared)
@@ -69,21 +69,43 @@ static void print_heading(const Report *report) {
         print_estimate_heading("");
 }
 
-void report_print(const Report *report) {
-    print_heading(report);
-    if (report->compared)
-        print_measure(report, "wall time", &report->wall);
-    print_measure(report, "creation time", &report->creation);
-    print_measure(report, "GPU time", &report->gpu);
+static void print_hitches(const Report *report) {
+    const double *hitches = report->frames.hitches;
+    printf("%-28s", text("hitches (over %s)", duration_text(report->frames.hitch_ns)));
+    for (Side side = SIDE_A; side < SIDE_COUNT; side++)
+        if (report->compared || side == report->subject)
+            printf(" %10g", hitches[side]);
+    putchar('\n');
+}
+
+static void print_totals(const Report *report) {
+    for (MeasureId id = 0; id < MEASURE_COUNT; id++) {
+        const Measure *measure = &report->measures[id];
+        if (was_measured(&measure->estimate) || id >= MEASURE_CREATION)
+            print_measure(report, measure->label, &measure->estimate);
+        if (id == MEASURE_WORST_FRAMES && report->frames.were_shown)
+            print_hitches(report);
+    }
     if (report->hone_ns > 0)
         printf("Hone's own time, part of the creation time: %s\n", duration_text(report->hone_ns));
-    if (report->checks.output == AGREEMENT_SAME && report->checks.exit_status == AGREEMENT_SAME)
+    const Checks *checks = &report->checks;
+    if (checks->output == AGREEMENT_SAME && checks->exit_status == AGREEMENT_SAME)
         puts("Exit status and output are the same on both sides.");
+    if (checks->pictures.agreement == AGREEMENT_SAME)
+        printf("The pixels are the same in %zu checked frame%s.\n", checks->pictures.same,
+               plural(checks->pictures.same));
+    for (size_t i = 0; i < report->note_count; i++)
+        puts(report->notes[i]);
+}
 
+void report_print(const Report *report) {
+    print_heading(report);
+    print_totals(report);
     for (size_t i = 0; i < report->row_count && i < ROWS_SHOWN; i++)
         print_row(report, &report->rows[i]);
     if (report->row_count > ROWS_SHOWN)
-        printf("\n--html and --json also list the other %zu.\n", report->row_count - ROWS_SHOWN);
+        printf("\n--json also lists the other %zu, and --html the costliest of them.\n",
+               report->row_count - ROWS_SHOWN);
     if (report->skip_shaders)
         printf("\nSome shaders got slower. This setting leaves them alone:\n"
                "  hone_optimizer.skip_shaders = %s\n",

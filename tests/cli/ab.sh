@@ -7,11 +7,14 @@ program=$SOURCE/tests/cli/scripted_program.sh
 
 test_verdicts() {
   exits 0 "$HONE" ab --runs 3 --json ab.json --profile ab.jsonl -- "$program"
-  has err 'run 3/3'
+  has err 'run 3/3, with Hone, about [0-9]+ s left'
+  head -n 1 out | has /dev/stdin '^Hone helped.* GPU time 1.67 times faster'
   has out '^GPU time +500 us +300 us +0.600 +0.600 to 0.600 +faster'
   has out 'hone_optimizer.skip_shaders = 00000000000000bb$'
   json_is ab.json '[.gpu_time.verdict, .creation_time.verdict]' '["faster","no difference"]'
-  json_is ab.json '.wall_time | keys' '["a_ns","b_ns","high","low","pairs","ratio","verdict"]'
+  json_is ab.json '.wall_time | keys' \
+    '["a_ns","b_ns","conclusive","high","low","pairs","ratio","runs_needed","verdict"]'
+  json_is ab.json '[.gpu_time, .creation_time, .frame_time | .conclusive]' '[true,true,false]'
   json_is ab.json '[.pipelines[] | .name, .gpu_time.verdict]' '["blur","faster","sky","slower"]'
   json_is ab.json '[.format, .layer_ran, .exit_status, .output]' '[1,true,"same","same"]'
   [[ -z $(ls tmp) ]]
@@ -30,9 +33,101 @@ test_one_run_gives_no_verdict() {
   has out '^GPU time .* too few runs'
 }
 
-test_more_frames_are_not_more_time() {
+test_more_work_is_not_more_time() {
   FRAMES_B=900 exits 0 "$HONE" ab --runs 2 --json ab.json -- "$program"
-  json_is ab.json '[.gpu_time.a_ns, .gpu_time.b_ns]' '[500000,300000]'
+  json_is ab.json '.gpu_time | [.a_ns, .b_ns, .conclusive]' '[500000,300000,false]'
+  has out '^GPU time .* inconclusive, unequal work'
+}
+
+test_stopped_runs_are_scaled_to_the_same_frames() {
+  FRAMES_B=300 exits 0 "$HONE" ab --runs 2 --profile ab.jsonl -- "$program" \
+    'present $(yes 10 | head -n $frames)'
+  sed 's/"stopped":false/"stopped":true/' ab.jsonl | exits 0 "$HONE" report -
+  has out '^GPU time +500 us +300 us .* faster'
+}
+
+# With Hone there are a sixth fewer passes, which take as long together.
+test_culling_is_not_a_loss() {
+  local culling='blur=6000 sky=6000 frames=100; [[ $level != off ]] || blur=5000 sky=5000 frames=120
+    sed -i /gpu_ns/d "$VK_HONE_OPTIMIZER_PROFILE"
+    pipeline 3 near 00000000000000cc $blur; pipeline 4 far 00000000000000dd $sky'
+  exits 0 "$HONE" ab --runs 3 --json ab.json -- "$program" "$culling"
+  json_is ab.json '[.gpu_time.ratio, .gpu_time.verdict, .skip_shaders]' '[1,"no difference",null]'
+  exits 0 "$HONE" ab --runs 3 --json ab.json -- "$program" "$culling; present 10 10"
+  json_is ab.json '[.gpu_time.ratio, .gpu_time.conclusive, .skip_shaders]' '[1,true,null]'
+}
+
+test_frames() {
+  exits 0 "$HONE" ab --runs 2 --json ab.json -- "$program" 'present $(yes 16 | head -n 197)
+    if [[ $level == off ]]; then present 100 300 40; else present 16 30 50; fi'
+  has out '^frame time +16.0 ms +16.0 ms .* no difference'
+  has out '^worst 1% of frames +200 ms +40.0 ms .* faster'
+  has out '^hitches \(over 32.0 ms\) +3 +1$'
+  json_is ab.json '[.frame_time.b_ns, .frame_time.conclusive, .frames.a.count]' '[16000000,true,200]'
+  json_is ab.json '.frames | .step_ns as $step | .a | [(.longest_frame_ns | index(3e8)),
+    (.creation_ns | index(1000))] | map(. * $step / 1e8 | round)' '[42,5]'
+}
+
+test_pictures() {
+  exits 0 "$HONE" ab --runs 1 --json ab.json -- "$program" 'picture 1 aa; picture 10 $$; picture 2 $level'
+  has out 'pixels are the same in 1 checked frame'
+  has out 'varies from run to run in 1 of 2 checked frames'
+  local wrong='[[ $level == off ]] && picture 7 aa || picture 7 bb'
+  exits 1 "$HONE" ab --runs 1 --check-frames 7 --json ab.json -- "$program" "$wrong"
+  has out '^The picture differs .* in frame 7'
+  json_is ab.json '[.pictures, .output]' '["different","different"]'
+}
+
+test_only_untimed_runs_read_pictures() {
+  exits 0 "$HONE" ab --runs 1 -- "$program" 'echo "$VK_HONE_OPTIMIZER_CHECK_FRAMES" >>seen'
+  [[ $(xargs <seen) == '1,10,100,1000 1,10,100,1000 , ,' ]]
+}
+
+# Wall time is real, so these runs are stopped at the limit, which leaves it out.
+test_a_clear_answer_ends_the_runs() {
+  local seconds
+  for seconds in 0.3 2; do
+    "$HONE" ab --seconds $seconds --json ab.json --profile ab.jsonl -- "$program" 'sleep 60' \
+      >out 2>err && [[ $(jq .a_runs ab.json) == 5 ]] && break
+  done
+  json_is ab.json '[.a_runs, .b_runs, .gpu_time.verdict]' '[5,5,"faster"]'
+  has out 'ended early, because the answer was clear'
+  "$HONE" report ab.jsonl --json - | cmp - ab.json
+}
+
+# The second pair of timed runs would never end.
+test_budget() {
+  exits 0 "$HONE" ab --budget 4 --json ab.json -- "$program" \
+    'echo >>runs; (($(wc -l <runs) < 6)) || sleep 600'
+  json_is ab.json '[.a_runs, .b_runs, .stopped]' '[1,1,false]'
+  has out 'ended at the time budget'
+  exits 1 "$HONE" ab --budget 0.1 -- sleep 600
+  has err 'the budget ran out before the first pair'
+}
+
+test_a_failed_warm_up_ends_the_trial() {
+  exits 1 "$HONE" ab --json ab.json -- "$program" \
+    'echo >>runs; echo loading; echo no display >&2; exit 3'
+  has out '^The program failed even without Hone, with exit status 3'
+  has err '^loading$'
+  has err '^no display$'
+  [[ $(wc -l <runs) == 1 ]]
+  exits 1 "$HONE" ab --json ab.json -- "$program" 'echo >>runs; [[ $level == off ]]'
+  json_is ab.json .exit_status different
+  [[ $(wc -l <runs) == 3 ]]
+}
+
+test_a_stale_file_is_not_output() {
+  exits 0 "$HONE" ab --runs 2 --compare picture --json ab.json -- "$program" 'echo same >picture'
+  json_is ab.json '[.output, .warnings]' '["same",[]]'
+  exits 1 "$HONE" ab --runs 2 --compare picture -- "$program" \
+    '[[ $level != off ]] || echo same >picture'
+  has out 'The output differs'
+  has out 'Not every run wrote picture'
+  exits 0 "$HONE" ab --runs 2 --compare picture --json ab.json -- "$program"
+  has out 'No run wrote picture'
+  json_is ab.json .output 'not compared'
+  has picture same
 }
 
 test_sides_alternate_after_a_warm_up() {
@@ -95,9 +190,8 @@ test_differences_are_reported() {
   has out 'The output varies even without Hone'
   exits 1 "$HONE" ab --runs 2 -- "$program" '[[ $level == off ]] || kill -KILL $$'
   has out 'exit status differs: 0 without Hone and 137 with it'
-  exits 1 "$HONE" ab --runs 2 -- "$program" 'echo no display >&2; exit 3'
+  exits 1 "$HONE" ab --runs 2 -- "$program" 'echo >>runs; (($(wc -l <runs) < 3)) || exit 3'
   has out 'failed on both sides, with exit status 3'
-  has err 'no display'
 }
 
 test_layer_never_ran() {

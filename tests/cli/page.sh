@@ -6,9 +6,9 @@ needs "$browser"
 
 # observe PAGE SCRIPT: runs the script after the page's own, and puts what it says in `seen`.
 observe() {
-  local options=(--headless --disable-gpu --disable-quic --no-first-run --disable-sync
+  local options=(--headless --log-level=3 --disable-gpu --disable-quic --no-first-run --disable-sync
     --disable-background-networking --disable-component-update "--user-data-dir=$PWD/browser"
-    '--host-resolver-rules=MAP * ~NOTFOUND')
+    '--host-resolver-rules=MAP * ~NOTFOUND' "--window-size=${WINDOW:-1280,800}")
   ((EUID != 0)) || options+=(--no-sandbox)
   cat "$1" - >probed.html <<END
 <pre id="seen"></pre><script>
@@ -16,6 +16,8 @@ const say = (...values) => document.getElementById('seen').append('\nseen: ' + v
 const texts = (selector) => [...document.querySelectorAll(selector)].map((node) => node.textContent);
 const click = (label) => [...document.querySelectorAll('th button')]
   .find((button) => button.textContent === label).click();
+const fits = () => [...document.querySelectorAll('html, .card, table, td, th')]
+  .every((node) => node.scrollWidth <= node.clientWidth + 1);
 $2
 say('end');
 </script>
@@ -32,12 +34,12 @@ test_comparison() {
   observe page.html "
     say(...texts('h1'), ...texts('#skip-line'));
     const [a, b] = [...document.querySelectorAll('.card:last-child .fill')];
-    say('bars', (b.offsetWidth / a.offsetWidth).toFixed(1), texts('.interval').length);
+    say('bars', (b.offsetWidth / a.offsetWidth).toFixed(1), texts('.card:last-child .interval').length);
     say('first', ...texts('.name'));
     click('GPU with Hone'); say('descending', ...texts('.name'));
     click('GPU with Hone'); say('ascending', ...texts('.name'));"
-  has seen 'GPU time 1.67× faster\|hone_optimizer.skip_shaders = 00000000000000bb$'
-  has seen '^bars\|0.6\|3$'
+  has seen 'GPU time 1.67 times faster.*\|hone_optimizer.skip_shaders = 00000000000000bb$'
+  has seen '^bars\|0.6\|1$'
   has seen '^first\|blur\|sky$'
   has seen '^descending\|sky\|blur$'
   has seen '^ascending\|blur\|sky$'
@@ -48,8 +50,41 @@ test_names_stay_text() {
   observe page.html "say('images', document.images.length); say(...texts('h1, .name, td .quiet'));"
   has seen '^images\|0$'
   has seen '\|&lt;/script&gt;&lt;img id=injected'
-  has seen 'Creation time 7.5 ms · GPU time 16 ms'
+  has seen '3 pipelines, creation time 7.50 ms, GPU time 16.0 ms'
   has seen 'variant 0=24: kept, 240 µs → 40 µs a dispatch, 6× the speed'
+}
+
+test_frames_fit_a_steam_deck() {
+  exits 0 "$HONE" ab --runs 2 --html page.html -- "$SOURCE/tests/cli/scripted_program.sh" \
+    'present 16 16 16 $((blur / 10)) 16'
+  observe page.html "
+    const box = (selector) => document.querySelector(selector).getBoundingClientRect();
+    say('fits', fits(), box('#frames').bottom <= 800, texts('#chart .card').length);
+    say('spike', box('#plot .a').top < box('#plot .b').top, box('#plot .creation.b').width > 0);"
+  has seen '^fits\|true\|true\|6$'
+  has seen '^spike\|true\|true$'
+}
+
+# The cheapest row is the only one that changes.
+test_many_rows() {
+  jq -nc '(range(4) | {level: ["off", "safe"][. % 2], process: tostring}) | . + {type: "process"},
+    . + (.level as $level | range(55000) | {type: "pipeline", id: (. + 1), key: tostring,
+    driver_ns: (if . == 0 and $level == "off" then 9 else . + 1 end), stages: [{stage: "compute"} +
+    if . > 54000 then {name: ("<" * 300 + tostring)} else {} end]})' |
+    exits 0 "$HONE" report - --html page.html
+  (($(wc -c <page.html) < 2000000)) || fail "the page has $(wc -c <page.html) bytes"
+  for WINDOW in 1280,800 800,1280; do
+    observe page.html "
+      say('rows', texts('.name').length, fits(), ...texts('#extent'));
+      find('more').click(); say('more', texts('.name').length);
+      find('filter').value = '<54999'; showRows(); say('found', texts('.name').length);
+      find('filter').value = ''; click('Creation ratio'); click('Creation ratio');
+      say('changed', texts('.name')[0]);"
+    has seen '^rows\|50\|true\|[0-9]+ of 55000'
+    has seen '^more\|150$'
+    has seen '^found\|1$'
+    has seen '^changed\|0$'
+  done
 }
 
 run_tests "$@"

@@ -73,6 +73,47 @@ test_many_slower_shaders() {
   [[ $(grep skip_shaders out | tr -cd , | wc -c) == 19999 ]]
 }
 
+# runs NANOSECONDS...: a profile of the sides in turn, with these times for one pipeline.
+runs() {
+  jq -nc '$ARGS.positional | to_entries[] | {process: "\(.key)"} + ({type: "process", level:
+    ["off", "safe"][.key % 2]}, {type: "pipeline", id: 1, driver_ns: (.value | tonumber)})' --args "$@"
+}
+
+test_noise_is_inconclusive() {
+  runs 14.3e9 8.9e9 15e9 12e9 13e9 7e9 | exits 0 "$HONE" report - --json report.json
+  has out '^Inconclusive: .* about [0-9]+ runs'
+  has out '^creation time +14.3 s +8.90 s +0.622 .* inconclusive, needs about [0-9]+ runs'
+  lacks out 'no difference'
+  json_is report.json '.creation_time | [.verdict, .conclusive]' '["no difference",false]'
+  runs 1000 500 1000 2000 | exits 0 "$HONE" report - --json report.json
+  has out '^creation time .* 1.250 +- +inconclusive'
+  json_is report.json '.creation_time | [.low, .high]' '[null,null]'
+  runs 1000 1001 1000 999 1000 1002 | exits 0 "$HONE" report -
+  has out '^Hone made no difference'
+}
+
+test_rows_have_readable_names() {
+  jq -nc '{process: "1"} + ({type: "process"}, {type: "device", name: "x", software: true}, ([
+    [{source: "sky.vert"}, {source: "sky.frag"}],
+    [{source: "ui.wgsl", entry: "place"}, {source: "ui.wgsl", entry: "paint"}],
+    [{hash: "aa"}, {hash: "bb"}], [{hash: "cc"}, {hash: "cc"}]] | to_entries[] | {type: "pipeline",
+    id: (.key + 1), key: "\(.key)", stages: ([["vertex", "fragment"], .value] | transpose |
+    map({stage: .[0], entry: "main", instructions_before: 20} + .[1]))}))' |
+    exits 0 "$HONE" report - --json report.json
+  json_is report.json '[.pipelines[0, 1].name]' '["sky.vert + sky.frag","ui.wgsl:place + paint"]'
+  json_is report.json '[.pipelines[2, 3].name]' \
+    '["vertex + fragment, 40 instructions","vertex + fragment, 20 instructions"]'
+  has out 'compilation is part of GPU time'
+}
+
+test_most_sets_of_pipelines_share_a_row() {
+  jq -nc '{process: "1"} + ({type: "process"}, (range(1; 102) | {type: "pipeline", id: ., key: "\(.)"}),
+    (range(1; 101) | {type: "gpu", pipelines: [., 101], count: 1, gpu_ns: .}))' |
+    exits 0 "$HONE" report - --json report.json
+  json_is report.json '[.pipelines[] | select(.kind == "group") | .gpu_time.b_ns] | [length, add]' '[8,5050]'
+  json_is report.json '[.gpu_time.b_ns, .pipelines[0, 1].name]' '[5050,"93 other sets of pipelines","100 + 101"]'
+}
+
 test_members_of_the_wrong_type() {
   for value in null -1 1e308 '"text"' '[[null]]' '{}'; do
     jq -c --argjson wrong "$value" 'if .type == "process" then . else . as $record | .,

@@ -16,12 +16,23 @@ record() {
 # pipeline ID NAME HASH GPU_NS
 pipeline() {
   local stages='{"stage":"vertex","hash":"00000000000000ff"},{"stage":"fragment","hash":"'$3'"}'
-  record pipeline '"id":'"$1"',"kind":"graphics","hone_ns":0,"driver_ns":500,"stages":['"$stages]"
+  record pipeline '"id":'"$1"',"at_ns":1500000000,"kind":"graphics","driver_ns":500,"stages":['"$stages]"
   record name '"pipeline":'"$1"',"name":"'"$2"'"'
   record gpu '"pipelines":['"$1"'],"unit":"draw","count":'"$frames"',"gpu_ns":'$(($4 * frames))
 }
 
-record process '"format":1,"program":"scripted","level":"'"$level"'"'
+# present DURATION...: each is a frame's time, in milliseconds.
+present() {
+  record frames '"at_ns":2000000000,"window":1,"durations":['"$(printf '%s000000\n' "$@" | paste -sd,)]"
+}
+
+# picture FRAME HASH: only if that frame is to be checked.
+picture() {
+  [[ ,${VK_HONE_OPTIMIZER_CHECK_FRAMES:-}, != *,$1,* ]] ||
+    record picture '"window":1,"frame":'"$1"',"hash":"'"$2"'"'
+}
+
+record process '"format":1,"at_ns":1000000000,"program":"scripted","level":"'"$level"'"'
 pipeline 1 blur 00000000000000aa "$blur"
 pipeline 2 sky 00000000000000bb "$sky"
 eval "${1:-}"

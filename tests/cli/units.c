@@ -36,28 +36,111 @@ static double uniform(uint64_t *seed) {
 
 enum {
     TRIALS = 2000,
-    MOST_RUNS = 20
+    MOST_RUNS = 40
 };
 
 /* The machine slows down as the trial goes on, and one run in 20 takes three times as long. */
+static double noisy_time(uint64_t *seed, size_t turn, double true_ratio) {
+    double noise = 1 + 0.01 * (double)turn - 0.1 * log(1 - uniform(seed));
+    return noise * (uniform(seed) < 0.05 ? 3 : 1) * (side_of_turn(turn) == SIDE_B ? true_ratio : 1);
+}
+
+/* The hard case for an interval, which has nothing to trim. */
+static double normal_time(uint64_t *seed, size_t turn, double true_ratio) {
+    double normal = sqrt(-2 * log(1 - uniform(seed))) * cos(2 * acos(-1) * uniform(seed));
+    return exp(0.2 * normal) * (side_of_turn(turn) == SIDE_B ? true_ratio : 1);
+}
+
+typedef struct Times {
+    double of[SIDE_COUNT][MOST_RUNS];
+} Times;
+
+static Times simulate(double (*time)(uint64_t *, size_t, double), uint64_t *seed,
+                      double true_ratio) {
+    Times times;
+    for (size_t turn = 0; turn < (size_t)SIDE_COUNT * MOST_RUNS; turn++)
+        times.of[side_of_turn(turn)][turn / SIDE_COUNT] = time(seed, turn, true_ratio);
+    return times;
+}
+
+static Estimate estimate_of(const Times *times, size_t runs, size_t widening) {
+    return estimate_ratio(times->of[SIDE_A], times->of[SIDE_B], runs, widening);
+}
+
 static int count_verdicts(size_t runs, double true_ratio, Verdict verdict) {
     uint64_t seed = runs;
     int count = 0;
     for (int trial = 0; trial < TRIALS; trial++) {
-        double times[SIDE_COUNT][MOST_RUNS];
-        for (size_t turn = 0; turn < SIDE_COUNT * runs; turn++) {
-            double noise = 1 + 0.01 * (double)turn - 0.1 * log(1 - uniform(&seed));
-            Side side = side_of_turn(turn);
-            times[side][turn / SIDE_COUNT] =
-                noise * (uniform(&seed) < 0.05 ? 3 : 1) * (side == SIDE_B ? true_ratio : 1);
-        }
-        count += estimate_ratio(times[SIDE_A], times[SIDE_B], runs, 1).verdict == verdict;
+        Times times = simulate(noisy_time, &seed, true_ratio);
+        count += estimate_of(&times, runs, 1).verdict == verdict;
     }
     return count;
 }
 
+static bool misses(Estimate estimate, double true_ratio) {
+    return estimate.low > true_ratio || estimate.high < true_ratio;
+}
+
+/* The worst rule for stopping is to stop as soon as an interval is wrong. */
+TEST(intervals_hold_whenever_a_trial_stops) {
+    uint64_t seed = 1;
+    int scheduled_misses = 0, naive_misses = 0;
+    for (int trial = 0; trial < TRIALS; trial++) {
+        Times times = simulate(normal_time, &seed, 0.9);
+        bool scheduled = misses(estimate_of(&times, MOST_RUNS, LAST_LOOK_WIDENING), 0.9),
+             naive = false;
+        for (size_t runs = 2; runs < MOST_RUNS; runs++) {
+            size_t widening = early_look_widening(runs);
+            scheduled |= widening && misses(estimate_of(&times, runs, widening), 0.9);
+            naive = naive || misses(estimate_of(&times, runs, 1), 0.9);
+        }
+        scheduled_misses += scheduled;
+        naive_misses += naive;
+    }
+    print_message("of %d trials, %d miss; %d with a look after every pair\n", TRIALS,
+                  scheduled_misses, naive_misses);
+    assert_in_range(scheduled_misses, 1, TRIALS * 15 / 1000); /* 1%, and two standard errors */
+    assert_in_range(naive_misses, TRIALS * 4 / 100, TRIALS);
+}
+
+TEST(the_looks_share_the_error_rate) {
+    double shares = 1.0 / LAST_LOOK_WIDENING;
+    for (size_t runs = 1; runs <= 10000; runs++)
+        shares += early_look_widening(runs) ? 1.0 / (double)early_look_widening(runs) : 0;
+    assert_true(shares > 0.95 && shares < 1);
+}
+
+TEST(the_foretold_runs_are_about_enough) {
+    uint64_t seed = 1;
+    double foretold[TRIALS];
+    for (int trial = 0; trial < TRIALS; trial++) {
+        Times times = simulate(normal_time, &seed, 0.8);
+        foretold[trial] = (double)estimate_of(&times, 6, 1).runs_needed;
+    }
+    size_t runs = (size_t)median_of(foretold, TRIALS);
+    assert_in_range(runs, 7, MOST_RUNS);
+    int decided = 0;
+    for (int trial = 0; trial < TRIALS; trial++) {
+        Times times = simulate(normal_time, &seed, 0.8);
+        decided += estimate_of(&times, runs, 1).conclusive;
+    }
+    assert_in_range(decided, TRIALS * 35 / 100, TRIALS * 85 / 100);
+}
+
+TEST(a_ratio_and_its_verdict_agree_with_the_medians) {
+    uint64_t seed = 1;
+    for (int trial = 0; trial < TRIALS; trial++) {
+        Times times = simulate(noisy_time, &seed, 0.8 + 0.4 * uniform(&seed));
+        Estimate estimate = estimate_of(&times, 2 + (size_t)trial % 20, 1);
+        double ratio = estimate.median[SIDE_B] / estimate.median[SIDE_A];
+        assert_float_equal(estimate.ratio, ratio, 1e-6);
+        assert_false(misses(estimate, estimate.ratio));
+        assert_int_not_equal(estimate.verdict, ratio < 1 ? VERDICT_SLOWER : VERDICT_FASTER);
+    }
+}
+
 TEST(noise_is_rarely_a_difference) {
-    for (size_t runs = 2; runs <= MOST_RUNS; runs++)
+    for (size_t runs = 2; runs <= 20; runs++)
         assert_in_range(count_verdicts(runs, 1, VERDICT_NO_DIFFERENCE), TRIALS * 99 / 100, TRIALS);
 }
 
@@ -147,12 +230,17 @@ TEST(search_finds_every_set_of_culprits) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(student_t_matches_the_tables),
-                                       cmocka_unit_test(interval_matches_a_worked_example),
-                                       cmocka_unit_test(noise_is_rarely_a_difference),
-                                       cmocka_unit_test(a_gain_is_found_through_noise),
-                                       cmocka_unit_test(numbers_become_their_bits),
-                                       cmocka_unit_test(numbers_out_of_range_are_refused),
-                                       cmocka_unit_test(search_finds_every_set_of_culprits)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(student_t_matches_the_tables),
+        cmocka_unit_test(interval_matches_a_worked_example),
+        cmocka_unit_test(intervals_hold_whenever_a_trial_stops),
+        cmocka_unit_test(the_looks_share_the_error_rate),
+        cmocka_unit_test(the_foretold_runs_are_about_enough),
+        cmocka_unit_test(a_ratio_and_its_verdict_agree_with_the_medians),
+        cmocka_unit_test(noise_is_rarely_a_difference),
+        cmocka_unit_test(a_gain_is_found_through_noise),
+        cmocka_unit_test(numbers_become_their_bits),
+        cmocka_unit_test(numbers_out_of_range_are_refused),
+        cmocka_unit_test(search_finds_every_set_of_culprits)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

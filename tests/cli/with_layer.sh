@@ -49,6 +49,40 @@ test_ab() {
   json_is ab.json '.pipelines[0].stages[0] | .instructions_after < .instructions_before' true
 }
 
+test_only_apps() {
+  HONE_ONLY_APPS='vkcube, hone-sample' exits 0 "$HONE" run --log summary -- "$SAMPLE" --plain --rounds 1 shifts
+  has err '^hone: summary: 1 shaders'
+  HONE_ONLY_APPS=vkcube exits 0 "$HONE" run --log summary -- "$SAMPLE" --plain --rounds 1 shifts
+  has err 'off: hone-sample is not in only_apps'
+  HONE_ONLY_APPS=vkcube exits 0 "$HONE" doctor
+}
+
+# Chromium's GPU process has its arguments in its name, and ends without its exit handlers.
+test_a_process_like_chromiums() {
+  exits 0 "$HONE" run --log summary --only-apps browser -- bash -c \
+    'exec -a "/opt/My Apps/browser --type=gpu-process --folder=/tmp/data" "$@"' - \
+    "$SAMPLE" --plain --rounds 3 shifts
+  has err ' in browser, level=safe'
+  [[ $(grep -c 'summary: 1 shaders' err) == 1 ]]
+}
+
+# The layer below Hone checks the copying of each picture.
+test_frames_of_a_window() {
+  needs xvfb-run
+  needs vkcube
+  local cube=(xvfb-run -a "$HONE" ab --runs 1 --cache warm --check-frames '1,5,99' --json ab.json)
+  VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation exits 0 "${cube[@]}" --profile ab.jsonl -- \
+    sh -c 'vkcube --c 12 >>said 2>&1'
+  sed -i /pSignalSemaphores-00067/d said # vkcube's own
+  lacks said 'Validation Error'
+  json_is ab.json '[.pictures, .same_pictures, .frames.a.count, .frame_time.pairs]' '["same",2,11,1]'
+  json_is ab.json '.frames.b.creation_ns | add > 0' true
+  [[ $(jq -r 'select(.type == "picture").hash' ab.jsonl | sort -u | wc -l) == 2 ]]
+  exits 1 "${cube[@]}" -- \
+    sh -c 'vkcube --c 2 --width "$([ "$VK_HONE_OPTIMIZER_LEVEL" = off ] && echo 99 || echo 98)"'
+  has out 'The picture differs'
+}
+
 # lower-math changes float results on purpose, which makes it a fault to find.
 test_bisect() {
   local samples=("$SAMPLE" --plain --rounds 1 shifts lower-math select) hash

@@ -27,7 +27,7 @@ test_suite_is_valid_and_matches() {
   mapfile -t names < <(cut -d' ' -f1 out | grep -vx array-copy)
   exits 0 "$SAMPLE" --validate --rounds 2 --creations 0 --picture scene.png "${names[@]}"
   for name in "${names[@]}"; do
-    has out "^$name +[0-9.]+ [mun]?s +[0-9.]+ [mun]?s .* to .*(faster|slower|no difference)"
+    has out "^$name +[0-9.]+ [mun]?s +[0-9.]+ [mun]?s .*(faster|slower|no difference|inconclusive)"
   done
   has out 'against its ideal form'
   has out 'The outputs match'

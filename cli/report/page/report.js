@@ -2,8 +2,12 @@
 // Everything from the report goes into the page as text nodes, never as markup.
 const report = JSON.parse(document.getElementById('data').textContent);
 const compared = report.a_runs > 0 && report.b_runs > 0;
-const subject = report.b_runs > 0 ? 'b_ns' : 'a_ns';
+const side = report.b_runs > 0 ? 'b' : 'a';
+const subject = `${side}_ns`;
+const sideNames = { a: 'Without', b: 'With Hone' };
 const measures = [
+  ['Frame time', report.frame_time],
+  ['Worst 1% of frames', report.worst_frame_time],
   ['Wall time', report.wall_time],
   ['Creation time', report.creation_time],
   ['GPU time', report.gpu_time],
@@ -16,7 +20,8 @@ function element(tag, className, ...children) {
   return node;
 }
 
-const fill = (id, ...children) => document.getElementById(id).append(...children);
+const find = (id) => document.getElementById(id);
+const fill = (id, ...children) => find(id).append(...children);
 const note = (text) => element('div', 'quiet', text);
 const list = (value) => (Array.isArray(value) ? value.filter((item) => item !== null) : []);
 const round = (value) => String(Number(value.toPrecision(3)));
@@ -34,7 +39,7 @@ const factor = (time) => `${round(Math.max(time.ratio, 1 / time.ratio))}×`;
 
 function verdict(time) {
   if (hasChanged(time)) return element('div', time.verdict, `${factor(time)} ${time.verdict}`);
-  return element('div', '', ['–', 'too few runs'][time.pairs] ?? time.verdict);
+  return element('div', '', time.conclusive ? time.verdict : time.pairs ? 'inconclusive' : '–');
 }
 
 function interval(time) {
@@ -42,16 +47,11 @@ function interval(time) {
   return round(time.ratio) + (time.low ? ` (${round(time.low)} to ${round(time.high)})` : '');
 }
 
-function headline() {
-  if (!report.layer_ran) return 'The layer never ran';
-  if (!compared) {
-    const costs = measures.map(([label, time]) => `${label} ${duration(time[subject])}`);
-    return [count(report.pipelines.length, 'pipeline'), ...costs].join(' · ');
-  }
-  if (measures.every(([, time]) => time.pairs < 2)) return 'Too few runs for a verdict';
-  const changes = measures.filter(([, time]) => hasChanged(time));
-  if (!changes.length) return 'No difference with Hone';
-  return changes.map(([label, time]) => `${label} ${factor(time)} ${time.verdict}`).join(' · ');
+function remedy(time) {
+  if (time.conclusive || !time.pairs) return '';
+  if (time.pairs < 2) return 'too few runs';
+  if (!time.runs_needed) return 'unequal work';
+  return `needs ${time.runs_needed > 1000 ? 'over 1000' : `about ${time.runs_needed}`} runs`;
 }
 
 function conditions() {
@@ -62,36 +62,44 @@ function conditions() {
     report.cache && `${report.cache} driver cache`,
     report.settings,
     report.output === 'same' && 'same output',
+    report.pictures === 'same' && `same pixels in ${count(report.same_pictures, 'frame')}`,
     report.hone_ns && `Hone's own time ${duration(report.hone_ns)}`,
   ].filter(Boolean).join(' · ');
 }
 
-function bar(label, side, time, longest) {
-  const percent = (nanoseconds) => Math.min(100, (100 * nanoseconds) / longest);
-  const length = element('div', `fill ${side}`);
-  length.style.width = `${percent(time[`${side}_ns`])}%`;
+function bar(which, value, longest, text, whiskers) {
+  const percent = (amount) => Math.min(100, (100 * amount) / longest);
+  const length = element('div', `fill ${which}`);
+  length.style.width = `${percent(value)}%`;
   const track = element('div', 'track', length);
-  if (side === 'b' && time.low) {
+  if (whiskers) {
     const whisker = element('div', 'interval');
-    const [low, high] = [time.low, time.high].map((end) => percent((time.b_ns * end) / time.ratio));
+    const [low, high] = whiskers.map(percent);
     whisker.style.left = `${low}%`;
     whisker.style.width = `${high - low}%`;
     track.append(whisker);
   }
-  return element('div', 'bar', element('span', '', label), track,
-    element('span', '', duration(time[`${side}_ns`])));
+  return element('div', 'bar', element('span', '', sideNames[which]), track, element('span', '', text));
 }
 
-function card([label, time]) {
-  const figure = element('div', 'figure', compared ? verdict(time) : duration(time[subject]));
-  const node = element('div', 'card', element('h2', '', label), figure);
-  if (compared) {
-    const stretch = time.high ? Math.min(time.high / time.ratio, 2) : 1;
-    const longest = Math.max(time.a_ns, time.b_ns * stretch);
-    node.append(bar('Without', 'a', time, longest), bar('With Hone', 'b', time, longest),
-      note(time.ratio ? `Ratio ${interval(time)}` : ''));
-  }
-  return node;
+const card = (label, figure, ...comparison) => element('div', 'card', element('h2', '', label),
+  element('div', 'figure', figure), ...(compared ? comparison : []));
+
+function timeCard([label, time]) {
+  const whiskers = time.low && [time.low * time.a_ns, time.high * time.a_ns];
+  const longest = Math.max(time.a_ns, time.b_ns, whiskers ? Math.min(whiskers[1], 2 * time.b_ns) : 0);
+  return card(label, compared ? verdict(time) : duration(time[subject]),
+    bar('a', time.a_ns, longest, duration(time.a_ns)),
+    bar('b', time.b_ns, longest, duration(time.b_ns), whiskers),
+    note([time.ratio && `Ratio ${interval(time)}`, remedy(time)].filter(Boolean).join(', ')));
+}
+
+function hitchCard(frames) {
+  const [a, b] = [frames.a.hitches, frames.b.hitches];
+  return card(`Hitches, over ${duration(frames.hitch_ns)}`,
+    compared ? `${a} → ${b}` : String(frames[side].hitches),
+    bar('a', a, Math.max(a, b, 1), String(a)), bar('b', b, Math.max(a, b, 1), String(b)),
+    note(`In a run of ${frames.a.count} and ${frames.b.count} frames`));
 }
 
 function describeStage(stage) {
@@ -111,51 +119,54 @@ function describeVariant(variant) {
 function nameCell(pipeline) {
   const stages = list(pipeline.stages);
   const summary = element('summary', 'quiet', stages.map((stage) => stage.stage).join(', '));
+  const key = note(`key ${pipeline.key}`);
   return [
     element('div', 'name', pipeline.name),
     stages.length
-      ? element('details', '', summary, ...stages.map(describeStage))
-      : note('timed together'),
+      ? element('details', '', summary, key, ...stages.map(describeStage))
+      : note(pipeline.kind === 'group' ? 'timed together' : ''),
     ...pipeline.variants.map(describeVariant),
   ];
 }
 
-const instructions = (pipeline, when) =>
-  list(pipeline.stages).reduce((sum, stage) => sum + (+stage[`instructions_${when}`] || 0), 0);
+const instructionsCell = ({ instructions_before: before, instructions_after: after }) =>
+  [before ? `${before} → ${after ?? '?'}` : '–'];
 
-function instructionsCell(pipeline) {
-  const before = instructions(pipeline, 'before');
-  return [before ? `${before} → ${instructions(pipeline, 'after')}` : '–'];
-}
-
-// A column is its heading, a row's value to sort by, and a row's cell.
-const timeColumn = (heading, value) => [heading, value, (row) => [duration(value(row))]];
+// A column is its heading, its class, a row's value to sort by, and a row's cell.
+const timeColumn = (heading, className, value) =>
+  [heading, className, value, (row) => [duration(value(row))]];
 
 function measureColumns(label, key) {
-  if (!compared) return [timeColumn(`${label} time`, (row) => row[key][subject])];
+  if (!compared) return [timeColumn(`${label} time`, 'wide', (row) => row[key][subject])];
   return [
-    timeColumn(`${label} without`, (row) => row[key].a_ns),
-    timeColumn(`${label} with Hone`, (row) => row[key].b_ns),
-    [`${label} ratio`, (row) => row[key].ratio,
+    timeColumn(`${label} without`, 'before', (row) => row[key].a_ns),
+    timeColumn(`${label} with Hone`, '', (row) => row[key].b_ns),
+    [`${label} ratio`, 'wide', (row) => row[key].ratio,
       (row) => [verdict(row[key]), note(interval(row[key]))]],
   ];
 }
 
 const columns = [
-  ['Pipeline', (row) => row.name, nameCell],
-  ['Instructions', (row) => instructions(row, 'before'), instructionsCell],
-  timeColumn("Hone's time", (row) => row.hone_ns),
+  ['Pipeline', '', (row) => row.name, nameCell],
+  ['Instructions', 'size optional', (row) => row.instructions_before, instructionsCell],
+  timeColumn("Hone's time", 'optional', (row) => row.hone_ns),
   ...measureColumns('Creation', 'creation_time'),
   ...measureColumns('GPU', 'gpu_time'),
 ];
-const table = document.getElementById('pipelines');
-const rows = report.pipelines.map((pipeline) => ({
-  pipeline,
-  node: element('tr', '', ...columns.map(([, , cell]) => element('td', '', ...cell(pipeline)))),
-}));
+const table = find('pipelines');
+const rows = report.pipelines;
+let rowsWanted = 50;
+
+function matches(row, words) {
+  const hashes = list(row.stages).map((stage) => stage.hash);
+  return [row.name, row.key, ...hashes].join(' ').toLowerCase().includes(words);
+}
 
 function showRows() {
-  for (const row of rows) table.tBodies[0].append(row.node);
+  const found = rows.filter((row) => matches(row, find('filter').value.trim().toLowerCase()));
+  table.tBodies[0].replaceChildren(...found.slice(0, rowsWanted).map((row) => element('tr', '',
+    ...columns.map(([, className, , cell]) => element('td', className, ...cell(row))))));
+  find('more').hidden = found.length <= rowsWanted;
 }
 
 // Names start from A and numbers from the largest. What was not measured stays last.
@@ -165,7 +176,7 @@ function sortBy(heading, value) {
   for (const other of table.tHead.rows[0].cells) other.removeAttribute('aria-sort');
   heading.setAttribute('aria-sort', ascending ? 'ascending' : 'descending');
   rows.sort((first, second) => {
-    const [a, b] = [value(first.pipeline), value(second.pipeline)];
+    const [a, b] = [value(first), value(second)];
     if (!a || !b) return !a - !b;
     const difference = typeof a === 'string' ? a.localeCompare(b, 'en', { numeric: true }) : a - b;
     return ascending ? difference : -difference;
@@ -173,25 +184,39 @@ function sortBy(heading, value) {
   showRows();
 }
 
-function columnHeading([label, value]) {
-  const heading = element('th', '', element('button', '', label));
+function columnHeading([label, className, value]) {
+  const heading = element('th', className, element('button', '', label));
   heading.addEventListener('click', () => sortBy(heading, value));
   return heading;
 }
 
 document.title = `Hone report: ${report.command}`;
-fill('headline', headline());
+fill('headline', report.conclusion);
 fill('command', report.command);
 fill('conditions', conditions());
-fill('warnings', ...report.warnings.map((warning) => element('p', 'warning', warning)));
-fill('chart', ...measures.map(card));
+fill('warnings', ...report.warnings.filter((warning) => warning !== report.conclusion)
+  .map((warning) => element('p', 'warning', warning)));
+const cards = measures.map(timeCard);
+if (report.frames) cards.splice(2, 0, hitchCard(report.frames));
+fill('chart', ...cards);
 if (compared) {
-  fill('legend', 'Bars are medians. A ratio is the time with Hone over the time without; ' +
-    `whiskers and parentheses give its ${100 * report.confidence}% confidence interval.`);
+  fill('notes', element('p', '', 'Bars are medians. A ratio is the time with Hone over the time ' +
+    `without; whiskers and parentheses give its ${100 * report.confidence}% confidence interval.`));
 }
+fill('notes', ...report.notes.map((text) => element('p', '', text)));
 if (report.skip_shaders) {
-  document.getElementById('skip').hidden = false;
-  fill('skip-line', `hone_optimizer.skip_shaders = ${report.skip_shaders}`);
+  find('skip').hidden = false;
+  fill('skip-line', `hone_optimizer.skip_shaders = ${report.skip_shaders === true
+    ? '(too long for this page: the JSON report has it)' : report.skip_shaders}`);
 }
+if (rows.length < report.row_count) {
+  fill('extent', `${rows.length} of ${report.row_count}: the costliest, and some that changed. ` +
+    'The JSON report has them all.');
+}
+find('filter').addEventListener('input', showRows);
+find('more').addEventListener('click', () => {
+  rowsWanted *= 3;
+  showRows();
+});
 table.tHead.append(element('tr', '', ...columns.map(columnHeading)));
 showRows();

@@ -1,0 +1,100 @@
+#include "cli/report/rows.h"
+
+#include "cli/report/names.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    MOST_GROUPS = 8
+};
+
+static double gpu_ns_of(const Row *row) {
+    double sum = 0;
+    for (size_t i = 0; i < row->cost_count; i++)
+        sum += row->costs[i].gpu_ns;
+    return sum;
+}
+
+static int pipelines_then_costliest_groups(const void *a, const void *b) {
+    const ReportRow *left = a, *right = b;
+    if (!left->is_group || !right->is_group)
+        return left->is_group - right->is_group;
+    double difference = gpu_ns_of(right->row) - gpu_ns_of(left->row);
+    return difference == 0 ? strcmp(left->row->key, right->row->key) : difference > 0 ? 1 : -1;
+}
+
+static ReportRow merge_groups(const Profile *profile, const ReportRow *groups, size_t count) {
+    Row *merged = keep(calloc(1, sizeof *merged));
+    *merged = (Row){.key = text("other-groups"),
+                    .unit = groups->row->unit,
+                    .costs = keep(calloc(profile->run_count, sizeof(Cost))),
+                    .cost_count = profile->run_count};
+    for (size_t run = 0; run < profile->run_count; run++)
+        merged->costs[run].run = run;
+    for (const ReportRow *group = groups; group < groups + count; group++) {
+        for (size_t i = 0; i < group->row->cost_count; i++) {
+            const Cost *cost = &group->row->costs[i];
+            merged->costs[cost->run].gpu_ns += cost->gpu_ns;
+            merged->costs[cost->run].gpu_count += cost->gpu_count;
+        }
+    }
+    return (ReportRow){
+        .row = merged, .name = text("%zu other sets of pipelines", count), .is_group = true};
+}
+
+/* A game's render passes hold ever new sets of pipelines, so all but a few share one row. */
+static ReportRow *choose_rows(const Profile *profile, size_t *count) {
+    ReportRow *rows = keep(calloc(profile->row_count + 1, sizeof *rows));
+    size_t groups = 0;
+    for (size_t i = 0; i < profile->row_count; i++) {
+        rows[i] =
+            (ReportRow){.row = &profile->rows[i], .is_group = profile->rows[i].member_count > 0};
+        groups += rows[i].is_group;
+    }
+    *count = profile->row_count;
+    if (groups > MOST_GROUPS) {
+        size_t rest = groups - MOST_GROUPS + 1;
+        qsort(rows, *count, sizeof *rows, pipelines_then_costliest_groups);
+        *count -= rest;
+        rows[*count] = merge_groups(profile, &rows[*count], rest);
+        ++*count;
+    }
+    return rows;
+}
+
+static void analyze_row(const Progress *progress, ReportRow *row, size_t family_size) {
+    const Pairing *pairing = progress->amounts.pairing;
+    Series creation = series_create(pairing), hone = series_create(pairing);
+    for (size_t i = 0; i < row->row->cost_count; i++) {
+        const Cost *cost = &row->row->costs[i];
+        series_add(&creation, cost->run, cost->hone_ns + cost->driver_ns);
+        series_add(&hone, cost->run, cost->hone_ns);
+    }
+    if (!row->name)
+        row->name = name_of_row(pairing->profile, row->row);
+    row->creation = series_estimate(&creation, family_size);
+    row->gpu = gpu_time_of_row(progress, row->row, family_size, &row->gpu_count);
+    row->hone_ns = series_subject_median(&hone);
+}
+
+static double weight_of(const ReportRow *row) {
+    return fmax(row->creation.median[SIDE_A] + row->gpu.median[SIDE_A],
+                row->creation.median[SIDE_B] + row->gpu.median[SIDE_B]);
+}
+
+static int costliest_first(const void *a, const void *b) {
+    const ReportRow *left = a, *right = b;
+    if (weight_of(left) == weight_of(right))
+        return strcmp(left->row->key, right->row->key);
+    return weight_of(left) > weight_of(right) ? -1 : 1;
+}
+
+ReportRow *analyze_rows(const Progress *progress, size_t *count) {
+    ReportRow *rows = choose_rows(progress->amounts.pairing->profile, count);
+    for (size_t i = 0; i < *count; i++)
+        analyze_row(progress, &rows[i], 2 * *count);
+    qsort(rows, *count, sizeof *rows, costliest_first);
+    return rows;
+}
