@@ -1,4 +1,4 @@
-/* The facts must say that the high word has a certain value. Each value that the counter can have
+/* Each value that the counter can have
  * is a constant start, a phi of such values, or one step on from such a value. So it is a start
  * that has been stepped some number of times, and the high word's distance from its goal bounds
  * that number. */
@@ -8,7 +8,6 @@ enum {
     MAX_STATES = 32
 };
 
-/* A counter of one word has it for both. */
 typedef struct State {
     Scalar high, low;
 } State;
@@ -20,7 +19,7 @@ typedef struct Counter {
     uint64_t distance;        /* from the nearest start */
     State states[MAX_STATES];
     uint32_t state_count;
-    bool has_step;
+    Id step;
 } Counter;
 
 static bool add_state(Counter *c, State state) {
@@ -63,12 +62,9 @@ static bool add_state_before_step(Counter *c, State state) {
     uint64_t step;
     Scalar low = without_offset(m, state.low, &step);
     uint32_t code = operation_of(m, state.high);
-    if (c->has_step || !(step & 1))
+    if (c->step || !(step & 1))
         return false;
-    c->has_step = true;
-    if (is_same_scalar(state.high, state.low))
-        return step == (c->direction & low_bits(width_of(m, low))) &&
-               add_state(c, (State){low, low});
+    c->step = state.low.value;
     for (uint32_t side = 0; side < (code == SpvOpIAdd ? 2 : code == SpvOpISub); side++)
         if (is_carry(c, argument_of(m, state.high, !side),
                      code == SpvOpISub ? -c->direction : c->direction, low))
@@ -87,45 +83,61 @@ static bool add_states_before(Counter *c, State state) {
     if (operation_of(m, state.high) != SpvOpPhi)
         return add_state_before_step(c, state);
     Id label = parent_of(m, state.high.value);
-    if (operation_of(m, state.low) != SpvOpPhi || parent_of(m, state.low.value) != label)
+    if (operation_of(m, state.low) != SpvOpPhi || parent_of(m, state.low.value) != label ||
+        operand_count(m, state.high.value) > 2 * MAX_STATES)
         return false;
     for_each_predecessor (c->function, from, block_of(m, c->function, label)) {
         State incoming = {
             scalar_of(m, phi_value_from(m, state.high.value, from->label), state.high.lane),
             scalar_of(m, phi_value_from(m, state.low.value, from->label), state.low.lane)};
-        bool keeps_form =
-            is_same_scalar(incoming.high, incoming.low) == is_same_scalar(state.high, state.low) ||
-            is_constant(m, incoming.high.value);
-        if (from->is_reachable && !(keeps_form && add_state(c, incoming)))
+        if (from->is_reachable && !add_state(c, incoming))
             return false;
     }
     return true;
 }
 
-static uint64_t steps_to_goal(Counter c, State tested) {
+static Countdown count_down(Counter c, State tested) {
     add_state(&c, tested);
     for (uint32_t i = 0; i < c.state_count; i++)
         if (!add_states_before(&c, c.states[i]))
-            return 0;
-    if (!c.has_step || !c.distance || is_same_scalar(tested.high, tested.low))
-        return c.has_step ? c.distance : 0;
+            return (Countdown){0};
     /* The first carry may come at once. */
     uint32_t width = width_of(c.m, tested.low);
-    return width < 64 && c.distance - 1 <= UINT64_MAX >> width ? (c.distance - 1) << width : 0;
+    bool fits = c.step && c.distance && width < 64 && c.distance - 1 <= UINT64_MAX >> width;
+    return (Countdown){fits ? (c.distance - 1) << width : 0, c.step};
 }
 
-uint64_t steps_before(Module *m, const Function *function, const Fact *facts) {
-    uint64_t most = 0, goal, ignored;
-    State tested;
-    for_each_fact (high, facts) {
-        for_each_fact (low, fixes_value(m, high, &tested.high, &goal) ? facts : NULL) {
-            for (int sign = -1; sign <= 1 && fixes_value(m, low, &tested.low, &ignored);
-                 sign += 2) {
-                Counter c = {m, function, goal, (uint64_t)sign, .distance = UINT64_MAX};
-                uint64_t steps = steps_to_goal(c, tested);
-                most = steps > most ? steps : most;
-            }
-        }
+/* The two comparisons that the condition is made of, as they are when it has this truth. */
+static bool read_pair(const Module *m, Scalar condition, bool truth, Fact tests[2]) {
+    uint32_t code = operation_of(m, condition);
+    Id vector = operand(m, condition.value, 0);
+    bool is_vector = code == (truth ? SpvOpAll : SpvOpAny) && shape_of(m, vector).lanes == 2;
+    if (!is_vector && code != (truth ? SpvOpLogicalAnd : SpvOpLogicalOr))
+        return false;
+    for (uint32_t i = 0; i < 2; i++) {
+        Scalar part = is_vector ? scalar_of(m, vector, i) : argument_of(m, condition, i);
+        if (!read_comparison(m, part, &tests[i]))
+            return false;
+        tests[i] = truth ? tests[i] : denial_of(&tests[i]);
     }
-    return most;
+    return true;
+}
+
+Countdown countdown_to(Module *m, const Function *function, Scalar condition, bool truth) {
+    Fact tests[2];
+    Scalar words[2];
+    uint64_t goals[2];
+    if (!read_pair(m, condition, truth, tests) ||
+        !fixes_value(m, &tests[0], &words[0], &goals[0]) ||
+        !fixes_value(m, &tests[1], &words[1], &goals[1]))
+        return (Countdown){0};
+    /* Either word may be the high one, and it may count either way. */
+    for (int choice = 0; choice < 4; choice++) {
+        int high = choice & 1;
+        Counter c = {m, function, goals[high], choice & 2 ? 1 : UINT64_MAX, .distance = UINT64_MAX};
+        Countdown countdown = count_down(c, (State){words[high], words[!high]});
+        if (countdown.steps)
+            return countdown;
+    }
+    return (Countdown){0};
 }

@@ -32,7 +32,7 @@ static Extent extent_of(Tour *t, Id store) {
     for (uint32_t i = 0; i < path.count; i++) {
         uint64_t index;
         if (!value_now(t->e, path.indices[i], &index) || index >= member_count(m, type) ||
-            index >> (shape_of(m, path.indices[i]).width - 1))
+            index >> (width_of(m, (Scalar){path.indices[i], 0}) - 1))
             return (Extent){0};
         bool is_struct = opcode(m, type) == SpvOpTypeStruct;
         for (uint32_t member = 0; is_struct && member < index; member++, spend(m, 1))
@@ -57,7 +57,7 @@ static void mark_common_stores(Tour *t, const Block *header) {
         return;
     for_each_inst (m, store, blocks[header->successors[0]].label) {
         Extent one = extent_of(t, store);
-        if (!one.count)
+        if (!one.count || m->work_left <= t->work_floor)
             continue;
         for_each_inst (m, other_store, blocks[header->successors[1]].label) {
             Extent other = extent_of(t, other_store);

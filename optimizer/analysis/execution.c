@@ -57,6 +57,10 @@ static bool operation_now(Execution *e, Scalar s, uint32_t code, uint32_t *fuel,
     for (uint32_t i = 0; i < count; i++)
         if (!scalar_now(e, argument_of(m, s, i), fuel, &in[i]))
             return false;
+    /* Vulkan leaves the remainder of a negative number undefined. */
+    if (e->needs_exactness && (code == SpvOpSRem || code == SpvOpSMod) &&
+        (in[0] | in[1]) >> (from.width - 1))
+        return false;
     LaneOperation lane = {code, from.width, to.width, in[0], in[1], in[2], in[3], false};
     bool is_float = code != SpvOpSelect && (from.kind == KIND_FLOAT || to.kind == KIND_FLOAT);
     if (is_float && (e->needs_exactness || m->has_float_controls))
@@ -99,11 +103,12 @@ bool value_now(Execution *e, Id value, uint64_t *bits) {
 void take_edge(Execution *e, const Block *from, const Block *to) {
     Module *m = e->m;
     for_each_phi (m, phi, to->label) {
-        if (!state_of_phi(e, phi)) {
-            e->phis[e->phi_count].known_now = 0;
+        PhiState *state = state_of_phi(e, phi);
+        if (!state) {
+            state = &e->phis[e->phi_count];
+            state->known_now = 0;
             set_note(e->places, phi, ++e->phi_count);
         }
-        PhiState *state = state_of_phi(e, phi);
         /* What a loop has once made unknown is not worth another try. */
         uint32_t wanted =
             from->position >= to->position ? state->known_now : (1u << shape_of(m, phi).lanes) - 1;

@@ -139,7 +139,7 @@ static void study_sum(Induction *v, const Range *step) {
     /* phi = start + n * (an average step), for n up to the rounds that any variable allows. */
     uint32_t width = v->range->width;
     Range any = any_value(width), terms[2] = {any, *step};
-        terms[0] = within(&any, UNSIGNED, 0, v->r->rounds[v->header->position]);
+    terms[0] = within(&any, UNSIGNED, 0, v->r->rounds[v->header->position]);
     terms[0] = range_of_operation(SpvOpIMul, width, terms);
     terms[1] = v->start;
     Range reached = range_of_operation(SpvOpIAdd, width, terms);
@@ -232,7 +232,7 @@ bool study_loop(Ranges *r, const Block *header) {
                            scalar_of(m, phi_value_from(m, phi, latch->label), lane),
                            range_given(r, facts_on_edge(r->conditions, entry, header), start),
                            range_in_table(r, (Scalar){phi, lane})};
-            if (operation_of(m, v.phi) != SpvOpPhi || !is_stable(r, v.phi))
+            if (!v.range || operation_of(m, v.phi) != SpvOpPhi || !is_stable(r, v.phi))
                 continue;
             Range before = *v.range;
             study_lane(&v);

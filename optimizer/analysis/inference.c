@@ -34,23 +34,21 @@ static bool may_be_unstable(const Ranges *r, Id inst) {
     return false;
 }
 
-static void find_unstable_values(Ranges *r) {
-    for (bool again = true; again;) {
-        again = false;
-        for_each_block (r->m, block, r->function) {
-            for_each_inst (r->m, inst, block->label) {
-                spend(r->m, 1);
-                if (!type_of(r->m, inst) || note(r->places, inst) & IS_UNSTABLE ||
-                    !may_be_unstable(r, inst))
-                    continue;
+/* Returns whether a loop carries an unstable value into a phi that is not marked yet. */
+static bool mark_unstable_values(Ranges *r, bool marks_loop_phis) {
+    bool again = false;
+    for_each_block (r->m, block, r->function) {
+        for_each_inst (r->m, inst, block->label)
+            if (type_of(r->m, inst) &&
+                (may_be_unstable(r, inst) ||
+                 (marks_loop_phis && is_loop_header(block) && opcode(r->m, inst) == SpvOpPhi)))
                 add_flags(r, inst, IS_UNSTABLE);
-            }
-            const Block *header = loop_repeated_by(r->function, block);
-            if (header)
-                for_each_phi (r->m, phi, header->label)
-                    again |= !(note(r->places, phi) & IS_UNSTABLE) && may_be_unstable(r, phi);
-        }
+        const Block *header = loop_repeated_by(r->function, block);
+        if (header)
+            for_each_phi (r->m, phi, header->label)
+                again |= !(note(r->places, phi) & IS_UNSTABLE) && may_be_unstable(r, phi);
     }
+    return again;
 }
 
 static void make_table(Ranges *r) {
@@ -121,6 +119,20 @@ static Range range_of_load(const Ranges *r, Scalar s, const Range *known) {
     return id < LOCAL_ID_COUNT ? within(known, UNSIGNED, 0, size[id] - 1) : *known;
 }
 
+/* a - b does not wrap where a test has shown that 0 <= b <= a. */
+static Range narrow_difference(const Ranges *r, const Fact *facts, Scalar s, const Range *terms,
+                               const Range *range) {
+    for (Signedness order = UNSIGNED; facts && order <= (Signedness)is_natural(&terms[1]);
+         order++) {
+        Fact claim = {argument_of(r->m, s, 1), argument_of(r->m, s, 0),
+                      .ordering = {AT_MOST, order}};
+        if (truth_of(r, facts, &claim).ones)
+            return within(range, UNSIGNED, 0,
+                          terms[0].in[UNSIGNED].high - terms[1].in[UNSIGNED].low);
+    }
+    return *range;
+}
+
 static Range range_of_definition(const Ranges *r, const Block *block, Scalar s,
                                  const Range *known) {
     const Fact *facts = r->conditions[block->position].on_entry;
@@ -129,7 +141,8 @@ static Range range_of_definition(const Ranges *r, const Block *block, Scalar s,
         Range arguments[3];
         for (uint32_t i = 0; i < count; i++)
             arguments[i] = range_given(r, facts, argument_of(r->m, s, i));
-        return range_of_operation(code, known->width, arguments);
+        Range range = range_of_operation(code, known->width, arguments);
+        return code == SpvOpISub ? narrow_difference(r, facts, s, arguments, &range) : range;
     }
     switch (code) {
     case SpvOpPhi:
@@ -168,7 +181,8 @@ Ranges infer_ranges(Module *m, Function *function) {
     size_t size = function->block_count * sizeof(uint64_t);
     r.rounds = memset(take_scratch(m, size), 0xFF, size);
     make_table(&r);
-    find_unstable_values(&r);
+    for (int sweeps = 1; mark_unstable_values(&r, sweeps == MAX_SWEEPS);)
+        sweeps++;
     for (int sweeps = 1; sweep_ranges(&r) && sweeps < MAX_SWEEPS;)
         sweeps++;
     return r;

@@ -35,7 +35,7 @@ typedef struct Ordering {
 } Ordering;
 
 static inline uint64_t bias_of(uint32_t width, Signedness order) {
-    return (uint64_t)order << (width - 1);
+    return (uint64_t)order << (width - 1) % 64;
 }
 
 static inline Range any_value(uint32_t width) {

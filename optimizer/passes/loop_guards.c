@@ -9,7 +9,8 @@
 /* A century of rounds, at one a nanosecond. */
 #define BEYOND_ANY_RUN ((uint64_t)1 << 62)
 
-/* Whether the block leaves its loop when a counter runs out, and which way its branch goes then. */
+/* Whether the block leaves its loop when a counter that each round steps runs out, and which way
+ * its branch goes then. */
 static bool is_guard(Module *m, const Function *function, const Block *block, bool *leaves_if) {
     Id branch = terminator_of(m, block->label);
     if (block->loop == NONE || opcode(m, branch) != SpvOpBranchConditional)
@@ -20,8 +21,12 @@ static bool is_guard(Module *m, const Function *function, const Block *block, bo
     if (*leaves_if == breaks_out(m, operand(m, branch, 2), merge) ||
         !dominates(block, latch_of(function, header)))
         return false;
-    const Fact *facts = assume(m, NULL, scalar_of(m, operand(m, branch, 0), 0), *leaves_if);
-    return steps_before(m, function, facts) >= BEYOND_ANY_RUN;
+    Countdown countdown =
+        countdown_to(m, function, scalar_of(m, operand(m, branch, 0), 0), *leaves_if);
+    if (countdown.steps < BEYOND_ANY_RUN || !is_in_block(m, countdown.step))
+        return false;
+    const Block *stepped_in = block_holding(m, function, countdown.step);
+    return stepped_in->loop == block->loop && dominates(stepped_in, latch_of(function, header));
 }
 
 bool remove_loop_guards(Module *m, Function *function) {
@@ -48,7 +53,7 @@ bool remove_loop_guards(Module *m, Function *function) {
         uint32_t at = header->position, outer = outer_loop(function, header);
         if (!is_loop_header(header) || (outer != NONE && !is_safe_inside[outer]))
             continue;
-        /* A bound that is out of reach may be the counter's own doing. */
+        /* A bound that no run reaches is just another counter. */
         ends[at] = ranges.rounds[at] < BEYOND_ANY_RUN ||
                    !latch_of(function, header)->is_reachable ||
                    count_trips(&execution, header, MAX_TRIPS);

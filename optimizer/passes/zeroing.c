@@ -113,9 +113,10 @@ static bool drop_zeroing(Zeroing *g, const Zeroed *z) {
         return false;
     /* The last point before all reads; for workgroup memory, the last barrier. */
     Id goal = z->reads.items[0];
+    int64_t work_floor = m->work_left - m->budgets.execution;
     while (goal && ((is_shared && !shares_workgroup_memory(m, goal)) ||
                     !comes_before_all(m, g->times, function, goal, &z->reads, 0)))
-        goal = dominating_instruction(m, function, goal);
+        goal = m->work_left > work_floor ? dominating_instruction(m, function, goal) : 0;
     if (!goal)
         return false;
     if (operand_count(m, z->variable) > 1 && is_overwritten(g, z, 0, function->entry, goal)) {

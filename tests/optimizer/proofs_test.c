@@ -273,8 +273,7 @@ static unsigned counters_bounded;
 static void check_counter(Module *m, Function *function, const void *context) {
     const Pair *p = context;
     Id test = first_with_opcode(m, function, SpvOpLogicalAnd);
-    uint64_t claimed = steps_before(m, function, assume(m, NULL, (Scalar){test, 0}, true)),
-             steps = 0;
+    uint64_t claimed = countdown_to(m, function, (Scalar){test, 0}, true).steps, steps = 0;
     for (uint8_t high = p->high, low = p->low;
          steps < claimed && (high != p->high_goal || low != p->low_goal); steps++) {
         low += p->step;

@@ -212,9 +212,8 @@ void main() {
     for (uint i = 0;; i++) { UPWARD(c); if (i >= src[0]) return; dst[i]++; }
 }
 
-// case: a counter of one wide word
-// fired: +loop-guards
-// absent: OpPhi %ulong
+// case: a counter of one word stays, since its test may be what decides a clamp
+// fired: -loop-guards
 void main() {
     uint64_t c = ~0ul;
     for (uint i = 0; i < src[0]; i++) { if (c == 0) break; c--; dst[i]++; }
@@ -285,4 +284,30 @@ void main() {
 void main() {
     uint64_t c = ~0ul;
     while (src[0] != 7) { if (c == 0) break; c--; dst[0]++; }
+}
+
+// case: an outer test with more to it than a counter is no end
+// fired: -loop-guards
+void main() {
+    COUNTER(outer);
+    COUNTER(inner);
+    for (bool is_spent = false; !is_spent;) {
+        if (all(equal(uvec3(outer, src[0]), uvec3(0)))) break;
+        outer -= uvec2(outer.y == 0 ? 1 : 0, 1);
+        for (uint i = 0; i < src[1]; i++) { is_spent = true; NAGA(inner); is_spent = false; dst[i]++; }
+    }
+}
+
+// case: may not end: the remainder of a negative number is undefined
+// fired: -loop-guards
+void main() {
+    GUARDED(for (int i = 2; i != 0; i = (i - 4) % 2))
+}
+
+// case: a counter that another loop steps is ordinary code
+// fired: -loop-guards
+void main() {
+    COUNTER(c);
+    for (uint k = 0; k < src[0]; k++) c -= uvec2(c.y == 0 ? 1 : 0, 1);
+    for (uint i = 0; i < src[1]; i++) { if (all(equal(c, uvec2(0)))) break; dst[i]++; }
 }

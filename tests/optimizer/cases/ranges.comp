@@ -189,3 +189,11 @@ layout(constant_id = 0) const uint AT = 0;
 void main() {
     dst[AT] = min(src[0] & 7, 7u);
 }
+
+// case: a difference does not wrap where its terms were compared
+// count: 1 UMin
+void main() {
+    uint id = gl_LocalInvocationIndex, offset = src[0];
+    if (id >= offset) dst[min(id - offset, 63u)] = 1;
+    if (int(id) >= int(src[1])) dst[min(id - src[1], 63u)] = 2;
+}
