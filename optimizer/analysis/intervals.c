@@ -29,7 +29,7 @@ static Interval half_of(const Range *r, uint64_t top) {
     if (biased.low > biased.high)
         return biased;
     Interval half = overlap(r->in[UNSIGNED], (Interval){biased.low ^ sign, biased.high ^ sign});
-    half = overlap(half, (Interval){r->ones, ~r->zeros});
+    half = overlap(half, (Interval){r->ones, ~r->zeros & low_bits(r->width)});
     uint64_t fixed = low_run(r->zeros | r->ones);
     uint64_t up = (r->ones - half.low) & fixed, down = (half.high - r->ones) & fixed;
     if (half.low > half.high || up > half.high - half.low)

@@ -197,3 +197,10 @@ void main() {
     if (id >= offset) dst[min(id - offset, 63u)] = 1;
     if (int(id) >= int(src[1])) dst[min(id - src[1], 63u)] = 2;
 }
+
+// case: known bits bound a value, as in a bitonic sort
+// count: 1 UMin
+void main() {
+    dst[min(gl_LocalInvocationIndex ^ (src[0] & 32), 63u)] = 1;
+    dst[min(gl_LocalInvocationIndex ^ (src[1] & 64), 63u)] = 2;
+}
