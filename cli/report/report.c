@@ -5,6 +5,19 @@
 
 #include <string.h>
 
+/* A side that gets further within a time limit also creates more pipelines, which is no loss. */
+static Estimate creation_of_shared_pipelines(const Pairing *pairing) {
+    const Profile *profile = pairing->profile;
+    Series creation = series_create(pairing);
+    for (size_t i = 0; i < profile->row_count; i++) {
+        const Row *row = &profile->rows[i];
+        for (size_t j = 0; row->cost_count == profile->run_count && j < row->cost_count; j++)
+            series_add(&creation, row->costs[j].run,
+                       row->costs[j].hone_ns + row->costs[j].driver_ns);
+    }
+    return series_estimate(&creation, 1);
+}
+
 static void analyze_totals(Report *report, const Progress *progress) {
     const Pairing *pairing = progress->amounts.pairing;
     Series wall = series_create(pairing), creation = series_create(pairing);
@@ -26,6 +39,10 @@ static void analyze_totals(Report *report, const Progress *progress) {
     measures[MEASURE_CREATION] =
         (Measure){"creation_time", "creation time", series_estimate(&creation, 1)};
     measures[MEASURE_GPU] = (Measure){"gpu_time", "GPU time", total_gpu_time(progress)};
+    Estimate shared =
+        progress->was_cut_short ? creation_of_shared_pipelines(pairing) : (Estimate){0};
+    if (shared.pairs)
+        measures[MEASURE_CREATION].estimate = shared;
 }
 
 /* The worst frames are too noisy to wait for. */
@@ -71,7 +88,8 @@ static void add_notes(Report *report, const Progress *progress) {
                                "so compilation is part of GPU time."
                              : NULL,
         progress->was_cut_short && report->compared
-            ? "GPU time is scaled to the same number of frames, or else of dispatches and passes."
+            ? "Runs were stopped at a time limit, so GPU time is scaled to equal work, and "
+              "creation time covers the pipelines that every run created."
         : progress->is_unequal ? "The sides did unequal amounts of work, so a change in GPU time "
                                  "counts only if it shows both in total and for equal work."
                                : NULL};

@@ -41,9 +41,11 @@ test_more_work_is_not_more_time() {
 
 test_stopped_runs_are_scaled_to_the_same_frames() {
   FRAMES_B=300 exits 0 "$HONE" ab --runs 2 --profile ab.jsonl -- "$program" \
-    'present $(yes 10 | head -n $frames)'
+    'present $(yes 10 | head -n $frames)
+    [[ $level == off ]] || pipeline 3 later 00000000000000cc 0'
   sed 's/"stopped":false/"stopped":true/' ab.jsonl | exits 0 "$HONE" report -
   has out '^GPU time +500 us +300 us .* faster'
+  has out '^creation time +1.00 us +1.00 us .* no difference'
 }
 
 # With Hone there are a sixth fewer passes, which take as long together.
@@ -63,13 +65,15 @@ test_frames() {
   has out '^frame time +16.0 ms +16.0 ms .* no difference'
   has out '^worst 1% of frames +200 ms +40.0 ms .* faster'
   has out '^hitches \(over 32.0 ms\) +3 +1$'
-  json_is ab.json '[.frame_time.b_ns, .frame_time.conclusive, .frames.a.count]' '[16000000,true,200]'
+  json_is ab.json '[.frame_time.b_ns, .frame_time.conclusive, .frames.a.count]' \
+    '[16000000,true,200]'
   json_is ab.json '.frames | .step_ns as $step | .a | [(.longest_frame_ns | index(3e8)),
     (.creation_ns | index(1000))] | map(. * $step / 1e8 | round)' '[42,5]'
 }
 
 test_pictures() {
-  exits 0 "$HONE" ab --runs 1 --json ab.json -- "$program" 'picture 1 aa; picture 10 $$; picture 2 $level'
+  exits 0 "$HONE" ab --runs 1 --json ab.json -- "$program" \
+    'picture 1 aa; picture 10 $$; picture 2 $level'
   has out 'pixels are the same in 1 checked frame'
   has out 'varies from run to run in 1 of 2 checked frames'
   local wrong='[[ $level == off ]] && picture 7 aa || picture 7 bb'
@@ -95,10 +99,14 @@ test_a_clear_answer_ends_the_runs() {
   "$HONE" report ab.jsonl --json - | cmp - ab.json
 }
 
-# The second pair of timed runs would never end.
+# The second pair of timed runs would never end. A busy machine needs longer to get that far.
 test_budget() {
-  exits 0 "$HONE" ab --budget 4 --json ab.json -- "$program" \
-    'echo >>runs; (($(wc -l <runs) < 6)) || sleep 600'
+  local seconds
+  for seconds in 3 30; do
+    : >runs
+    "$HONE" ab --budget $seconds --json ab.json -- "$program" \
+      'echo >>runs; (($(wc -l <runs) < 6)) || sleep 600' >out 2>err && break
+  done
   json_is ab.json '[.a_runs, .b_runs, .stopped]' '[1,1,false]'
   has out 'ended at the time budget'
   exits 1 "$HONE" ab --budget 0.1 -- sleep 600

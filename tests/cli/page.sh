@@ -67,11 +67,16 @@ test_frames_fit_a_steam_deck() {
 
 # The cheapest row is the only one that changes.
 test_many_rows() {
-  jq -nc '(range(4) | {level: ["off", "safe"][. % 2], process: tostring}) | . + {type: "process"},
-    . + (.level as $level | range(55000) | {type: "pipeline", id: (. + 1), key: tostring,
-    driver_ns: (if . == 0 and $level == "off" then 9 else . + 1 end), stages: [{stage: "compute"} +
-    if . > 54000 then {name: ("<" * 300 + tostring)} else {} end]})' |
-    exits 0 "$HONE" report - --html page.html
+  awk 'BEGIN {
+    for (i = 0; i < 300; i++) long = long "<"
+    for (run = 0; run < 4; run++) {
+      start = "{\"process\":\"" run "\",\"type\":"
+      print start "\"process\",\"level\":\"" (run % 2 ? "safe" : "off") "\"}"
+      for (row = 0; row < 55000; row++)
+        printf "%s\"pipeline\",\"key\":\"%d\",\"driver_ns\":%d,\"stages\":[{\"name\":\"%s\"}]}\n",
+          start, row, (row || run % 2 ? row + 1 : 9), (row > 54000 ? long row : "")
+    }
+  }' | exits 0 "$HONE" report - --html page.html
   (($(wc -c <page.html) < 2000000)) || fail "the page has $(wc -c <page.html) bytes"
   for WINDOW in 1280,800 800,1280; do
     observe page.html "

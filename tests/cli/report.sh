@@ -110,8 +110,10 @@ test_most_sets_of_pipelines_share_a_row() {
   jq -nc '{process: "1"} + ({type: "process"}, (range(1; 102) | {type: "pipeline", id: ., key: "\(.)"}),
     (range(1; 101) | {type: "gpu", pipelines: [., 101], count: 1, gpu_ns: .}))' |
     exits 0 "$HONE" report - --json report.json
-  json_is report.json '[.pipelines[] | select(.kind == "group") | .gpu_time.b_ns] | [length, add]' '[8,5050]'
-  json_is report.json '[.gpu_time.b_ns, .pipelines[0, 1].name]' '[5050,"93 other sets of pipelines","100 + 101"]'
+  json_is report.json '[.pipelines[] | select(.kind == "group") | .gpu_time.b_ns] | [length, add]' \
+    '[8,5050]'
+  json_is report.json '[.gpu_time.b_ns, .pipelines[0, 1].name]' \
+    '[5050,"93 other sets of pipelines","100 + 101"]'
 }
 
 test_members_of_the_wrong_type() {

@@ -50,7 +50,8 @@ test_ab() {
 }
 
 test_only_apps() {
-  HONE_ONLY_APPS='vkcube, hone-sample' exits 0 "$HONE" run --log summary -- "$SAMPLE" --plain --rounds 1 shifts
+  HONE_ONLY_APPS='vkcube, hone-sample' exits 0 "$HONE" run --log summary -- \
+    "$SAMPLE" --plain --rounds 1 shifts
   has err '^hone: summary: 1 shaders'
   HONE_ONLY_APPS=vkcube exits 0 "$HONE" run --log summary -- "$SAMPLE" --plain --rounds 1 shifts
   has err 'off: hone-sample is not in only_apps'
@@ -75,7 +76,8 @@ test_frames_of_a_window() {
     sh -c 'vkcube --c 12 >>said 2>&1'
   sed -i /pSignalSemaphores-00067/d said # vkcube's own
   lacks said 'Validation Error'
-  json_is ab.json '[.pictures, .same_pictures, .frames.a.count, .frame_time.pairs]' '["same",2,11,1]'
+  json_is ab.json '[.pictures, .same_pictures, .frames.a.count, .frame_time.pairs]' \
+    '["same",2,11,1]'
   json_is ab.json '.frames.b.creation_ns | add > 0' true
   [[ $(jq -r 'select(.type == "picture").hash' ab.jsonl | sort -u | wc -l) == 2 ]]
   exits 1 "${cube[@]}" -- \

@@ -79,7 +79,8 @@ test_profiles_give_the_same_reports() {
 test_new_reports_have_every_member() {
   exits 0 "$HONE" ab --runs 3 --json found.json -- "${program[@]}"
   # Three noisy runs may give no interval.
-  jq '(.. | objects | select(.low == null and has("low"))) |= (.low = 0 | .high = 0)' found.json >new.json
+  jq '(.. | objects | select(.low == null and has("low"))) |= (.low = 0 | .high = 0)' \
+    found.json >new.json
   jq '.pipelines[].stages[].passes |= .[:1] | del(.skip_shaders)' "$RELEASE/comparison.json" >old.json
   differences old.json new.json type >changed
   has changed '^\[\]$'

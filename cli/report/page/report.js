@@ -79,7 +79,8 @@ function bar(which, value, longest, text, whiskers) {
     whisker.style.width = `${high - low}%`;
     track.append(whisker);
   }
-  return element('div', 'bar', element('span', '', sideNames[which]), track, element('span', '', text));
+  return element('div', 'bar', element('span', '', sideNames[which]), track,
+    element('span', '', text));
 }
 
 const card = (label, figure, ...comparison) => element('div', 'card', element('h2', '', label),
@@ -87,7 +88,8 @@ const card = (label, figure, ...comparison) => element('div', 'card', element('h
 
 function timeCard([label, time]) {
   const whiskers = time.low && [time.low * time.a_ns, time.high * time.a_ns];
-  const longest = Math.max(time.a_ns, time.b_ns, whiskers ? Math.min(whiskers[1], 2 * time.b_ns) : 0);
+  const reach = whiskers ? Math.min(whiskers[1], 2 * time.b_ns) : 0;
+  const longest = Math.max(time.a_ns, time.b_ns, reach);
   return card(label, compared ? verdict(time) : duration(time[subject]),
     bar('a', time.a_ns, longest, duration(time.a_ns)),
     bar('b', time.b_ns, longest, duration(time.b_ns), whiskers),
@@ -99,7 +101,7 @@ function hitchCard(frames) {
   return card(`Hitches, over ${duration(frames.hitch_ns)}`,
     compared ? `${a} → ${b}` : String(frames[side].hitches),
     bar('a', a, Math.max(a, b, 1), String(a)), bar('b', b, Math.max(a, b, 1), String(b)),
-    note(`In a run of ${frames.a.count} and ${frames.b.count} frames`));
+    note(`In ${frames.a.count} and ${frames.b.count} frames. May differ by chance`));
 }
 
 function describeStage(stage) {
