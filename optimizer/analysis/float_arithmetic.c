@@ -82,7 +82,7 @@ static bool approximate(const LaneOperation *op, uint64_t *result, double a, dou
     case GLSL(Degrees):
         return rounded(op, result, a / degree);
     case GLSL(Fma):
-        return rounded(op, result, fma(a, b, c));
+        return rounded(op, result, a * b + c);
     case GLSL(FMix):
         return rounded(op, result, a * (1 - c) + b * c);
     case SpvOpFMod:
@@ -134,6 +134,19 @@ static bool is_portable(uint64_t bits, uint32_t width) {
     return is_ordinary_float(bits, width) || is_infinite_float(bits, width);
 }
 
+static uint64_t significand_of(double value) {
+    int exponent;
+    return (uint64_t)ldexp(frexp(fabs(value), &exponent), 53);
+}
+
+/* In integers, because not every C library's fma is exact. `a` is finite and `b` is not 0. */
+static bool divides_exactly(double a, double b) {
+    if (a / b * b != a)
+        return false;
+    uint64_t divisor = significand_of(b), odd_part = divisor / (divisor & -divisor);
+    return significand_of(a) % odd_part == 0;
+}
+
 static bool evaluate_arithmetic(const LaneOperation *op, uint64_t *result, double a, double b) {
     switch (op->code) {
     case SpvOpFNegate:
@@ -146,7 +159,7 @@ static bool evaluate_arithmetic(const LaneOperation *op, uint64_t *result, doubl
     case SpvOpVectorTimesScalar:
         return (a * b != 0 || a == 0 || b == 0) && rounded(op, result, a * b);
     case SpvOpFDiv: /* a device may be 2.5 ULP off, so only a quotient that needs no rounding */
-        return exact(op, result, a / b) && (op->may_approximate || fma(a / b, b, -a) == 0);
+        return exact(op, result, a / b) && (op->may_approximate || divides_exactly(a, b));
     case SpvOpFConvert: /* devices round to 16 bits in different directions */
         return op->result_width == 16 ? exact(op, result, a) : rounded(op, result, a);
     case SpvOpQuantizeToF16: {

@@ -15,7 +15,7 @@ static bool signed_less(const LaneOperation *op, uint64_t a, uint64_t b) {
 }
 
 static uint64_t highest_bit(uint64_t bits) {
-    return bits ? 63 - (uint64_t)__builtin_clzll(bits) : UINT64_MAX;
+    return bits ? last_set_bit(bits) : UINT64_MAX;
 }
 
 static bool divide(const LaneOperation *op, uint64_t *result) {
@@ -171,7 +171,7 @@ bool evaluate_integer(const LaneOperation *op, uint64_t *result) {
     case SpvOpBitReverse:
         return answer(result, reverse_bits(a, op->width));
     case SpvOpBitCount:
-        return answer(result, (uint64_t)__builtin_popcountll(a));
+        return answer(result, set_bit_count(a));
     case SpvOpUConvert:
         return answer(result, a);
     case SpvOpSConvert:

@@ -14,7 +14,7 @@ static Interval overlap(Interval a, Interval b) {
 
 /* All the bits from the highest one down. */
 static uint64_t smeared(uint64_t bits) {
-    return bits ? UINT64_MAX >> __builtin_clzll(bits) : 0;
+    return bits ? UINT64_MAX >> (63 - last_set_bit(bits)) : 0;
 }
 
 /* The run of ones at the low end. */

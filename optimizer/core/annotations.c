@@ -132,7 +132,7 @@ void expand_decoration_groups(Module *m) {
 Id find_decoration(Module *m, Id target, SpvDecoration decoration) {
     for_each_annotation (m, each, target) {
         spend(m, 1);
-        if (opcode(m, each) == SpvOpDecorate && literal(m, each, 1) == decoration)
+        if (opcode(m, each) == SpvOpDecorate && literal(m, each, 1) == (uint32_t)decoration)
             return each;
     }
     return 0;
@@ -142,7 +142,7 @@ Id find_member_decoration(Module *m, Id type, uint32_t member, SpvDecoration dec
     for_each_annotation (m, each, type) {
         spend(m, 1);
         if (opcode(m, each) == SpvOpMemberDecorate && literal(m, each, 1) == member &&
-            literal(m, each, 2) == decoration)
+            literal(m, each, 2) == (uint32_t)decoration)
             return each;
     }
     return 0;

@@ -12,8 +12,7 @@ enum {
 void use_default_float_environment(Module *m) {
     if (m->holds_float_environment)
         return;
-    fegetenv(&m->host_float_environment);
-    fesetenv(FE_DFL_ENV);
+    enter_default_float_environment(&m->host_float_environment);
     m->holds_float_environment = true;
 }
 

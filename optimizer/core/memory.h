@@ -2,6 +2,8 @@
 #ifndef HONE_MEMORY_H
 #define HONE_MEMORY_H
 
+#include "core/compiler.h"
+
 #include <hone.h>
 #include <setjmp.h>
 
@@ -34,7 +36,7 @@ typedef struct Memory {
 
 /* Abandons the call: records why, and jumps to `on_failure`. */
 INTERNAL _Noreturn void abandon(Memory *memory, HoneResult result, const char *format, ...)
-    __attribute__((format(printf, 3, 4), cold));
+    HINTS(format(printf, 3, 4), cold);
 
 /* realloc, counted. The caller frees the block, also after a failure. */
 INTERNAL void *resize_block(Memory *memory, void *block, size_t old_size, size_t new_size);

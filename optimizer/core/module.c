@@ -4,7 +4,7 @@
 
 void release_module(Module *m) {
     if (m->holds_float_environment)
-        fesetenv(&m->host_float_environment);
+        restore_float_environment(&m->host_float_environment);
     free(m->rows);
     free(m->words);
     free(m->functions);

@@ -12,7 +12,6 @@
 #include "core/pass_list.h"
 #include "core/policy.h"
 
-#include <fenv.h>
 #include <string.h>
 
 typedef uint32_t Id;
@@ -202,7 +201,7 @@ typedef struct Module {
     Budgets budgets;
 
     bool holds_float_environment;
-    fenv_t host_float_environment;
+    FloatEnvironment host_float_environment;
     Memory memory;
 } Module;
 
@@ -276,15 +275,14 @@ static inline uint32_t literal(const Module *m, Id inst, uint32_t index) {
     return index < operand_count(m, inst) ? raw_operands(m, inst)[index] : 0;
 }
 
-INTERNAL Id follow_replacements(const Module *m, Id id) __attribute__((cold));
+INTERNAL Id follow_replacements(const Module *m, Id id) HINTS(cold);
 
 static inline Id resolve(const Module *m, Id id) {
     Id next = m->rows[id].replacement;
     return !next ? id : m->rows[next].replacement ? follow_replacements(m, id) : next;
 }
 
-INTERNAL uint32_t next_far_id_operand(const Module *m, Id inst, uint32_t from)
-    __attribute__((pure, cold));
+INTERNAL uint32_t next_far_id_operand(const Module *m, Id inst, uint32_t from) HINTS(pure, cold);
 
 static inline bool is_id_operand(const Module *m, Id inst, uint32_t index) {
     return index < 32
@@ -305,20 +303,18 @@ static inline Id operand(const Module *m, Id inst, uint32_t index) {
 static inline uint32_t next_id_operand(const Module *m, Id inst, uint32_t from) {
     uint32_t rest = from < 32 ? m->rows[inst].id_mask >> from : 0;
     if (rest)
-        return from + (uint32_t)__builtin_ctz(rest);
+        return from + first_set_bit(rest);
     return operand_count(m, inst) > 32 ? next_far_id_operand(m, inst, from) : NONE;
 }
 
 /* for_each_id_operand's step: takes the next index out of `mask`, and goes on past its end. */
 static inline uint32_t take_id_operand(const Module *m, Id inst, uint32_t *mask, uint32_t last) {
     if (*mask) {
-        uint32_t index = (uint32_t)__builtin_ctz(*mask);
+        uint32_t index = first_set_bit(*mask);
         *mask &= *mask - 1;
         return index;
     }
-    return __builtin_expect(operand_count(m, inst) > 32, false)
-               ? next_far_id_operand(m, inst, last + 1)
-               : NONE;
+    return RARELY(operand_count(m, inst) > 32) ? next_far_id_operand(m, inst, last + 1) : NONE;
 }
 
 INTERNAL char string_byte(const Module *m, Id inst, uint32_t index, size_t offset);

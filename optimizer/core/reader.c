@@ -22,7 +22,7 @@ typedef struct Reader {
     Renumbering renumbering; /* used if there are no usual ids */
 } Reader;
 
-static __attribute__((cold)) Id read_unusual_id(Reader *r, uint32_t *word) {
+static HINTS(cold) Id read_unusual_id(Reader *r, uint32_t *word) {
     if (!*word || *word >= r->bound)
         malformed(r->m, "id %u is outside the bound of %u", *word, r->bound);
     return *word = renumber(r->m, &r->renumbering, *word);
@@ -90,7 +90,7 @@ static uint32_t case_words(Reader *r, Id inst) {
     return literal(r->m, type, 0) > 32 ? 2 : 1;
 }
 
-static __attribute__((noinline)) uint32_t decode_unusual(Reader *r, Id inst) {
+static HINTS(noinline) uint32_t decode_unusual(Reader *r, Id inst) {
     if (!opcode_name(r->m, inst))
         unsupported(r->m, "opcode %u is unknown to this build", opcode(r->m, inst));
     if (r->extent == READ_ALL && !opcode_info(opcode(r->m, inst))->is_reviewed)
@@ -275,7 +275,7 @@ static bool read_aside(Reader *r, Id inst) {
 }
 
 /* Returns false if the instruction is a global one. */
-static __attribute__((noinline)) bool read_code(Reader *r, Id inst) {
+static HINTS(noinline) bool read_code(Reader *r, Id inst) {
     Module *m = r->m;
     uint32_t op = opcode(m, inst);
     if (read_aside(r, inst))

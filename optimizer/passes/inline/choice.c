@@ -36,7 +36,7 @@ static void add_decisions_of_call(Module *m, Notes *sources, Function *function,
     for (uint32_t i = 0; i < MAX_DECISIONS; i++) {
         uint32_t inputs = 0;
         for (uint32_t rest = callee->decisions[i]; rest; rest &= rest - 1)
-            inputs |= inputs_of(m, sources, operand(m, call, 1 + (uint32_t)__builtin_ctz(rest)));
+            inputs |= inputs_of(m, sources, operand(m, call, 1 + first_set_bit(rest)));
         add_decision(function, inputs);
     }
 }
