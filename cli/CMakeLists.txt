@@ -2,13 +2,14 @@
 add_library(hone_cli STATIC)
 file(RELATIVE_PATH data_from_bin ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_DATADIR})
 target_compile_definitions(hone_cli PRIVATE HONE_DATA_FROM_BIN="${data_from_bin}")
-target_include_directories(hone_cli SYSTEM PRIVATE ${HONE_VULKAN_INCLUDE_DIR})
-target_link_libraries(hone_cli PUBLIC hone hone_os_process hone_tuning ${HONE_CJSON} m)
+target_include_directories(hone_cli SYSTEM PRIVATE ${HONE_VULKAN_INCLUDE_DIR}
+                                           PUBLIC ${HONE_XXHASH_INCLUDE_DIR})
+target_link_libraries(hone_cli PUBLIC hone hone_os_process hone_tuning hone_cjson ${HONE_MATH})
 
 add_executable(hone_command main.c)
 target_link_libraries(hone_command PRIVATE hone_cli)
 set_target_properties(hone_command PROPERTIES
-  OUTPUT_NAME hone RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+  OUTPUT_NAME hone RUNTIME_OUTPUT_DIRECTORY $<1:${PROJECT_BINARY_DIR}/bin>)
 
 foreach(folder base launch modules report commands)
   add_subdirectory(${folder})

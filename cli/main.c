@@ -4,18 +4,18 @@
 #include <stdio.h>
 
 extern const Command opt_command, passes_command, run_command, doctor_command, ab_command,
-    report_command, bisect_command;
+    report_command, bisect_command, install_command, uninstall_command;
 
-static const Command *const commands[] = {&opt_command,    &passes_command, &run_command,
-                                          &doctor_command, &ab_command,     &report_command,
-                                          &bisect_command};
+static const Command *const commands[] = {&opt_command,    &passes_command,  &run_command,
+                                          &doctor_command, &ab_command,      &report_command,
+                                          &bisect_command, &install_command, &uninstall_command};
 
 static void print_overview(FILE *stream) {
     fputs("usage: hone COMMAND [ARGUMENT]...\n\n"
           "Hone optimizes SPIR-V, in files or on its way to a Vulkan driver.\n\nCommands:\n",
           stream);
     for (size_t i = 0; i < COUNT_OF(commands); i++)
-        fprintf(stream, "  %-8s %s\n", commands[i]->name, commands[i]->summary);
+        fprintf(stream, "  %-9s %s\n", commands[i]->name, commands[i]->summary);
     fputs("\n`hone COMMAND --help` describes one, and `hone --version` gives the version.\n"
           "Exit status: 0 done, 1 bad input or a failed job, 2 bad usage.\n",
           stream);

@@ -1,6 +1,5 @@
 # Tests link this into programs that stand in for the loader.
 add_library(hone_layer STATIC)
-find_path(HONE_XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 target_include_directories(hone_layer SYSTEM PUBLIC ${HONE_VULKAN_INCLUDE_DIR}
                                                     ${HONE_XXHASH_INCLUDE_DIR})
 target_link_libraries(hone_layer PUBLIC hone_settings)

@@ -26,13 +26,23 @@ endif()
 
 set(HONE_BUILT_MANIFEST ${PROJECT_BINARY_DIR}/share/vulkan/implicit_layer.d/${name} PARENT_SCOPE)
 
+function(set_library_path path)
+  if(WIN32) # the loader takes a path without a backslash for a bare name
+    string(REPLACE / [[\\]] path ${path}/VkLayer_hone.dll)
+  else()
+    string(APPEND path /libVkLayer_hone.so)
+  endif()
+  set(HONE_LIBRARY_PATH "${path}" PARENT_SCOPE)
+endfunction()
+
 # Older loaders find a layer named in VK_INSTANCE_LAYERS only among the explicit ones.
 foreach(folder implicit_layer.d explicit_layer.d)
-  set(HONE_LIBRARY_PATH ../../../lib/libVkLayer_hone.so)
+  set_library_path(../../../lib)
   file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/share/vulkan/${folder}/${name} CONTENT "${template}" @ONLY)
 
-  file(RELATIVE_PATH HONE_LIBRARY_PATH ${CMAKE_INSTALL_FULL_DATADIR}/vulkan/${folder}
-       ${CMAKE_INSTALL_FULL_LIBDIR}/libVkLayer_hone.so)
+  file(RELATIVE_PATH libraries ${CMAKE_INSTALL_FULL_DATADIR}/vulkan/${folder}
+       ${CMAKE_INSTALL_FULL_LIBDIR})
+  set_library_path(${libraries})
   file(CONFIGURE OUTPUT ${folder}.install CONTENT "${template}" @ONLY)
   install(FILES ${CMAKE_CURRENT_BINARY_DIR}/${folder}.install RENAME ${name}
           DESTINATION ${CMAKE_INSTALL_DATADIR}/vulkan/${folder} COMPONENT layer)

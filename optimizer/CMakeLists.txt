@@ -35,9 +35,15 @@ foreach(library ${libraries})
                              PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
                                     $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
   target_include_directories(${library} SYSTEM PRIVATE ${HONE_SPIRV_INCLUDE_DIR})
-  target_link_libraries(${library} PRIVATE m)
-  if(CMAKE_SIZEOF_VOID_P EQUAL 4 AND CMAKE_SYSTEM_PROCESSOR MATCHES "86|AMD64")
-    # The x87 unit would round folded floats twice.
-    target_compile_options(${library} PRIVATE -msse2 -mfpmath=sse)
+  target_link_libraries(${library} PRIVATE ${HONE_MATH})
+  # Folded floats must not depend on the processor: Arm would fuse a product with a sum, and the
+  # x87 unit would round twice. MSVC does neither unless it is asked to.
+  if(NOT MSVC)
+    target_compile_options(${library} PRIVATE -ffp-contract=off)
+    if(CMAKE_SIZEOF_VOID_P EQUAL 4 AND CMAKE_SYSTEM_PROCESSOR MATCHES "86|AMD64")
+      target_compile_options(${library} PRIVATE -msse2 -mfpmath=sse)
+    endif()
+  elseif(CMAKE_C_COMPILER_ID STREQUAL Clang)
+    target_compile_options(${library} PRIVATE /clang:-ffp-contract=off)
   endif()
 endforeach()

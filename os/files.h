@@ -26,8 +26,8 @@ typedef bool OsConsumer(const char *data, size_t size, void *context);
 bool os_read_pieces(const char *path, OsConsumer *consume, void *context);
 
 /* Replaces a file in one step: readers see the old content or the new, never a part. Links are
- * followed, permissions kept, and a read-only file is refused. A device or a pipe is written in
- * place. */
+ * followed, POSIX permissions kept, and a read-only file is refused. A device or a pipe is written
+ * in place. */
 bool os_write_file(const char *path, const void *data, size_t size);
 bool os_copy_file(const char *from, const char *to);
 

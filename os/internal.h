@@ -5,6 +5,15 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+/* What a file is to hold: these bytes, or else those of the file `source`. */
+typedef struct OsContent {
+    const void *data;
+    size_t size;
+    const char *source;
+} OsContent;
+
+bool os_write_content(const char *path, OsContent content);
+
 /* Makes one folder, whose parent exists. */
 bool os_make_new_folder(const char *path);
 

@@ -21,7 +21,6 @@ const char *os_offer_layer(const char *folder);
 /* What a user can do for every program to find it, to be followed by the folder. */
 extern const char os_installation_advice[];
 
-/* The rest fails with ENOSYS unless OS_REGISTERS_LAYERS. */
 typedef enum OsScope {
     OS_FOR_USER,
     OS_FOR_MACHINE
@@ -31,7 +30,8 @@ typedef enum OsScope {
 OsScope os_usual_scope(void);
 
 /* Registers the folder's manifests in place of any earlier ones of Hone's, or with a NULL folder
- * only removes those. Each manifest that is added or removed is reported. */
+ * only removes those. Each manifest that is added or removed is reported. Fails with EILSEQ if
+ * the folder has no name that the loader could read, and with ENOSYS where there is no registry. */
 typedef void OsRegistrationVisitor(const char *manifest, bool is_added);
 bool os_register_layer(const char *folder, OsScope scope, OsRegistrationVisitor *report);
 

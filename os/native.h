@@ -15,7 +15,6 @@ typedef struct OsNativeThread {
 #define OS_VARIABLE_SIGNS "$%"
 #define OS_MAX_VARIABLE_LENGTH 32700
 #define OS_VULKAN_LOADER "vulkan-1.dll"
-#define OS_REGISTERS_LAYERS true
 #else
 #include <pthread.h>
 
@@ -29,7 +28,6 @@ typedef pthread_t OsNativeThread;
 #define OS_VARIABLE_SIGNS "$"         /* what a shell's variable starts with */
 #define OS_MAX_VARIABLE_LENGTH 131000 /* leaves room for the name */
 #define OS_VULKAN_LOADER "libvulkan.so.1"
-#define OS_REGISTERS_LAYERS false /* or else the loader searches folders */
 #endif
 
 #endif

@@ -6,6 +6,14 @@
 #include <stdlib.h>
 #include <string.h>
 
+bool os_write_file(const char *path, const void *data, size_t size) {
+    return os_write_content(path, (OsContent){data, size, NULL});
+}
+
+bool os_copy_file(const char *from, const char *to) {
+    return os_write_content(to, (OsContent){.source = from});
+}
+
 static bool make_folder(const char *path) {
     if (os_is_folder(path) || os_make_new_folder(path))
         return true;

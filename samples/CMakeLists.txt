@@ -1,5 +1,11 @@
 add_executable(hone-sample compute_work.c contest.c main.c scene_work.c workloads.c)
-target_link_libraries(hone-sample PRIVATE hone_cli hone_gpu png)
+target_link_libraries(hone-sample PRIVATE hone_cli hone_gpu)
+if(WIN32)
+  target_sources(hone-sample PRIVATE no_picture.c)
+else()
+  target_sources(hone-sample PRIVATE picture.c)
+  target_link_libraries(hone-sample PRIVATE png)
+endif()
 set_target_properties(hone-sample PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 add_dependencies(hone-sample VkLayer_hone)
 

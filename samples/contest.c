@@ -5,7 +5,6 @@
 #include "os/files.h"
 
 #include <math.h>
-#include <png.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -28,16 +27,6 @@ void close_gpu(Gpu *gpu) {
     gpu_close(gpu);
     if (gpu->validation_errors)
         fail(STATUS_FAILED, "validation found %u errors", gpu->validation_errors);
-}
-
-void save_picture(const Work *work, const Rules *rules) {
-    png_image image = {.version = PNG_IMAGE_VERSION,
-                       .width = work->width,
-                       .height = work->height,
-                       .format = PNG_FORMAT_RGBA};
-    if (rules->picture && work->width &&
-        !png_image_write_to_file(&image, rules->picture, false, work->output->words, 0, NULL))
-        fail(STATUS_FAILED, "cannot write %s: %s", rules->picture, image.message);
 }
 
 /* Side A has an instance without the layer. Side B's is shown to have it by the layer's log. */

@@ -1,4 +1,4 @@
-# Sourced by scripts/demo, scripts/test and .ci/run: installs what is missing, and builds.
+# Sourced by the scripts and by .ci/run: installs what is missing, and builds.
 # shellcheck shell=bash disable=SC2034
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
@@ -67,10 +67,12 @@ install_packages() {
   "${apt[@]}" install -y --no-install-recommends "${available[@]}" >/dev/null
 }
 
-# unpack_debian_13 NAME PACKAGE...: unpacks these and all that they need, once, in a folder of the
-# cache, and prints that. Needs apt and a Debian mirror among its sources, but no privileges.
-unpack_debian_13() (
-  folder=${XDG_CACHE_HOME:-$HOME/.cache}/hone/$1
+# unpack_debian RELEASE ARCHITECTURE NAME PACKAGE...: unpacks these and all that they need, once, in
+# a folder of the cache, and prints that. The architecture `source` takes one package's source.
+# Needs apt and a Debian mirror among its sources, but no privileges.
+unpack_debian() (
+  release=$1 architecture=$2 folder=${XDG_CACHE_HOME:-$HOME/.cache}/hone/$3
+  shift 3
   printf '%s\n' "$folder"
   mkdir -p "${folder%/*}"
   exec >&2 9>"$folder.lock"
@@ -80,24 +82,44 @@ unpack_debian_13() (
   # shellcheck disable=SC2016 # apt fills this in
   mirror=$(apt-get indextargets --format '$(REPO_URI)' 'Label: Debian' | sed -n 1p)
   [[ -n $mirror ]] || die "apt lists no Debian mirror; is this Debian, and has 'apt-get update' run?"
-  say "Unpacking Debian 13's ${*:2} in $folder"
+  say "Unpacking $* of Debian $release for $architecture in $folder"
 
   work=$(mktemp -d "$folder.XXXXXX") || exit
   trap 'rm -rf "$work"' EXIT
-  mkdir -p "$work"/{lists,archives}/partial "$work/root"
+  mkdir -p "$work"/{lists,archives}/partial
   touch "$work/status"
-  echo "deb [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] $mirror trixie main" \
+  kind=deb
+  [[ $architecture != source ]] || kind=deb-src architecture=$(dpkg --print-architecture)
+  echo "$kind [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] $mirror $release main" \
     >"$work/sources.list"
   apt=(apt-get -qq -o "Dir::State=$work" -o "Dir::State::status=$work/status" -o "Dir::Cache=$work"
     -o "Dir::Etc::sourcelist=$work/sources.list" -o Dir::Etc::sourceparts=-
+    -o "APT::Architecture=$architecture" -o "APT::Architectures=$architecture"
     -o "APT::Sandbox::User=$(id -un)")
-  "${apt[@]}" update --error-on=any &&
-    "${apt[@]}" install --download-only --no-install-recommends "${@:2}" || exit
-  for package in "$work"/archives/*.deb; do
-    dpkg-deb --extract "$package" "$work/root" || exit
-  done
+  "${apt[@]}" update --error-on=any || exit
+  if [[ $kind == deb-src ]]; then
+    cd "$work" && "${apt[@]}" source --download-only "$1" &&
+      dpkg-source --no-check -q --extract ./*.dsc root || exit
+  else
+    "${apt[@]}" install --download-only --no-install-recommends "$@" || exit
+    for package in "$work"/archives/*.deb; do
+      dpkg-deb --extract "$package" "$work/root" || exit
+    done
+  fi
   mv "$work/root" "$folder"
 )
+
+unpack_debian_13() {
+  unpack_debian trixie "$(dpkg --print-architecture)" "$@"
+}
+
+# An unpacked system's links to absolute paths would lead into this machine's.
+confine_links() {
+  local link
+  find "$1" -lname '/*' | while read -r link; do
+    ln -sfnr "$1$(readlink "$link")" "$link"
+  done
+}
 
 find_conda() {
   type -P micromamba || type -P mamba || type -P conda
@@ -149,4 +171,16 @@ configure() {
     grep -qxF CMAKE_GENERATOR:INTERNAL=Ninja "$1/CMakeCache.txt" || rm -f "$1/CMakeCache.txt"
   cmake -S "$root" -B "$1" -G Ninja --log-level=WARNING -DBUILD_TESTING=ON \
     "-DCMAKE_PREFIX_PATH:PATH=$prefix" "${@:2}"
+}
+
+# borrow_headers FOLDER: sets $header_options, for a cross build in that folder. The headers suit
+# every system, but where they are installed this machine's C library may be too.
+borrow_headers() {
+  local name headers=$1/borrowed/include
+  mkdir -p "$headers"
+  ln -sfn "$prefix"/include/{spirv,vk_video,vulkan} /usr/include/{cjson,xxhash.h} "$headers"
+  header_options=("-DHONE_VULKAN_REGISTRY=$prefix/share/vulkan/registry/vk.xml")
+  for name in CJSON SPIRV VULKAN XXHASH; do
+    header_options+=("-DHONE_${name}_INCLUDE_DIR=$headers")
+  done
 }

@@ -199,7 +199,7 @@ void adaptive_attach(TrackedPipeline *tracked, const PipelineRecord *record) {
         .device = device,
         .id = tracked->id,
         .references = 1,
-        .job = {study_window, pipeline},
+        .job = {.run = study_window, .context = pipeline},
         .recipe = recipe,
     };
     tracked->states[FEATURE_ADAPTIVE] = pipeline;

@@ -108,25 +108,18 @@ static bool write_without_signals(int file, const void *data, size_t size) {
     return written;
 }
 
-/* What a file is to hold: these bytes, or else those of the file `source`. */
-typedef struct Content {
-    const void *data;
-    size_t size;
-    const char *source;
-} Content;
-
 static bool write_piece(const char *data, size_t size, void *file) {
     return write_without_signals(*(int *)file, data, size);
 }
 
-static bool fill_and_close(int file, Content content) {
+static bool fill_and_close(int file, OsContent content) {
     return file >= 0 &&
            close_after(file, content.source
                                  ? os_read_pieces(content.source, write_piece, &file)
                                  : write_without_signals(file, content.data, content.size));
 }
 
-static bool open_and_write(const char *path, int flags, Content content) {
+static bool open_and_write(const char *path, int flags, OsContent content) {
     return fill_and_close(open(path, O_WRONLY | O_CLOEXEC | flags, 0666), content);
 }
 
@@ -138,7 +131,7 @@ static char *folder_of(const char *path) {
 
 /* The temporary file's name owes nothing to the path, which may be as long as the system allows. */
 static bool write_and_rename(int folder, const char *path, const struct stat *old,
-                             Content content) {
+                             OsContent content) {
     char name[64];
     snprintf(name, sizeof name, ".hone-%ld-%llx.tmp", (long)gettid(),
              (unsigned long long)os_now_ns());
@@ -156,7 +149,7 @@ static bool write_and_rename(int folder, const char *path, const struct stat *ol
 }
 
 /* Ctrl-C and its like wait until the temporary file is gone. */
-static bool replace(const char *path, const struct stat *old, Content content) {
+static bool replace(const char *path, const struct stat *old, OsContent content) {
     char *folder_path = folder_of(path);
     int folder = folder_path ? open(folder_path, O_PATH | O_CLOEXEC) : -1;
     free(folder_path);
@@ -180,7 +173,7 @@ static bool is_writable(const char *path, const struct stat *status) {
     return !S_ISDIR(status->st_mode) && (status->st_mode & 0222) && access(path, W_OK) == 0;
 }
 
-static bool write_content(const char *path, Content content) {
+bool os_write_content(const char *path, OsContent content) {
     struct stat old, entry;
     bool is_link = lstat(path, &entry) == 0 && S_ISLNK(entry.st_mode);
     if (stat(path, &old) != 0)
@@ -193,14 +186,6 @@ static bool write_content(const char *path, Content content) {
     bool written = target && replace(target, &old, content);
     free(target);
     return written;
-}
-
-bool os_write_file(const char *path, const void *data, size_t size) {
-    return write_content(path, (Content){data, size, NULL});
-}
-
-bool os_copy_file(const char *from, const char *to) {
-    return write_content(to, (Content){.source = from});
 }
 
 bool os_can_write_file(const char *path) {
@@ -219,7 +204,7 @@ bool os_can_write_file(const char *path) {
 bool os_append(const char *path, const void *data, size_t size) {
     if (!path)
         return write_without_signals(STDERR_FILENO, data, size);
-    return open_and_write(path, O_CREAT | O_APPEND, (Content){data, size, NULL});
+    return open_and_write(path, O_CREAT | O_APPEND, (OsContent){data, size, NULL});
 }
 
 bool os_append_at(const char *path, const void *data, size_t size, int64_t *offset) {

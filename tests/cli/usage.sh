@@ -2,7 +2,7 @@
 # Help, the version, bad usage, and the names that scripts rely on.
 source "$(dirname "$0")/../support/harness.sh"
 
-commands=(opt passes run doctor ab report bisect)
+commands=(opt passes run doctor ab report bisect install uninstall)
 
 test_version() {
   exits 0 "$HONE" --version

@@ -1,0 +1,170 @@
+#include "os/process.h"
+
+#include "os/system.h"
+#include "os/windows/command_line.h"
+#include "os/windows/win32.h"
+
+#include <signal.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+
+enum {
+    POLL_MS = 50,
+    GRACE_PERIOD_MS = 2000,
+    STREAM_COUNT = 3
+};
+
+static atomic_int interruption;
+
+void os_set_environment(const char *name, const char *value) {
+    wchar_t *wide_name = win32_wide(name), *wide_value = value ? win32_wide(value) : NULL;
+    if (wide_name)
+        SetEnvironmentVariableW(wide_name, wide_value);
+    free(wide_name);
+    free(wide_value);
+}
+
+/* The process ends as soon as this returns from a console's closing, so that is given time. */
+static BOOL WINAPI note_interruption(DWORD event) {
+    bool is_key = event == CTRL_C_EVENT || event == CTRL_BREAK_EVENT;
+    interruption = is_key ? SIGINT : SIGTERM;
+    if (!is_key)
+        Sleep(2 * GRACE_PERIOD_MS);
+    return TRUE;
+}
+
+void os_defer_interruptions(bool defer) {
+    static bool is_deferred;
+    if (defer != is_deferred)
+        SetConsoleCtrlHandler(note_interruption, defer);
+    is_deferred = defer;
+}
+
+int os_interruption(void) {
+    return interruption;
+}
+
+static bool spawn(char *const *arguments, const HANDLE *streams, DWORD flags,
+                  PROCESS_INFORMATION *child) {
+    STARTUPINFOW start = {.cb = sizeof start,
+                          .dwFlags = STARTF_USESTDHANDLES,
+                          .hStdInput = streams[0],
+                          .hStdOutput = streams[1],
+                          .hStdError = streams[2]};
+    for (int i = 0; i < STREAM_COUNT; i++)
+        SetHandleInformation(streams[i], HANDLE_FLAG_INHERIT, HANDLE_FLAG_INHERIT);
+    wchar_t *line = win32_command_line(arguments);
+    bool started = line && win32_check(CreateProcessW(NULL, line, NULL, NULL, TRUE, flags, NULL,
+                                                      NULL, &start, child));
+    free(line);
+    return started;
+}
+
+static int status_of(HANDLE process) {
+    DWORD status = EXIT_FAILURE;
+    GetExitCodeProcess(process, &status);
+    return (int)status;
+}
+
+/* The program shares the console, so Ctrl-C is its to answer. */
+void os_become(char *const *arguments) {
+    const HANDLE streams[] = {GetStdHandle(STD_INPUT_HANDLE), GetStdHandle(STD_OUTPUT_HANDLE),
+                              GetStdHandle(STD_ERROR_HANDLE)};
+    PROCESS_INFORMATION child;
+    win32_restore_console();
+    os_defer_interruptions(true);
+    if (!spawn(arguments, streams, 0, &child))
+        return;
+    WaitForSingleObject(child.hProcess, INFINITE);
+    exit(status_of(child.hProcess));
+}
+
+/* While this is set, the group's processes end with this one, however that ends. */
+static bool bind_to_this_process(HANDLE group, bool is_bound) {
+    JOBOBJECT_EXTENDED_LIMIT_INFORMATION limits = {
+        .BasicLimitInformation.LimitFlags = is_bound ? JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE : 0};
+    return win32_check(
+        SetInformationJobObject(group, JobObjectExtendedLimitInformation, &limits, sizeof limits));
+}
+
+/* The program is in the group before it runs, so every process that it starts is too. */
+static HANDLE spawn_in_group(const OsJob *job, HANDLE group) {
+    HANDLE streams[STREAM_COUNT] = {win32_open("NUL", GENERIC_READ, OPEN_EXISTING, 0),
+                                    win32_open(job->output_path, GENERIC_WRITE, CREATE_ALWAYS, 0),
+                                    win32_open(job->error_path, GENERIC_WRITE, CREATE_ALWAYS, 0)};
+    PROCESS_INFORMATION child;
+    bool started =
+        streams[0] && streams[1] && streams[2] &&
+        spawn(job->arguments, streams, CREATE_SUSPENDED | CREATE_NEW_PROCESS_GROUP, &child);
+    for (int i = 0; i < STREAM_COUNT; i++)
+        if (streams[i])
+            CloseHandle(streams[i]);
+    if (!started)
+        return NULL;
+    if (win32_check(AssignProcessToJobObject(group, child.hProcess))) {
+        ResumeThread(child.hThread);
+    } else {
+        TerminateProcess(child.hProcess, EXIT_FAILURE);
+        CloseHandle(child.hProcess);
+        child.hProcess = NULL;
+    }
+    CloseHandle(child.hThread);
+    return child.hProcess;
+}
+
+/* False if the deadline came first, or an interruption. */
+static bool await_exit(HANDLE process, uint64_t deadline) {
+    for (uint64_t now; !interruption && (now = os_now_ns()) < deadline;) {
+        uint64_t left_ms = (deadline - now) / 1000000 + 1;
+        if (WaitForSingleObject(process, left_ms < POLL_MS ? (DWORD)left_ms : POLL_MS) !=
+            WAIT_TIMEOUT)
+            return true;
+    }
+    return false;
+}
+
+/* Until a process is gone, its files cannot be removed. */
+static void stop_group(HANDLE group, HANDLE leader) {
+    TerminateJobObject(group, 128 + SIGTERM);
+    WaitForSingleObject(leader, GRACE_PERIOD_MS);
+    JOBOBJECT_BASIC_ACCOUNTING_INFORMATION count;
+    for (int waited = 0; waited < GRACE_PERIOD_MS; waited += POLL_MS) {
+        if (!QueryInformationJobObject(group, JobObjectBasicAccountingInformation, &count,
+                                       sizeof count, NULL) ||
+            !count.ActiveProcesses)
+            return;
+        Sleep(POLL_MS);
+    }
+}
+
+bool os_run(const OsJob *job, OsOutcome *outcome) {
+    *outcome = (OsOutcome){0};
+    os_defer_interruptions(true);
+    HANDLE group = CreateJobObjectW(NULL, NULL);
+    if (!win32_check(group != NULL))
+        return false;
+    uint64_t start = os_now_ns();
+    HANDLE child = bind_to_this_process(group, true) ? spawn_in_group(job, group) : NULL;
+    if (child) {
+        bool ended =
+            await_exit(child, job->time_limit_ns ? start + job->time_limit_ns : UINT64_MAX);
+        outcome->wall_ns = os_now_ns() - start;
+        outcome->timed_out = !ended && !interruption;
+        if (ended)
+            bind_to_this_process(group, false);
+        else
+            stop_group(group, child);
+        outcome->status = status_of(child);
+        CloseHandle(child);
+    }
+    CloseHandle(group);
+    return child;
+}
+
+/* To count as one, a console has to take escape sequences. */
+bool os_error_stream_is_terminal(void) {
+    HANDLE stream = GetStdHandle(STD_ERROR_HANDLE);
+    DWORD mode;
+    return GetConsoleMode(stream, &mode) &&
+           SetConsoleMode(stream, mode | ENABLE_VIRTUAL_TERMINAL_PROCESSING);
+}
