@@ -21,11 +21,11 @@ static const char *describe_changes(const Report *report, Verdict verdict) {
     const char *changes = NULL;
     for (const Measure *measure = report->measures; measure < report->measures + MEASURE_COUNT;
          measure++) {
-        double ratio = measure->estimate.ratio;
+        double factor = fmax(measure->estimate.ratio, 1 / measure->estimate.ratio);
         if (measure->estimate.verdict == verdict)
             changes = joined(changes, ", ",
-                             text("%s %.3g times %s", measure->label,
-                                  fmin(fmax(ratio, 1 / ratio), 999), verdict_name(verdict)));
+                             text(factor < 100 ? "%s %.3g times %s" : "%s %.0f times %s",
+                                  measure->label, factor, verdict_name(verdict)));
     }
     return changes;
 }
