@@ -96,7 +96,7 @@ WordText address_text(HoneWordAddress address) {
     return word;
 }
 
-WordText value_text(HoneWordValue value) {
+WordText word_value_text(HoneWordValue value) {
     WordText word = address_text(value.address);
     size_t length = strlen(word.text);
     snprintf(word.text + length, sizeof word.text - length,

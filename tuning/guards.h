@@ -37,6 +37,6 @@ typedef struct WordText {
 } WordText;
 
 WordText address_text(HoneWordAddress address);
-WordText value_text(HoneWordValue value); /* with its address */
+WordText word_value_text(HoneWordValue value); /* with its address */
 
 #endif

@@ -107,8 +107,8 @@ static bool may_rewrite(const PipelineRecord *record) {
     if (record->forwarding != NOT_FORWARDED || record->stage_count != 1)
         return false;
     const StageRecord *stage = record->stages;
-    return stage->stage == VK_SHADER_STAGE_COMPUTE_BIT && stage->shader && stage->shader->words &&
-           stage->shader->outcome != SHADER_SKIPPED && stage->shader->outcome != SHADER_REPLACED;
+    return stage->stage == VK_SHADER_STAGE_COMPUTE_BIT && stage->shader &&
+           shader_may_be_rewritten(stage->shader);
 }
 
 bool recipe_init(Device *device, Recipe *recipe, const PipelineRecord *record) {

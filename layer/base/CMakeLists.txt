@@ -1,4 +1,4 @@
-target_sources(hone_layer PRIVATE chain.c commands.c device.c handle_map.c hash.c host_buffer.c
+target_sources(hone_layer PRIVATE amend.c chain.c commands.c device.c handle_map.c hash.c host_buffer.c
                instance.c log.c lookup.c quirks.c registry.c scratch.c)
 
 find_file(HONE_VULKAN_REGISTRY vk.xml HINTS ${HONE_VULKAN_INCLUDE_DIR}/../share/vulkan/registry

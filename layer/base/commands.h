@@ -7,6 +7,7 @@
 #define INSTANCE_COMMANDS(X)                                                                       \
     X(DestroyInstance)                                                                             \
     X(EnumerateDeviceExtensionProperties)                                                          \
+    X(GetPhysicalDeviceFeatures)                                                                   \
     X(GetPhysicalDeviceMemoryProperties)                                                           \
     X(GetPhysicalDeviceProperties)                                                                 \
     X(GetPhysicalDeviceProperties2)                                                                \

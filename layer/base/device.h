@@ -7,6 +7,7 @@
 typedef struct Device Device;
 typedef struct Observer Observer;
 typedef struct PipelineRecord PipelineRecord;
+typedef struct Shader Shader;
 typedef struct Source Source;
 
 /* In the order of starting. Tracking comes last, since it serves those before it. */
@@ -15,6 +16,8 @@ typedef enum FeatureId {
     FEATURE_PROFILE,
     FEATURE_FRAMES,
     FEATURE_ADAPTIVE,
+    FEATURE_TUNING,
+    FEATURE_STUDY,
     FEATURE_TRACKING,
     FEATURE_COUNT
 } FeatureId;
@@ -33,6 +36,9 @@ typedef struct Feature {
     void (*at_exit)(Device *device);
     /* The next link has a command that was asked for, and that no feature hooks. */
     void (*command_passed_by)(Device *device, const char *name);
+
+    /* A reference to code that a pipeline's stage is to get in place of `shader`; or NULL. */
+    Shader *(*refine)(Device *device, Shader *shader, VkShaderStageFlagBits stage);
 
     /* On the creating thread, before the application gets the handle. */
     void (*module_created)(Device *device, Source *source, uint64_t driver_ns);

@@ -5,6 +5,7 @@
 #include "layer/base/commands.h"
 #include "layer/base/log.h"
 #include "layer/base/registry.h"
+#include "tuning/file.h"
 
 typedef struct Instance {
     VkInstance handle;
@@ -14,6 +15,9 @@ typedef struct Instance {
     Settings settings;
     Log log;
     HoneOptions options;
+    TuningFile tuning;
+    char *study_folder; /* under `hone tune`; see tuning/findings.h */
+    bool observes;
     uint64_t fingerprint; /* see rewrite/identity.h */
 } Instance;
 

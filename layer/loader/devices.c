@@ -7,10 +7,14 @@
 #include "layer/profile/profile.h"
 #include "layer/rewrite/rewrite.h"
 #include "layer/tracking/tracking.h"
+#include "layer/tuning/reports.h"
+#include "layer/tuning/study.h"
+#include "layer/tuning/tuning.h"
 
 const Feature *const features[FEATURE_COUNT] = {
     [FEATURE_REWRITE] = &rewrite_feature,   [FEATURE_PROFILE] = &profile_feature,
     [FEATURE_FRAMES] = &frames_feature,     [FEATURE_ADAPTIVE] = &adaptive_feature,
+    [FEATURE_TUNING] = &tuning_feature,     [FEATURE_STUDY] = &study_feature,
     [FEATURE_TRACKING] = &tracking_feature,
 };
 
@@ -26,23 +30,23 @@ static VkResult create_below(const Device *device, const VkLayerDeviceLink *link
     return create(device->physical_device, info, allocator, handle);
 }
 
-static VkResult create_with_replicate(Device *device, const VkLayerDeviceLink *link,
-                                      const VkDeviceCreateInfo *info,
-                                      const VkAllocationCallbacks *allocator, VkDevice *handle) {
-    Scratch scratch = {0};
+/* Leaves `info` as the driver took it: with what the layer adds, or else as it was. */
+static VkResult create_amended(Device *device, const VkLayerDeviceLink *link,
+                               VkDeviceCreateInfo *info, const VkAllocationCallbacks *allocator,
+                               VkDevice *handle, Scratch *scratch) {
     VkDeviceCreateInfo amended = *info;
-    VkResult result = VK_ERROR_FEATURE_NOT_PRESENT;
-    bool is_amended = replicate_amend_device(device, &amended, &scratch);
-    if (is_amended)
-        result = create_below(device, link, &amended, allocator, handle);
-    if (result != VK_SUCCESS) {
+    bool adds_replicate = replicate_amend_device(device, &amended, scratch);
+    if (!adds_replicate)
         amended = *info;
-        result = create_below(device, link, info, allocator, handle);
-        if (is_amended && result == VK_SUCCESS)
-            replicate_decline(device, "the driver refused to enable it");
+    bool adds_reports = reports_amend_device(device, &amended, scratch);
+    if ((adds_replicate || adds_reports) &&
+        create_below(device, link, &amended, allocator, handle) == VK_SUCCESS) {
+        *info = amended;
+        return VK_SUCCESS;
     }
-    device->options = replicate_options(device->instance, &amended);
-    scratch_free(&scratch);
+    VkResult result = create_below(device, link, info, allocator, handle);
+    if (adds_replicate && result == VK_SUCCESS)
+        replicate_decline(device, "the driver refused to enable it");
     return result;
 }
 
@@ -64,16 +68,21 @@ VKAPI_ATTR VkResult VKAPI_CALL device_create(VkPhysicalDevice physical_device,
     instance->next.GetPhysicalDeviceProperties(physical_device, &device->properties);
 
     const VkLayerDeviceLink *link = loader->u.pLayerInfo;
-    VkResult result = create_with_replicate(device, link, info, allocator, handle);
+    Scratch scratch = {0};
+    VkDeviceCreateInfo taken = *info;
+    VkResult result = create_amended(device, link, &taken, allocator, handle, &scratch);
     if (result != VK_SUCCESS) {
+        scratch_free(&scratch);
         registry_release(&device_registry, device);
         return result;
     }
     device->handle = *handle;
+    device->options = replicate_options(instance, &taken);
     commands_load(&device->next, *handle, link->pfnNextGetDeviceProcAddr);
     if (instance->next.SetDebugUtilsObjectNameEXT)
         device->next.SetDebugUtilsObjectNameEXT = instance->next.SetDebugUtilsObjectNameEXT;
-    device_start(device, features, instance->active ? FEATURE_COUNT : 0, info);
+    device_start(device, features, instance->active ? FEATURE_COUNT : 0, &taken);
+    scratch_free(&scratch);
     return VK_SUCCESS;
 }
 

@@ -4,6 +4,8 @@
 #include "layer/loader/devices.h"
 #include "layer/loader/replicate.h"
 #include "layer/rewrite/identity.h"
+#include "layer/tuning/reports.h"
+#include "layer/tuning/tuning.h"
 
 #include <string.h>
 
@@ -16,6 +18,7 @@ static void load_commands(Instance *instance) {
 }
 
 static void release_instance(Instance *instance) {
+    tuning_release(instance);
     settings_free(&instance->settings);
     registry_release(&instance_registry, instance);
 }
@@ -34,10 +37,13 @@ static VKAPI_ATTR VkResult VKAPI_CALL create_instance(const VkInstanceCreateInfo
     loader->u.pLayerInfo = loader->u.pLayerInfo->pNext;
     instance->has_allocator = allocator;
     instance_configure(instance, info);
+    if (instance->active)
+        tuning_configure(instance);
     instance->fingerprint = identity_fingerprint(instance);
 
     Scratch scratch = {0};
     VkInstanceCreateInfo amended = *info;
+    reports_amend_instance(instance, &amended, &scratch);
     replicate_amend_instance(instance, &amended, &scratch);
     PFN_vkCreateInstance create =
         (PFN_vkCreateInstance)instance->next.GetInstanceProcAddr(NULL, "vkCreateInstance");

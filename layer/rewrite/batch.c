@@ -6,6 +6,18 @@
 
 #include <stdlib.h>
 
+/* Takes over the reference. */
+static Shader *refined(Device *device, Shader *shader, VkShaderStageFlagBits stage) {
+    for (const Feature *const *it = device->started; *it; it++) {
+        Shader *better = (*it)->refine ? (*it)->refine(device, shader, stage) : NULL;
+        if (better) {
+            shader_release(shader);
+            return better;
+        }
+    }
+    return shader;
+}
+
 /* An identifier stands for the shared rewrite, whatever the flags of its pipelines. */
 static Shader *choose_shader(const Batch *batch, VkFlags64 flags, Source *source,
                              const StageChoice *choice) {
@@ -16,7 +28,7 @@ static Shader *choose_shader(const Batch *batch, VkFlags64 flags, Source *source
         return shader_retain(source->original);
     if (disables_optimization || choice->may_be_looked_up)
         return shader_retain(source->shared);
-    return variant_acquire(batch->device, source, choice);
+    return refined(batch->device, variant_acquire(batch->device, source, choice), choice->stage);
 }
 
 /* Charges Hone's time to the pipeline. */

@@ -21,7 +21,9 @@ uint64_t identity_fingerprint(const Instance *instance) {
         options->disabled_passes,
         settings_flag(settings, SETTING_SPECIALIZE),
         hash_string(settings_text(settings, SETTING_SKIP_SHADERS), 0),
-        replaces ? os_now_ns() : 0, /* the files may have changed since any other run */
+        hash_bytes(instance->tuning.text, instance->tuning.size, 0),
+        /* Files may have changed since any other run, and reports have other addresses. */
+        replaces || instance->observes ? os_now_ns() : 0,
     };
     return hash_bytes(facts, sizeof facts, hash_string(hone_version(), 0)) | 1;
 }

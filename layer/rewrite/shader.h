@@ -20,7 +20,7 @@ enum {
 /* Counted by reference, and constant once it is shared. */
 typedef struct Shader {
     atomic_uint references;
-    char name[SHADER_NAME_SIZE];        /* HASH, or HASH-VARIANT */
+    char name[SHADER_NAME_SIZE];        /* HASH or HASH-VARIANT; then -tuned, if it is */
     uint64_t hash;                      /* of the application's bytes */
     char source_file[SOURCE_FILE_SIZE]; /* without its folder; may be empty */
     ShaderOutcome outcome;
@@ -42,6 +42,10 @@ Shader *shader_derive(const Shader *parent, ShaderOutcome outcome, uint32_t *wor
 /* Runs the optimizer. Unless memory ran out, which gives NULL, the result is a new shader; or
  * `input` again, with `output->reason` saying why. `output` needs no freeing. */
 Shader *shader_optimize(Shader *input, const HoneOptions *options, HoneOutput *output);
+
+static inline bool shader_may_be_rewritten(const Shader *shader) {
+    return shader->words && shader->outcome != SHADER_SKIPPED && shader->outcome != SHADER_REPLACED;
+}
 
 Shader *shader_retain(Shader *shader);
 void shader_release(Shader *shader); /* NULL is fine */

@@ -82,6 +82,11 @@ static bool can_have_variants(const Device *device, Source *source) {
     return source->interface.spec_constant_count > 0 || entry_points > 1;
 }
 
+static bool may_be_rewritten_again(const Instance *instance, uint64_t hash) {
+    return settings_flag(&instance->settings, SETTING_ADAPTIVE) || instance->observes ||
+           tuning_mentions(&instance->tuning, hash);
+}
+
 static Source *make_source(Device *device, const void *code, size_t size, uint64_t hash) {
     uint64_t start_ns = os_now_ns();
     Source *source = calloc(1, sizeof *source);
@@ -102,7 +107,7 @@ static Source *make_source(Device *device, const void *code, size_t size, uint64
         shader_dump(device->instance, source->shared, "out");
     source->has_variants = can_have_variants(device, source);
     if (source->shared == source->original && !source->has_variants &&
-        !settings_flag(&device->instance->settings, SETTING_ADAPTIVE)) {
+        !may_be_rewritten_again(device->instance, hash)) {
         free(source->original->words);
         source->original->words = NULL;
     }

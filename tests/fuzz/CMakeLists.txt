@@ -15,6 +15,7 @@ endfunction()
 set(seeds ${CMAKE_CURRENT_BINARY_DIR}/seeds)
 add_fuzz_target(optimize SOURCES optimize.c mutate_module.c RUNS 5000 SEEDS ${seeds})
 add_fuzz_target(settings SOURCES settings.c LIBRARIES hone_settings RUNS 20000)
+add_fuzz_target(tuning SOURCES tuning.c LIBRARIES hone_tuning RUNS 20000)
 add_fuzz_target(profile SOURCES profile.c LIBRARIES hone_cli RUNS 5000)
 
 add_executable(fuzz-seeds seeds.c)

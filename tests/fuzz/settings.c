@@ -15,7 +15,7 @@ static bool has_its_type(const Settings *settings, SettingId id) {
         return *value && strstr(setting_table[id].choices, value);
     case SETTING_TYPE_FILE:
     case SETTING_TYPE_FOLDER:
-        return *value == 0 || *value == '/';
+        return *value == 0 || strcmp(value, "off") == 0 || *value == '/';
     default:
         return value != NULL;
     }

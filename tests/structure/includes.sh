@@ -22,15 +22,17 @@ declare -A allowed=(
   [layer/tracking]="$public layer/base layer/rewrite"
   [layer/profile]="$floor"
   [layer/adaptive]="$floor"
-  [layer/loader]="$floor layer/profile layer/adaptive"
+  [layer/tuning]="$floor"
+  [layer/loader]="$floor layer/profile layer/adaptive layer/tuning"
   [cli/base]="$public"
   [cli/launch]="$public cli/base"
   [cli/modules]="$public cli/base cli/launch"
   [cli/report]="$public cli/base"
-  [cli/commands]="$public cli/base cli/launch cli/modules cli/report"
+  [cli/tune]="$public cli/base cli/report"
+  [cli/commands]="$public cli/base cli/tune cli/launch cli/modules cli/report"
   [cli/main.c]="$public cli/base"
   [gpu]=""
-  [samples]="$public cli/base cli/launch cli/report gpu"
+  [samples]="$public cli/base cli/launch cli/report cli/tune gpu"
 )
 
 # Known breaches, as FILE HEADER.

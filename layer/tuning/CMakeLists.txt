@@ -1,0 +1,1 @@
+target_sources(hone_layer PRIVATE reports.c study.c tuning.c)

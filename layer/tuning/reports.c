@@ -1,0 +1,134 @@
+#include "layer/tuning/reports.h"
+
+#include "layer/base/amend.h"
+#include "layer/base/array.h"
+#include "layer/base/chain.h"
+#include "layer/base/host_buffer.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define EXTENSION VK_KHR_BUFFER_DEVICE_ADDRESS_EXTENSION_NAME
+#define ADDRESS_FEATURES VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_BUFFER_DEVICE_ADDRESS_FEATURES
+#define VULKAN_1_2_FEATURES VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES
+#define CORE_FEATURES VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2
+
+enum {
+    REPORT_BYTES = HONE_REPORT_WORDS * sizeof(uint32_t),
+    REPORTS_PER_SLAB = 127 /* and the room of one more, for alignment */
+};
+
+void reports_amend_instance(const Instance *instance, VkInstanceCreateInfo *info,
+                            Scratch *scratch) {
+    VkApplicationInfo application = {.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO};
+    if (info->pApplicationInfo)
+        application = *info->pApplicationInfo;
+    if (!instance->observes || application.apiVersion >= VK_API_VERSION_1_1)
+        return;
+    application.apiVersion = VK_API_VERSION_1_1;
+    const VkApplicationInfo *copy = scratch_copy(scratch, &application, 1, sizeof application);
+    if (copy)
+        info->pApplicationInfo = copy;
+}
+
+static VkBool32 *editable_address_feature(VkDeviceCreateInfo *info, Scratch *scratch) {
+    if (chain_find(info->pNext, VULKAN_1_2_FEATURES)) {
+        VkPhysicalDeviceVulkan12Features *all =
+            editable_features(info, VULKAN_1_2_FEATURES, scratch);
+        return all ? &all->bufferDeviceAddress : NULL;
+    }
+    VkPhysicalDeviceBufferDeviceAddressFeatures *own =
+        editable_features(info, ADDRESS_FEATURES, scratch);
+    return own ? &own->bufferDeviceAddress : NULL;
+}
+
+static VkPhysicalDeviceFeatures *editable_core_features(VkDeviceCreateInfo *info,
+                                                        Scratch *scratch) {
+    if (!info->pEnabledFeatures) {
+        VkPhysicalDeviceFeatures2 *chained = editable_features(info, CORE_FEATURES, scratch);
+        return chained ? &chained->features : NULL;
+    }
+    VkPhysicalDeviceFeatures *copy = scratch_copy(scratch, info->pEnabledFeatures, 1, sizeof *copy);
+    if (copy)
+        info->pEnabledFeatures = copy;
+    return copy;
+}
+
+bool reports_amend_device(const Device *device, VkDeviceCreateInfo *info, Scratch *scratch) {
+    /* A driver that has the extension must have its feature. The older one rules it out. */
+    if (!device->instance->observes || !offers_extension(device, EXTENSION, scratch) ||
+        is_listed(info->ppEnabledExtensionNames, info->enabledExtensionCount,
+                  VK_EXT_BUFFER_DEVICE_ADDRESS_EXTENSION_NAME))
+        return false;
+    VkDeviceCreateInfo amended = *info;
+    VkBool32 *addresses = editable_address_feature(&amended, scratch);
+    if (!addresses || !add_name(&amended.ppEnabledExtensionNames, &amended.enabledExtensionCount,
+                                EXTENSION, scratch))
+        return false;
+    *addresses = VK_TRUE;
+
+    VkPhysicalDeviceFeatures offered, *core = editable_core_features(&amended, scratch);
+    device->instance->next.GetPhysicalDeviceFeatures(device->physical_device, &offered);
+    if (core) {
+        core->vertexPipelineStoresAndAtomics = offered.vertexPipelineStoresAndAtomics;
+        core->fragmentStoresAndAtomics = offered.fragmentStoresAndAtomics;
+    }
+    *info = amended;
+    return true;
+}
+
+VkShaderStageFlags reporting_stages(const VkDeviceCreateInfo *info, const char **lacking) {
+    const VkPhysicalDeviceVulkan12Features *all = chain_find(info->pNext, VULKAN_1_2_FEATURES);
+    const VkPhysicalDeviceBufferDeviceAddressFeatures *own =
+        chain_find(info->pNext, ADDRESS_FEATURES);
+    *lacking = "bufferDeviceAddress";
+    if (!(all && all->bufferDeviceAddress) && !(own && own->bufferDeviceAddress))
+        return 0;
+    const VkPhysicalDeviceFeatures2 *chained = chain_find(info->pNext, CORE_FEATURES);
+    const VkPhysicalDeviceFeatures *core = chained ? &chained->features : info->pEnabledFeatures;
+    bool has_vertex = core && core->vertexPipelineStoresAndAtomics;
+    bool has_fragment = core && core->fragmentStoresAndAtomics;
+    *lacking = has_fragment ? "vertexPipelineStoresAndAtomics" : "fragmentStoresAndAtomics";
+    return VK_SHADER_STAGE_COMPUTE_BIT | (has_vertex ? VK_SHADER_STAGE_VERTEX_BIT : 0) |
+           (has_fragment ? VK_SHADER_STAGE_FRAGMENT_BIT : 0);
+}
+
+typedef struct ReportSlab {
+    struct ReportSlab *older;
+    HostBuffer buffer;
+    uint64_t address;
+} ReportSlab;
+
+static bool add_slab(const Device *device, Reports *reports) {
+    const size_t size = (size_t)(REPORTS_PER_SLAB + 1) * REPORT_BYTES;
+    HostBuffer buffer = host_buffer_create_addressed(device, size);
+    ReportSlab *slab = buffer.mapped ? malloc(sizeof *slab) : NULL;
+    if (!slab) {
+        host_buffer_destroy(device, &buffer);
+        return false;
+    }
+    memset(buffer.mapped, 0, size);
+    VkBufferDeviceAddressInfo info = {.sType = VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO,
+                                      .buffer = buffer.handle};
+    *slab = (ReportSlab){reports->newest, buffer,
+                         device->next.GetBufferDeviceAddress(device->handle, &info)};
+    *reports = (Reports){.newest = slab};
+    return true;
+}
+
+Report reports_take(const Device *device, Reports *reports) {
+    if ((!reports->newest || reports->used == REPORTS_PER_SLAB) && !add_slab(device, reports))
+        return (Report){0};
+    const ReportSlab *slab = reports->newest;
+    size_t offset = (size_t)++reports->used * REPORT_BYTES - slab->address % REPORT_BYTES;
+    return (Report){(const uint32_t *)slab->buffer.mapped + offset / sizeof(uint32_t),
+                    slab->address + offset};
+}
+
+void reports_free(const Device *device, Reports *reports) {
+    for (ReportSlab *slab = reports->newest, *older; slab; slab = older) {
+        older = slab->older;
+        host_buffer_destroy(device, &slab->buffer);
+        free(slab);
+    }
+}
