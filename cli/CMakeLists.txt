@@ -11,6 +11,6 @@ target_link_libraries(hone_command PRIVATE hone_cli)
 set_target_properties(hone_command PROPERTIES
   OUTPUT_NAME hone RUNTIME_OUTPUT_DIRECTORY $<1:${PROJECT_BINARY_DIR}/bin>)
 
-foreach(folder base launch modules report commands)
+foreach(folder base launch modules report tune commands)
   add_subdirectory(${folder})
 endforeach()

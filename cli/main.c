@@ -4,11 +4,11 @@
 #include <stdio.h>
 
 extern const Command opt_command, passes_command, run_command, doctor_command, ab_command,
-    report_command, bisect_command, install_command, uninstall_command;
+    report_command, bisect_command, install_command, uninstall_command, tune_command;
 
-static const Command *const commands[] = {&opt_command,    &passes_command,  &run_command,
-                                          &doctor_command, &ab_command,      &report_command,
-                                          &bisect_command, &install_command, &uninstall_command};
+static const Command *const commands[] = {
+    &opt_command, &passes_command, &run_command,    &tune_command,    &doctor_command,
+    &ab_command,  &report_command, &bisect_command, &install_command, &uninstall_command};
 
 static void print_overview(FILE *stream) {
     fputs("usage: hone COMMAND [ARGUMENT]...\n\n"

@@ -1,4 +1,4 @@
-/* Compute pipelines over one input buffer and one output buffer. */
+/* Compute pipelines over an input, an output and a uniform buffer. */
 #include "gpu.h"
 
 #include <string.h>
@@ -6,25 +6,28 @@
 static void create_layouts(GpuCompute *compute) {
     VkDescriptorSetLayoutBinding bindings[] = {
         {0, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 1, VK_SHADER_STAGE_ALL, NULL},
-        {1, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 1, VK_SHADER_STAGE_ALL, NULL}};
-    compute->set_layout = gpu_set_layout(compute->gpu, bindings, 2);
+        {1, VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 1, VK_SHADER_STAGE_ALL, NULL},
+        {2, VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, 1, VK_SHADER_STAGE_ALL, NULL}};
+    compute->set_layout = gpu_set_layout(compute->gpu, bindings, 3);
     VkPushConstantRange push = {VK_SHADER_STAGE_COMPUTE_BIT, 0, GPU_PUSH_BYTES};
     compute->layout = gpu_pipeline_layout(compute->gpu, &compute->set_layout, 1, push);
 }
 
 static void create_set(GpuCompute *compute) {
     VkDevice device = compute->gpu->device;
-    VkDescriptorPoolSize size = {VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 2};
+    VkDescriptorPoolSize sizes[] = {{VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 2},
+                                    {VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, 1}};
     compute->set =
-        gpu_allocate_set(compute->gpu, compute->set_layout, &size, 1, &compute->descriptor_pool);
+        gpu_allocate_set(compute->gpu, compute->set_layout, sizes, 2, &compute->descriptor_pool);
     VkDescriptorBufferInfo buffers[] = {{compute->input.handle, 0, VK_WHOLE_SIZE},
-                                        {compute->output.handle, 0, VK_WHOLE_SIZE}};
-    for (uint32_t binding = 0; binding < 2; binding++) {
+                                        {compute->output.handle, 0, VK_WHOLE_SIZE},
+                                        {compute->uniforms.handle, 0, VK_WHOLE_SIZE}};
+    for (uint32_t binding = 0; binding < 3; binding++) {
         VkWriteDescriptorSet write = {.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
                                       .dstSet = compute->set,
                                       .dstBinding = binding,
                                       .descriptorCount = 1,
-                                      .descriptorType = VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,
+                                      .descriptorType = sizes[binding / 2].type,
                                       .pBufferInfo = &buffers[binding]};
         vkUpdateDescriptorSets(device, 1, &write, 0, NULL);
     }
@@ -50,7 +53,9 @@ GpuCompute gpu_compute_create(Gpu *gpu) {
                                      VK_BUFFER_USAGE_TRANSFER_DST_BIT;
     GpuCompute compute = {.gpu = gpu,
                           .input = gpu_buffer_create(gpu, size, usage),
-                          .output = gpu_buffer_create(gpu, size, usage)};
+                          .output = gpu_buffer_create(gpu, size, usage),
+                          .uniforms =
+                              gpu_buffer_create(gpu, size, VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT)};
     fill_input(compute.input.words);
     create_layouts(&compute);
     create_set(&compute);
@@ -64,6 +69,7 @@ void gpu_compute_destroy(GpuCompute *compute) {
     vkDestroyDescriptorSetLayout(device, compute->set_layout, NULL);
     gpu_buffer_destroy(compute->gpu, &compute->input);
     gpu_buffer_destroy(compute->gpu, &compute->output);
+    gpu_buffer_destroy(compute->gpu, &compute->uniforms);
 }
 
 VkResult gpu_compute_pipeline(const GpuCompute *compute, GpuCode code,

@@ -118,10 +118,11 @@ typedef struct GpuCode {
 GpuCode gpu_read_code(const char *path);
 VkResult gpu_create_module(const Gpu *gpu, GpuCode code, VkShaderModule *module);
 
-/* The convention's two buffers, and a layout with GPU_PUSH_BYTES of compute push constants. */
+/* The convention's two buffers, a uniform buffer at binding 2, and a layout with GPU_PUSH_BYTES of
+ * compute push constants. */
 typedef struct GpuCompute {
     Gpu *gpu;
-    GpuBuffer input, output;
+    GpuBuffer input, output, uniforms;
     VkDescriptorSetLayout set_layout;
     VkDescriptorPool descriptor_pool;
     VkDescriptorSet set;

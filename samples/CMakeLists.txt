@@ -1,4 +1,4 @@
-add_executable(hone-sample compute_work.c contest.c main.c scene_work.c workloads.c)
+add_executable(hone-sample compute_work.c contest.c main.c pixel_work.c scene_work.c workloads.c)
 target_link_libraries(hone-sample PRIVATE hone_cli hone_gpu)
 if(WIN32)
   target_sources(hone-sample PRIVATE no_picture.c)
@@ -22,3 +22,7 @@ hone_add_shaders(hone-sample INCLUDES shaders/buffers.glsl shaders/scene.glsl SO
   shaders/lower_math.comp shaders/post.frag shaders/post.vert shaders/replicate.comp
   shaders/scene.frag shaders/scene.vert shaders/select.comp shaders/shifts.comp
   shaders/ubershader.comp)
+set(tuned INCLUDES shaders/uniform_values.glsl
+          SOURCES shaders/uniform_values.comp shaders/uniform_values.frag)
+hone_add_shaders(hone-sample ${tuned})
+hone_add_shaders(hone-sample SUFFIX .ideal FLAGS -DIDEAL ${tuned})

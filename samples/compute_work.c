@@ -37,7 +37,8 @@ static Work *create(const Workload *workload, Gpu *gpu, bool ideal) {
 
 static double run(Work *work) {
     ComputeWork *self = (ComputeWork *)work;
-    return gpu_compute_run(&self->compute, &self->dispatch);
+    gpu_compute_record(&self->compute, begin_work(&self->compute), &self->dispatch);
+    return submit_work(work, &self->compute);
 }
 
 static void destroy(Work *work) {

@@ -2,6 +2,7 @@
 
 #include "cli/launch/launch.h"
 #include "cli/report/statistics.h"
+#include "cli/tune/entries.h"
 #include "os/files.h"
 
 #include <math.h>
@@ -27,6 +28,19 @@ void close_gpu(Gpu *gpu) {
     gpu_close(gpu);
     if (gpu->validation_errors)
         fail(STATUS_FAILED, "validation found %u errors", gpu->validation_errors);
+}
+
+/* Writes the file that `hone tune` would, which takes it many runs. */
+static GpuSetting tuning_for(const Workload *workload, const VkPhysicalDeviceProperties *device) {
+    GpuCode code = load_shader(workload->shader);
+    uint64_t hash = content_hash(code.words, code.word_count * sizeof *code.words);
+    DeviceName name = tuning_device_name(device->vendorID, device->deviceID, device->deviceName);
+    Guards guards = {0};
+    guards_read(&guards, text_of(workload->guard));
+    NewEntry entry = {name.text, text("%016llx", (unsigned long long)hash), .guards = &guards};
+    if (!save_tuning(scratch_path("tuning"), &(TuningFile){0}, &entry, 1))
+        exit(STATUS_FAILED);
+    return (GpuSetting){"tuning", scratch_path("tuning")};
 }
 
 /* Side A has an instance without the layer. Side B's is shown to have it by the layer's log. */
@@ -129,7 +143,10 @@ size_t comparisons_of(const Workload *workload) {
 bool hold_contest(const Workload *workload, const Rules *rules) {
     Gpu plain, honed;
     open_side(&plain, workload, rules, SIDE_A);
-    open_side(&honed, workload, rules, SIDE_B);
+    Workload tuned = *workload;
+    if (workload->guard)
+        tuned.setting = tuning_for(workload, &plain.properties);
+    open_side(&honed, &tuned, rules, SIDE_B);
     Work *without = warmed_up(workload, &plain, false, 0);
     Work *with = warmed_up(workload, &honed, false, workload->warm_up_ns);
     bool same = compare_runs(without, with, workload->name, rules);

@@ -21,7 +21,7 @@ typedef struct WorkKind {
     void (*destroy)(Work *work);
 } WorkKind;
 
-extern const WorkKind compute_kind, scene_kind;
+extern const WorkKind compute_kind, pixel_kind, scene_kind;
 
 struct Workload {
     const char *name, *description;
@@ -37,6 +37,8 @@ struct Workload {
     uint32_t groups;
     uint32_t specialization[8], specialization_count;
     uint32_t push[4], push_count;
+    uint32_t uniforms[4];
+    const char *guard; /* that `hone tune` finds for its shader; or NULL */
 };
 
 /* Ends in a NULL name. */
@@ -44,6 +46,11 @@ extern const Workload workloads[];
 
 /* A compiled shader of the samples, which lasts as long as the process. */
 GpuCode load_shader(const char *name);
+
+/* While commands are recorded, the uniform buffer holds the values that the guards are for. It gets
+ * the workload's own only just before they are submitted. */
+VkCommandBuffer begin_work(const GpuCompute *buffers);
+double submit_work(const Work *work, const GpuCompute *buffers);
 
 /* Gives a pipeline the name that profiles show. */
 void name_pipeline(const Gpu *gpu, VkPipeline pipeline, const char *name);

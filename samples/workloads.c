@@ -2,7 +2,13 @@
 
 #include "cli/base/support.h"
 
+#include <string.h>
+
 #define COMPUTE(file, group_count) .kind = &compute_kind, .shader = (file), .groups = (group_count)
+
+#define PIXELS(file) .kind = &pixel_kind, .shader = (file)
+#define STEADY_VALUES 24, 10, 3, 0
+#define TUNED_WITH(...) .uniforms = {__VA_ARGS__}, .guard = "0.2+0=24 0.2+4=10 0.2+8=3 0.2+12=0"
 
 const Workload workloads[] = {
     {"shifts", "shifts by zero and of constants", COMPUTE("shifts.comp", 64)},
@@ -27,6 +33,15 @@ const Workload workloads[] = {
      COMPUTE("push_constants.comp", 128), .setting = {"adaptive", "true"},
      .ideal = "push_constants.comp.ideal", .warm_up_ns = 2e9, .push = {24, 10, 3, 0},
      .push_count = 4},
+    {"tuned", "steady words of a uniform buffer as divisors and bounds",
+     COMPUTE("uniform_values.comp", 128), TUNED_WITH(STEADY_VALUES),
+     .ideal = "uniform_values.comp.ideal"},
+    {"tuned-changed", "the same, with other values written after recording",
+     COMPUTE("uniform_values.comp", 128), TUNED_WITH(20, 12, 3, 0)},
+    {"tuned-pixels", "the steady words in a fragment shader", PIXELS("uniform_values.frag"),
+     TUNED_WITH(STEADY_VALUES), .ideal = "uniform_values.frag.ideal"},
+    {"pixels-changed", "the same, with other values written after recording",
+     PIXELS("uniform_values.frag"), TUNED_WITH(20, 12, 3, 0)},
     {"scene", "lit spheres with shadows, bloom and tone mapping", .kind = &scene_kind,
      .times_creation = true, .specialization = {3, true, true, true, false, 12, true},
      .specialization_count = 7},
@@ -39,6 +54,18 @@ GpuCode load_shader(const char *name) {
         fail(STATUS_FAILED, "cannot read %s", path);
     keep(code.words);
     return code;
+}
+
+VkCommandBuffer begin_work(const GpuCompute *buffers) {
+    static const uint32_t steady[] = {STEADY_VALUES};
+    memcpy(buffers->uniforms.words, steady, sizeof steady);
+    memset(buffers->output.words, 0, buffers->output.size);
+    return gpu_begin(buffers->gpu);
+}
+
+double submit_work(const Work *work, const GpuCompute *buffers) {
+    memcpy(buffers->uniforms.words, work->workload->uniforms, sizeof work->workload->uniforms);
+    return gpu_submit(buffers->gpu);
 }
 
 void name_pipeline(const Gpu *gpu, VkPipeline pipeline, const char *name) {

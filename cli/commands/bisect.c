@@ -3,6 +3,7 @@
 #include "cli/base/table.h"
 #include "cli/launch/caches.h"
 #include "cli/launch/launch.h"
+#include "tuning/file.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -32,11 +33,11 @@ typedef struct Bisection {
     Table known_shaders; /* from a hash to its place in the lineup */
     size_t run_count;
     const char *evidence_folder;
-    bool lost_evidence;
+    bool lost_evidence, is_tuned;
 } Bisection;
 
 static const SettingId searched_settings[] = {SETTING_SKIP_SHADERS, SETTING_PASSES,
-                                              SETTING_ADAPTIVE, SETTING_SPECIALIZE};
+                                              SETTING_ADAPTIVE, SETTING_TUNING, SETTING_SPECIALIZE};
 
 /* The setting's value with the lineup's marked suspects removed; NULL if none concerns it. */
 static const char *value_without(const Bisection *bisection, const Lineup *lineup, SettingId id) {
@@ -102,6 +103,7 @@ static void add_suspect(Lineup *lineup, SettingId setting, const char *value) {
 static void add_dumped_shader(const char *name, int error, void *context) {
     Bisection *bisection = context;
     const char *hash = text("%.*s", HASH_LENGTH, name);
+    bisection->is_tuned |= ends_with(name, TUNED_SUFFIX ".out.spv");
     if (error || !ends_with(name, ".in.spv") ||
         table_get(&bisection->known_shaders, hash) != TABLE_ABSENT)
         return;
@@ -155,6 +157,8 @@ static void line_up_passes(Bisection *bisection) {
     const HonePassSet groups[] = {active & ~safe, active & safe & ~late, active & late};
     if (settings_flag(bisection->settings, SETTING_ADAPTIVE))
         add_suspect(&bisection->passes, SETTING_ADAPTIVE, "false");
+    if (bisection->is_tuned)
+        add_suspect(&bisection->passes, SETTING_TUNING, "off");
     for (size_t group = 0; group < COUNT_OF(groups); group++)
         for (size_t i = 8 * sizeof(HonePassSet); i-- > 0;)
             if (groups[group] >> i & 1)

@@ -1,8 +1,10 @@
 /* hone doctor */
 #include "cli/launch/launch.h"
 #include "cli/launch/probe.h"
+#include "tuning/file.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 
 static void print_fact(const char *label, const char *value) {
     printf("%-22s %s\n", label, value ? printable(value) : "none");
@@ -22,6 +24,33 @@ static void print_settings(const Arguments *arguments, const Settings *settings)
     }
     for (size_t i = 0; i < settings->warning_count; i++)
         print_fact("Warning", settings->warnings[i]);
+}
+
+static void print_tuning_file(const char *path) {
+    TuningFile file = tuning_read(path, true);
+    const char *state = *file.error
+                            ? text("not used: %s", file.error)
+                            : text("%zu shader%s", file.entry_count, plural(file.entry_count));
+    print_fact("Tuning", text("%s: %s", path, state));
+    tuning_free(&file);
+}
+
+static void print_own_tuning(const char *name, int error, void *folder) {
+    if (!error && ends_with(name, TUNING_EXTENSION))
+        print_tuning_file(text("%s/%s", (const char *)folder, name));
+}
+
+static void print_tuning(const Settings *settings) {
+    char *folder = os_user_data_path(TUNING_FOLDER);
+    if (settings_is(settings, SETTING_TUNING, "off"))
+        print_fact("Tuning", "off");
+    else if (settings_path(settings, SETTING_TUNING))
+        print_tuning_file(settings_path(settings, SETTING_TUNING));
+    else if (folder && os_is_folder(folder))
+        os_visit_files(folder, print_own_tuning, folder);
+    else
+        print_fact("Tuning", NULL);
+    free(folder);
 }
 
 static const char *outcome_of(const Probe *probe) {
@@ -48,6 +77,7 @@ static Status diagnose(const Arguments *arguments) {
     print_fact("Hone", hone_version());
     print_fact("Manifests", folder ? text("%s/vulkan", folder) : NULL);
     print_settings(arguments, settings_in_force());
+    print_tuning(settings_in_force());
     print_hindrances();
 
     Probe as_it_is = probe_loader();

@@ -2,7 +2,7 @@
 # Help, the version, bad usage, and the names that scripts rely on.
 source "$(dirname "$0")/../support/harness.sh"
 
-commands=(opt passes run doctor ab report bisect install uninstall)
+commands=(opt passes run tune doctor ab report bisect install uninstall)
 
 test_version() {
   exits 0 "$HONE" --version
@@ -24,9 +24,10 @@ options_of() {
 
 test_options_keep_their_names() {
   local settings='level passes specialize adaptive log log-file dump-dir replace-dir skip-shaders
-                  skip-apps profile'
+                  skip-apps profile tuning'
   local -A expected=(
-    [opt]='output level passes spec specialize entry push stats'
+    [opt]='output level passes spec specialize entry push guard words stats'
+    [tune]="output runs seconds compare $settings"
     [run]=$settings [doctor]=$settings [report]='json html' [bisect]="seconds save $settings"
     [ab]="runs seconds cache program-cache compare json html $settings")
   for command in "${!expected[@]}"; do
