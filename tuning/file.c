@@ -114,11 +114,22 @@ static TuningFile failed(TuningFile *file, size_t line, const char *error) {
     return *file;
 }
 
+/* What editors and web pages put in place of spaces and line ends. */
+static void tidy_blanks(char *text) {
+    for (char *at = text; *at; at++) {
+        if (at[0] == '\r' && at[1] != '\n')
+            *at = '\n';
+        else if (strncmp(at, NO_BREAK_SPACE, 2) == 0)
+            at[0] = at[1] = ' ';
+    }
+}
+
 TuningFile tuning_parse(char *text, size_t size) {
     TuningFile file = {.size = size};
     file.text = text;
     if (strlen(text) != size)
         return failed(&file, 0, "it is not UTF-8 text");
+    tidy_blanks(text);
     Parser parser = {.file = &file};
     Text rest = {text, size};
     for (size_t number = 1; rest.length; number++) {

@@ -155,7 +155,7 @@ TEST(a_bad_file_gives_one_warning_and_the_untuned_shader) {
 
 TEST(a_file_saved_on_windows_reads_the_same) {
     char *text = format("\xef\xbb\xbfHone-Tuning 1 \r\n\r\ndevice\t%s # mine\r\nshader %016" PRIX64
-                        "  SAFE\r\n\twhen 0.2+0=0x18,",
+                        "  SAFE\r\twhen" NO_BREAK_SPACE "0.2+0=0x18,",
                         mock_name().text, its_hash());
     write_text("tuning.txt", text);
     free(text);
