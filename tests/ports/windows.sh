@@ -151,6 +151,8 @@ registered() {
 
 test_install_and_uninstall() {
   trap 'hone uninstall --user >/dev/null; hone uninstall >/dev/null' EXIT
+  # Wine has a 32-bit view only if this key exists.
+  ((BITS == 32)) || exits 0 "$WINE" reg add 'HKLM\Software\Wow6432Node\Khronos' /f
   cp -r "$PORT" older
   exits 0 "$WINE" older/bin/hone.exe install --user
   exits 0 hone install --user
