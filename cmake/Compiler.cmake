@@ -22,6 +22,7 @@ endif()
 if(MINGW)
   add_compile_definitions(__USE_MINGW_ANSI_STDIO=1)
   add_link_options(-static) # the compiler's own libraries
+  add_link_options(LINKER:--enable-stdcall-fixup) # 32-bit symbols have a suffix that exports lack
 endif()
 if(HONE_SANITIZE)
   add_compile_options(-fsanitize=${HONE_SANITIZE} -fno-sanitize-recover=all

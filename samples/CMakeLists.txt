@@ -1,7 +1,7 @@
 add_executable(hone-sample compute_work.c contest.c main.c pixel_work.c scene_work.c workloads.c)
 target_link_libraries(hone-sample PRIVATE hone_cli hone_gpu)
 if(WIN32)
-  target_sources(hone-sample PRIVATE no_picture.c)
+  target_sources(hone-sample PRIVATE windows/no_picture.c)
 else()
   target_sources(hone-sample PRIVATE picture.c)
   target_link_libraries(hone-sample PRIVATE png)

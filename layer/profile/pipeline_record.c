@@ -30,7 +30,7 @@ static const char *stage_name(VkShaderStageFlagBits stage) {
                                                "intersection",
                                                "callable"};
     for (size_t bit = 0; bit < sizeof names_by_bit / sizeof *names_by_bit; bit++)
-        if (stage == 1u << bit)
+        if ((uint32_t)stage == 1u << bit)
             return names_by_bit[bit];
     return "other";
 }

@@ -107,7 +107,7 @@ static Batch *rewrite_wrapped(Device *device, VkPipelineCreateInfoKHR *wrapper) 
     };
     const VkBaseInStructure *info = wrapper->pNext;
     Batch *batch = NULL;
-    for (PipelineKind kind = 0; info && kind < sizeof types / sizeof *types; kind++)
+    for (PipelineKind kind = 0; info && (size_t)kind < sizeof types / sizeof *types; kind++)
         if (info->sType == types[kind])
             batch = batch_prepare(device, kind, info, 1, BATCH_BEST_CODE);
     if (batch)

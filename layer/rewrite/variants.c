@@ -39,7 +39,7 @@ static HoneStage stage_of(VkShaderStageFlagBits bit) {
         [HONE_STAGE_MISS] = VK_SHADER_STAGE_MISS_BIT_KHR,
         [HONE_STAGE_CALLABLE] = VK_SHADER_STAGE_CALLABLE_BIT_KHR,
     };
-    for (HoneStage stage = 0; stage < sizeof bits / sizeof *bits; stage++)
+    for (HoneStage stage = 0; (size_t)stage < sizeof bits / sizeof *bits; stage++)
         if (bits[stage] == bit)
             return stage;
     return HONE_STAGE_ANY;

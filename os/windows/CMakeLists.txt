@@ -13,7 +13,4 @@ function(hone_make_guest_library target export)
   target_sources(${target} PRIVATE ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/library.c
                                    ${CMAKE_CURRENT_BINARY_DIR}/exports.def)
   set_target_properties(${target} PROPERTIES PREFIX "")
-  if(MINGW) # a 32-bit function's symbol has a suffix that its export must lack
-    target_link_options(${target} PRIVATE LINKER:--enable-stdcall-fixup)
-  endif()
 endfunction()

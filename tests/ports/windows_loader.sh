@@ -38,7 +38,7 @@ test_doctor_and_ab_through_the_loader() {
   has out 'With HONE_ENABLE=1 +the layer runs'
   exits 0 hone ab --runs 2 --html 'résumé 1.html' --json r.json -- "$sample" --plain --rounds 2 ubershader
   has 'résumé 1.html' ubershader
-  json_is r.json .checks.output same
+  json_is r.json .output same
   exits 0 hone uninstall
   exits 1 hone doctor
   has err 'run .hone install'
@@ -46,9 +46,27 @@ test_doctor_and_ab_through_the_loader() {
 
 test_adaptive_variants_are_built_on_a_thread() {
   use_loader
-  exits 0 "$WINE" "$sample" --plain --rounds 1 push_constants
+  exits 0 "$WINE" "$sample" --plain --rounds 1 push-constants
   mv out expected
-  exits 0 hone run --adaptive --profile profile -- "$sample" --plain --rounds 300 push_constants
+  exits 0 hone run --adaptive --profile profile -- "$sample" --plain --rounds 300 push-constants
   diff expected out
   has profile '"type":"variant"'
+}
+
+# No time is judged, so the variant may be dropped.
+test_tuning_files_move_between_systems() {
+  use_loader
+  local samples=("$sample" --plain --rounds 1 tuned) hash
+  exits 0 hone tune --runs 13 -o 'réglé.txt' -- "${samples[@]}"
+  has out '^[0-9a-f]{16} .* (kept|dropped)'
+  hash=$(grep -om1 '^[0-9a-f]\{16\}' out)
+  "$HONE" doctor --tuning réglé.txt >out 2>err || true
+  has out '^Tuning .*réglé.txt: [01] shader'
+
+  "$WINE" "${samples[@]}" >expected
+  printf '%s\n' 'hone-tuning 1' 'device 10005:0000 llvmpipe (LLVM)' "shader $hash safe" \
+    '  when 0.2+0=24 0.2+4=10' >linux.txt
+  exits 0 hone run --log summary --tuning linux.txt -- "${samples[@]}"
+  has err 'tuning: 1 applied'
+  diff expected out
 }

@@ -1,4 +1,5 @@
 add_executable(subject host.c subject.c)
 target_include_directories(subject SYSTEM PRIVATE ${HONE_VULKAN_INCLUDE_DIR})
 target_link_libraries(subject PRIVATE hone hone_os_process)
+target_compile_options(subject PRIVATE -msse)
 set_target_properties(subject PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)

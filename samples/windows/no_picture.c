@@ -1,4 +1,4 @@
-#include "contest.h"
+#include "samples/contest.h"
 
 #include "cli/base/support.h"
 
