@@ -61,6 +61,16 @@ static bool remove_child(const char *name, void *folder) {
     return true;
 }
 
+/* A deleted file stays until a program that is just ending has closed it. */
+static BOOL remove_folder(const wchar_t *path) {
+    for (int attempt = 1; !RemoveDirectoryW(path); attempt++) {
+        if (attempt == 10 || GetLastError() != ERROR_DIR_NOT_EMPTY)
+            return FALSE;
+        Sleep(20);
+    }
+    return TRUE;
+}
+
 bool os_remove_tree(const char *path) {
     wchar_t *wide = win32_path(path);
     if (!wide)
@@ -73,7 +83,7 @@ bool os_remove_tree(const char *path) {
             SetFileAttributesW(wide, FILE_ATTRIBUTE_NORMAL);
         if (is_folder && !(attributes & FILE_ATTRIBUTE_REPARSE_POINT))
             os_list_folder(path, remove_child, (void *)path);
-        is_removed = win32_check(is_folder ? RemoveDirectoryW(wide) : DeleteFileW(wide));
+        is_removed = win32_check(is_folder ? remove_folder(wide) : DeleteFileW(wide));
     }
     free(wide);
     return is_removed;

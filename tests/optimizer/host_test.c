@@ -5,6 +5,7 @@
 #include "support/heap.h"
 
 #include <fenv.h>
+#include <limits.h>
 #include <pthread.h>
 #ifdef __SSE__
 #include <xmmintrin.h>
@@ -89,7 +90,9 @@ TEST(a_stack_of_64_kilobytes_is_enough) {
                     {.module = shaped_module("early-returns", 3000)}};
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);
-    assert_int_equal(pthread_attr_setstacksize(&attributes, 64 << 10), 0);
+    long least = PTHREAD_STACK_MIN; /* 128 KB on Arm */
+    size_t size = least > 64 << 10 ? (size_t)least : 64 << 10;
+    assert_int_equal(pthread_attr_setstacksize(&attributes, size), 0);
     for (size_t i = 0; i < COUNT_OF(calls); i++) {
         pthread_t thread;
         assert_int_equal(pthread_create(&thread, &attributes, call_hone, &calls[i]), 0);

@@ -27,7 +27,7 @@ test_the_samples_give_the_same_through_the_loader() {
   mv out expected
   for switch in HONE_ENABLE=1 VK_INSTANCE_LAYERS=VK_LAYER_HONE_optimizer; do
     exits 0 env "$switch" "WINE$switch" "${samples[@]}"
-    has err ' [1-9][0-9]* rewritten'
+    has err '\([1-9][0-9]* rewritten'
     diff expected out
   done
 }
