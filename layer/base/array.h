@@ -3,7 +3,6 @@
 #define HONE_LAYER_BASE_ARRAY_H
 
 #include <stdbool.h>
-#include <stdbool.h>
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>

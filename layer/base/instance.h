@@ -11,13 +11,12 @@ typedef struct Instance {
     VkInstance handle;
     InstanceCommands next;
     bool active; /* if not, every call is forwarded */
-    bool has_allocator;
+    bool has_allocator, observes;
     Settings settings;
     Log log;
     HoneOptions options;
     TuningFile tuning;
     char *study_folder; /* under `hone tune`; see tuning/findings.h */
-    bool observes;
     uint64_t fingerprint; /* see rewrite/identity.h */
 } Instance;
 

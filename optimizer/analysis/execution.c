@@ -103,12 +103,11 @@ bool value_now(Execution *e, Id value, uint64_t *bits) {
 void take_edge(Execution *e, const Block *from, const Block *to) {
     Module *m = e->m;
     for_each_phi (m, phi, to->label) {
-        PhiState *state = state_of_phi(e, phi);
-        if (!state) {
-            state = &e->phis[e->phi_count];
-            state->known_now = 0;
+        if (!note(e->places, phi)) {
+            e->phis[e->phi_count].known_now = 0;
             set_note(e->places, phi, ++e->phi_count);
         }
+        PhiState *state = &e->phis[note(e->places, phi) - 1];
         /* What a loop has once made unknown is not worth another try. */
         uint32_t wanted =
             from->position >= to->position ? state->known_now : (1u << shape_of(m, phi).lanes) - 1;

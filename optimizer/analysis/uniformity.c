@@ -36,7 +36,8 @@ static bool is_uniform(Query *q, Id value, uint32_t depth) {
     for (uint32_t i = 0; i < depth; i++)
         if (q->assumed[i] == value)
             return true;
-    if (depth == MAX_UNIFORM_DEPTH || ++q->values_seen > MAX_UNIFORM_VALUES || !is_uniform_source(q, value))
+    if (depth == MAX_UNIFORM_DEPTH || ++q->values_seen > MAX_UNIFORM_VALUES ||
+        !is_uniform_source(q, value))
         return false;
     q->assumed[depth] = value;
     for_each_id_operand (m, i, value) {

@@ -135,7 +135,8 @@ bool convert_to_selects(Module *m, Function *function) {
         Arm arms[2];
         if (!is_loop_header(join) && match_arm(m, function, header, 1, &arms[0]) &&
             match_arm(m, function, header, 2, &arms[1]) && stores_match(m, arms) &&
-            phis_match(m, join) && arms[0].vector_operations + arms[1].vector_operations <= MAX_SPECULATED_VECTORS) {
+            phis_match(m, join) &&
+            arms[0].vector_operations + arms[1].vector_operations <= MAX_SPECULATED_VECTORS) {
             flatten(m, header, join, arms);
             graph_changed(function);
             record_fired(m, PASS_SELECT);

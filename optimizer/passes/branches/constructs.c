@@ -76,8 +76,9 @@ static void thread_break(Module *m, Function *function, const Block *header) {
     const Block *after = &function->blocks[function->blocks[header->loop].merge];
     Id exit = after->label;
     /* A phi's copies would move out of the arm, and be made in every round. The loop's first test
- * usually passes on values as they are. */
-    if (opcode(m, next_of(m, exit)) == SpvOpPhi && after->predecessor_count && after->predecessors[0] < header->position)
+     * usually passes on values as they are. */
+    if (opcode(m, next_of(m, exit)) == SpvOpPhi && after->predecessor_count &&
+        after->predecessors[0] < header->position)
         return;
     for_each_successor (function, arm, header) {
         Id branch = next_of(m, arm->label);
