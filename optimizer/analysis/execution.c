@@ -1,5 +1,6 @@
 #include "analysis/execution.h"
 
+#include "analysis/counters.h"
 #include "core/floats.h"
 
 enum {
@@ -125,6 +126,14 @@ void take_edge(Execution *e, const Block *from, const Block *to) {
     }
 }
 
+/* A guard's counter would be run to the limit for nothing. */
+static bool outlasts(const Execution *e, Id branch, Id merge, uint32_t limit) {
+    Module *m = e->m;
+    bool leaves_if = breaks_out(m, operand(m, branch, 1), merge);
+    return countdown_to(m, e->function, scalar_of(m, operand(m, branch, 0), 0), leaves_if).steps >
+           limit;
+}
+
 uint32_t count_trips(Execution *e, const Block *header, uint32_t limit) {
     Module *m = e->m;
     const Function *function = e->function;
@@ -140,7 +149,8 @@ uint32_t count_trips(Execution *e, const Block *header, uint32_t limit) {
             test = &function->blocks[source->predecessors[0]];
         if (test_count < MAX_TESTS && test->loop == header->position &&
             opcode(m, terminator_of(m, test->label)) == SpvOpBranchConditional &&
-            dominates(test, latch))
+            dominates(test, latch) &&
+            !outlasts(e, terminator_of(m, test->label), merge->label, limit))
             tests[test_count++] = terminator_of(m, test->label);
     }
     forget_all_phis(e);
