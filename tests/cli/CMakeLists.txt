@@ -10,7 +10,7 @@ endforeach()
 cmake_path(GET HONE_SPIRV_AS PARENT_PATH tools)
 hone_add_shell_test(cli.opt opt.sh SHADERS=${CMAKE_CURRENT_BINARY_DIR}/shaders SPIRV_TOOLS=${tools})
 hone_add_shell_test(cli.with_layer with_layer.sh ON_DEVICE
-                    SAMPLE_SHADERS=${PROJECT_BINARY_DIR}/samples/shaders)
+                    SAMPLE_SHADERS=${PROJECT_BINARY_DIR}/samples/shaders SANITIZERS=${HONE_SANITIZE})
 hone_add_shell_test(cli.tune tune.sh ON_DEVICE)
 
 add_executable(cli-tuning tuning_test.c)
