@@ -16,7 +16,7 @@ typedef struct Instance {
     Log log;
     HoneOptions options;
     TuningFile tuning;
-    char *study_folder; /* under `hone tune`; see tuning/findings.h */
+    char *study_folder;   /* under `hone tune`; see tuning/findings.h */
     uint64_t fingerprint; /* see rewrite/identity.h */
 } Instance;
 
