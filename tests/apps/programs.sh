@@ -70,9 +70,10 @@ prepare_tensorflow() {
   command=(node "$here/tensorflow.mjs" "$packages")
 }
 
-# The npm package webgpu is Dawn.
+# The npm package webgpu is Dawn. On a compiler alone it never ends.
 program_tensorflow() {
   drivers=(lavapipe-conda)
+  compilers=()
   prepare=(prepare_tensorflow)
 }
 
