@@ -136,7 +136,7 @@ static void inspect(Module *m, const Job *job) {
         info->entry_point_count++;
     IdList found = {0};
     for_each_global (m, inst)
-        if (opcode(m, inst) >= SpvOpSpecConstantTrue && opcode(m, inst) <= SpvOpSpecConstant &&
+        if (is_scalar_spec_constant(opcode(m, inst)) &&
             find_decoration(m, inst, SpvDecorationSpecId))
             push(m, &found, inst);
     if (found.count)

@@ -7,7 +7,7 @@ static void push_what_decides(Flows *flows, Id inst) {
     uint32_t op = opcode(m, inst);
     if (is_conditional(m, inst) || op == SpvOpSelect)
         push(m, &flows->pending, operand(m, inst, 0));
-    else if (op == SpvOpUDiv || op == SpvOpSDiv || (op >= SpvOpUMod && op <= SpvOpSMod))
+    else if (is_integer_division(op))
         push(m, &flows->pending, operand(m, inst, 1));
     else
         push_local_indices(flows, inst);

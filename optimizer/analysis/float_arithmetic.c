@@ -183,7 +183,7 @@ bool evaluate_float(const LaneOperation *op, uint64_t *result) {
     if (op->code == SpvOpIsNan || op->code == SpvOpIsInf)
         return answer(result, op->code == SpvOpIsInf && is_infinite_float(op->a, width));
     double a = float_value(op->a, width), b = float_value(op->b, width);
-    if (op->code >= SpvOpFOrdEqual && op->code <= SpvOpFUnordGreaterThanEqual)
+    if (is_float_comparison(op->code))
         return compare_floats(op->code, result, a, b);
     return evaluate_arithmetic(op, result, a, b);
 }

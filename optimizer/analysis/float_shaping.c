@@ -77,7 +77,7 @@ static bool may_round_operands(const Module *m, Id inst) {
     if (op == SpvOpStore)
         return is_own_memory(m, operand(m, inst, 0));
     return !only_moves_floats(m, inst) && op != SpvOpImageWrite && op != SpvOpIsNan &&
-           !(op >= SpvOpFOrdEqual && op <= SpvOpFUnordGreaterThanEqual);
+           !is_float_comparison(op);
 }
 
 static void find_floats_computed_with(Shaping *s) {
@@ -177,8 +177,7 @@ static Id find_free_term(Shaping *s, Id value, uint32_t depth) {
 /* One free term keeps a bounds check open, whatever is known of the index that it tests. */
 static Id find_term_that_keeps_open(Shaping *s, Id value) {
     Module *m = s->m;
-    if (opcode(m, value) < SpvOpIEqual || opcode(m, value) > SpvOpSLessThanEqual ||
-        !s->is_opaque[value])
+    if (!is_integer_comparison(opcode(m, value)) || !s->is_opaque[value])
         return 0;
     Id term = find_free_term(s, operand(m, value, 1), MAX_ADDEND_DEPTH);
     return term ? term : find_free_term(s, operand(m, value, 0), MAX_ADDEND_DEPTH);

@@ -282,7 +282,7 @@ uint32_t ranged_arguments(uint32_t code) {
     case SpvOpBitFieldUExtract:
         return 3;
     default:
-        return code >= SpvOpShiftRightLogical && code <= SpvOpBitwiseAnd ? 2 : 0;
+        return is_shift_or_bitwise(code) ? 2 : 0;
     }
 }
 

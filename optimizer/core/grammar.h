@@ -90,4 +90,26 @@ static inline const OpcodeInfo *opcode_info(uint32_t opcode) {
     return &opcode_infos[opcode < opcode_limit ? opcode_slots[opcode] : 0];
 }
 
+/* Families of opcodes, which the specification numbers in runs. */
+
+static inline bool is_integer_division(uint32_t op) {
+    return op >= SpvOpUDiv && op <= SpvOpSMod && op != SpvOpFDiv;
+}
+
+static inline bool is_integer_comparison(uint32_t op) {
+    return op >= SpvOpIEqual && op <= SpvOpSLessThanEqual;
+}
+
+static inline bool is_float_comparison(uint32_t op) {
+    return op >= SpvOpFOrdEqual && op <= SpvOpFUnordGreaterThanEqual;
+}
+
+static inline bool is_shift_or_bitwise(uint32_t op) {
+    return op >= SpvOpShiftRightLogical && op <= SpvOpBitwiseAnd;
+}
+
+static inline bool is_scalar_spec_constant(uint32_t op) {
+    return op >= SpvOpSpecConstantTrue && op <= SpvOpSpecConstant;
+}
+
 #endif

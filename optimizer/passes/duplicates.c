@@ -71,8 +71,7 @@ void process_declarations(Module *m) {
         } else {
             if (specializes && bake_spec_constant(m, inst))
                 m->has_baked_values = m->has_changed = true;
-            m->has_spec_constants |=
-                opcode(m, inst) >= SpvOpSpecConstantTrue && opcode(m, inst) <= SpvOpSpecConstant;
+            m->has_spec_constants |= is_scalar_spec_constant(opcode(m, inst));
             if (is_known_constant(m, inst)) {
                 set_flag(m, inst, FLAG_CONSTANT);
                 m->has_negative_constants |= is_negative_constant(m, inst);

@@ -1,73 +1,54 @@
 /* Private variables. One that only an entry point uses becomes its local variable, one that only
  * ever holds one constant is replaced by it, and one that nothing reads loses its stores. */
-#include "analysis/pointers.h"
+#include "analysis/usage.h"
 #include "passes/passes.h"
 
 typedef struct Global {
-    Id variable;
-    Function *user;
-    IdList uses;
+    const Usage *usage;
     Id constant; /* the one value that is stored */
-    bool is_shared, escapes, is_read, varies;
+    bool is_read, varies;
 } Global;
 
 static void record_store(Module *m, Global *global, Id pointer, Id value) {
     if (type_has_flag(m, value, FLAG_HAS_ARRAY) &&
         (opcode(m, value) == SpvOpLoad || opcode(m, value) == SpvOpCopyLogical))
-        set_flag(m, global->variable, FLAG_COPY);
-    global->varies |= pointer != global->variable || !is_constant(m, value) ||
+        set_flag(m, global->usage->variable, FLAG_COPY);
+    global->varies |= pointer != global->usage->variable || !is_constant(m, value) ||
                       (global->constant && global->constant != value);
     global->constant = value;
 }
 
-static void record_global_use(Module *m, Global *global, Function *function, Id inst,
-                              uint32_t index) {
-    global->is_shared |= global->user && global->user != function;
-    global->user = function;
-    bool is_access = opcode(m, inst) == SpvOpLoad || opcode(m, inst) == SpvOpStore;
-    if (index || !(is_access ? is_plain_access(m, inst) : is_access_chain(m, inst))) {
-        global->escapes = true;
-        return;
+/* Returns whether plain loads and stores are all that it meets. */
+static bool summarize_global(Module *m, Global *global) {
+    const Usage *usage = global->usage;
+    bool is_plain = !usage->escapes;
+    if (operand_count(m, usage->variable) > 1)
+        record_store(m, global, usage->variable, operand(m, usage->variable, 1));
+    for (uint32_t i = 0; i < usage->uses.count; i++) {
+        Id use = usage->uses.items[i];
+        if (opcode(m, use) == SpvOpLoad && is_plain_access(m, use))
+            global->is_read = true;
+        else if (opcode(m, use) == SpvOpStore && is_plain_access(m, use))
+            record_store(m, global, operand(m, use, 0), operand(m, use, 1));
+        else
+            is_plain &= is_access_chain(m, use);
     }
-    push(m, &global->uses, inst);
-    if (opcode(m, inst) == SpvOpLoad)
-        global->is_read = true;
-    else if (opcode(m, inst) == SpvOpStore)
-        record_store(m, global, operand(m, inst, 0), operand(m, inst, 1));
+    return is_plain;
 }
 
-/* A pointer's note in `owners` is its variable's place in `globals`, plus 1. */
-static void find_uses(Module *m, Notes *owners, Global *globals) {
-    for_each_function (m, function, CALLEES_FIRST)
-        for_each_block (m, block, function)
-            for_each_inst (m, inst, block->label)
-                for_each_id_operand (m, i, inst) {
-                    uint32_t owner = note(owners, operand(m, inst, i));
-                    if (owner)
-                        record_global_use(m, &globals[owner - 1], function, inst, i);
-                    if (owner && !i && is_access_chain(m, inst))
-                        set_note(owners, inst, owner);
-                }
-    /* Such as a pointer's initializer. */
-    for_each_global (m, inst)
-        for_each_id_operand (m, i, inst)
-            if (note(owners, operand(m, inst, i)))
-                globals[note(owners, operand(m, inst, i)) - 1].escapes = true;
+static void point_into_function(Module *m, Id pointer) {
+    Id type = pointer_type(m, SpvStorageClassFunction, pointee_type(m, pointer));
+    m->rows[pointer].type = type;
 }
 
-static void move_into_function(Module *m, Global *global) {
-    Id variable = global->variable;
-    push(m, &global->uses, variable);
-    for (uint32_t i = 0; i < global->uses.count; i++) {
-        Id pointer = global->uses.items[i];
-        if (pointer == variable || is_access_chain(m, pointer)) {
-            Id type = pointer_type(m, SpvStorageClassFunction, pointee_type(m, pointer));
-            m->rows[pointer].type = type;
-        }
-    }
-    set_operand(m, variable, 0, SpvStorageClassFunction);
-    move_before(m, next_of(m, global->user->entry), variable);
-    global->user->is_simplified = false;
+static void move_into_function(Module *m, const Usage *usage) {
+    for (uint32_t i = 0; i < usage->uses.count; i++)
+        if (is_access_chain(m, usage->uses.items[i]))
+            point_into_function(m, usage->uses.items[i]);
+    point_into_function(m, usage->variable);
+    set_operand(m, usage->variable, 0, SpvStorageClassFunction);
+    move_before(m, next_of(m, usage->user->entry), usage->variable);
+    usage->user->is_simplified = false;
 }
 
 static bool forward_to_load(Module *m, const Global *global, Id load) {
@@ -88,8 +69,8 @@ static bool forward_to_load(Module *m, const Global *global, Id load) {
 static bool forward_constant(Module *m, Global *global) {
     bool changed = false;
     global->is_read = false;
-    for (uint32_t i = 0; i < global->uses.count; i++) {
-        Id load = global->uses.items[i];
+    for (uint32_t i = 0; i < global->usage->uses.count; i++) {
+        Id load = global->usage->uses.items[i];
         if (opcode(m, load) != SpvOpLoad)
             continue;
         bool is_forwarded = forward_to_load(m, global, load);
@@ -99,10 +80,10 @@ static bool forward_constant(Module *m, Global *global) {
     return changed;
 }
 
-static bool remove_stores(Module *m, const Global *global) {
+static bool remove_stores(Module *m, const Usage *usage) {
     bool changed = false;
-    for (uint32_t i = 0; i < global->uses.count; i++) {
-        Id store = global->uses.items[i];
+    for (uint32_t i = 0; i < usage->uses.count; i++) {
+        Id store = usage->uses.items[i];
         if (opcode(m, store) == SpvOpStore) {
             remove_inst(m, store);
             changed = true;
@@ -111,17 +92,17 @@ static bool remove_stores(Module *m, const Global *global) {
     return changed;
 }
 
-static bool improve(Module *m, Global *global) {
-    Function *user = global->user;
-    if (!user || global->escapes)
+static bool improve(Module *m, const Usage *usage) {
+    Global global = {.usage = usage};
+    if (!summarize_global(m, &global) || !usage->user)
         return false;
-    bool changed = global->constant && !global->varies && forward_constant(m, global);
-    if (!global->is_read)
-        return remove_stores(m, global) || changed;
+    bool changed = global.constant && !global.varies && forward_constant(m, &global);
+    if (!global.is_read)
+        return remove_stores(m, usage) || changed;
     /* Another function might run twice, and must then find what it left. */
-    if (global->is_shared || !user->is_entry_point || user->call_count)
+    if (usage->is_shared || !usage->user->is_entry_point || usage->user->call_count)
         return changed;
-    move_into_function(m, global);
+    move_into_function(m, usage);
     return true;
 }
 
@@ -131,18 +112,10 @@ static bool improve_all(Module *m) {
         if (opcode(m, inst) == SpvOpVariable && storage_class(m, inst) == SpvStorageClassPrivate &&
             !has_flag(m, inst, FLAG_PINNED))
             push(m, &found, inst);
-    Global *globals = scratch_array(m, Global, found.count);
-    Notes *owners = open_notes(m);
-    for (uint32_t i = 0; i < found.count; i++) {
-        Id variable = globals[i].variable = found.items[i];
-        set_note(owners, variable, i + 1);
-        if (operand_count(m, variable) > 1)
-            record_store(m, &globals[i], variable, operand(m, variable, 1));
-    }
-    find_uses(m, owners, globals);
+    const Usage *usages = find_usage(m, &found);
     bool changed = false;
     for (uint32_t i = 0; i < found.count; i++)
-        changed |= improve(m, &globals[i]);
+        changed |= improve(m, &usages[i]);
     return changed;
 }
 

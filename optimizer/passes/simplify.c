@@ -96,8 +96,7 @@ static bool may_drop_lanes(const Module *m, Id inst) {
 /* Whether the ranges of integers could decide it. */
 static bool may_be_guard(const Module *m, Id inst) {
     uint32_t code = code_of(m, inst);
-    return (code >= SpvOpIEqual && code <= SpvOpSLessThanEqual) ||
-           (code >= SpvOpUDiv && code <= SpvOpSMod && code != SpvOpFDiv) ||
+    return is_integer_comparison(code) || is_integer_division(code) ||
            code == SpvOpShiftRightArithmetic ||
            (code >= GLSL(UMin) && code <= GLSL(SClamp) && shape_of(m, inst).kind == KIND_INT);
 }

@@ -101,8 +101,7 @@ static bool has_steady_phi(Module *m, Function *function) {
             uint32_t op = opcode(m, is_constant(m, a) ? b : a);
             if (is_constant(m, a) != is_constant(m, b) && shape_of(m, phi).kind != KIND_FLOAT &&
                 (op == SpvOpPhi || op == SpvOpSelect || op == SpvOpIMul ||
-                 (op >= SpvOpLogicalEqual && op <= SpvOpLogicalNot) ||
-                 (op >= SpvOpShiftRightLogical && op <= SpvOpBitwiseAnd)))
+                 (op >= SpvOpLogicalEqual && op <= SpvOpLogicalNot) || is_shift_or_bitwise(op)))
                 return true;
         }
     }

@@ -56,8 +56,7 @@ static void summarize_instruction(Module *m, Notes *sources, Function *function,
         for_each_id_operand (m, i, inst)
             inputs |= inputs_of(m, sources, id_operand(m, inst, i));
         set_note(sources, inst, inputs);
-        function->divides |=
-            op == SpvOpUDiv || op == SpvOpSDiv || (op >= SpvOpUMod && op <= SpvOpSMod);
+        function->divides |= is_integer_division(op);
     } else if (has_trait(m, inst, TRAIT_TERMINATOR) && first_target(m, inst) == NONE) {
         function->may_end_abruptly |= op != SpvOpReturn && op != SpvOpReturnValue;
     }
