@@ -1,5 +1,6 @@
 /* What runs, in order. */
 #include "analysis/effects.h"
+#include "analysis/inference.h"
 #include "analysis/workgroup.h"
 #include "passes/passes.h"
 
@@ -35,8 +36,11 @@ static bool simplify_control_flow(Module *m, Function *function) {
 
 /* Before unrolling, which would copy a loop's counter beyond recognition. */
 static bool remove_guards(Module *m, Function *function) {
-    return function->may_have_guards &&
-           (run(m, remove_loop_guards, function) || run(m, apply_ranges, function));
+    if (!function->may_have_guards || !(applies_ranges(m) || has_loop_guards(m, function)))
+        return false;
+    Ranges ranges = infer_ranges(m, function);
+    bool changed = run_with(m, remove_loop_guards, function, &ranges);
+    return run_with(m, apply_ranges, function, &ranges) || changed;
 }
 
 /* Passes that matter to few functions, and that want the others to have come to rest. */
@@ -65,7 +69,7 @@ void simplify_function(Module *m, Function *function) {
         again = run(m, remove_dead_code, function);
         if (is_last)
             report_cap(m, "MAX_ROUNDS", function->id);
-        if (is_last || !(again || remove_guards(m, function) || run(m, restructure, function)))
+        if (is_last || !(again || run(m, remove_guards, function) || run(m, restructure, function)))
             break;
     }
     recount_calls(m, function);

@@ -7,6 +7,13 @@ enum {
     MAX_FILLED_SCALARS = 1 << 14
 };
 
+/* Notes on the stores that count, on their blocks' labels, and on the headers of their loops. */
+enum {
+    COUNTS = 1,
+    BLOCK_COUNTS = 2,
+    LOOP_COUNTS = 4
+};
+
 /* In scalars, counted through the whole variable. */
 typedef struct Extent {
     uint32_t first, count;
@@ -16,16 +23,31 @@ typedef struct Tour {
     Execution *e;
     const Filling *filling;
     const Block *start, *goal;
+    Notes *marks;
     bool is_shared;
     bool *is_written;
     int64_t work_floor; /* of the module's work, where it gives up */
 } Tour;
 
+static void mark_stores(Tour *t) {
+    Module *m = t->e->m;
+    const Function *function = t->e->function;
+    for (uint32_t i = 0; i < t->filling->store_count; i++) {
+        const Block *block = block_holding(m, function, t->filling->stores[i]);
+        set_note(t->marks, t->filling->stores[i], COUNTS);
+        set_note(t->marks, block->label, note(t->marks, block->label) | BLOCK_COUNTS);
+        for (uint32_t at = block->loop; at != NONE; at = outer_loop(function, block), spend(m, 1)) {
+            block = &function->blocks[at];
+            set_note(t->marks, block->label, note(t->marks, block->label) | LOOP_COUNTS);
+        }
+    }
+}
+
 /* Empty if an index is unknown or out of range. */
 static Extent extent_of(Tour *t, Id store) {
     Module *m = t->e->m;
     Path path;
-    if (!note(t->filling->is_store, store) || !trace_path(m, operand(m, store, 0), &path))
+    if (!note(t->marks, store) || !trace_path(m, operand(m, store, 0), &path))
         return (Extent){0};
     Id type = pointee_type(m, path.base);
     uint32_t first = 0;
@@ -68,24 +90,30 @@ static void mark_common_stores(Tour *t, const Block *header) {
     }
 }
 
-/* Whether the construct is left only through its merge block. Its phis become unknown. */
-static bool skip_if_closed(Tour *t, const Block *header) {
-    Module *m = t->e->m;
+/* Whether the construct holds neither end of the tour, and is left only through its merge block. */
+static bool can_skip(Tour *t, const Block *header) {
     const Function *function = t->e->function;
     /* A selection's header has run already. */
-    bool is_closed =
-        !construct_contains(header, t->goal) &&
-        (!construct_contains(header, t->start) || (header == t->start && !is_loop_header(header)));
+    if (construct_contains(header, t->goal) ||
+        (construct_contains(header, t->start) && (header != t->start || is_loop_header(header))))
+        return false;
+    spend(t->e->m, header->merge - header->position);
     for (const Block *block = header; block != &function->blocks[header->merge]; block++) {
-        spend(m, 1);
-        if (block != header || is_loop_header(header))
-            forget_phis(t->e, block);
-        is_closed &= block->successor_count || !block->is_reachable;
+        if (block->is_reachable && !block->successor_count)
+            return false;
         for_each_successor (function, next, block)
-            is_closed &= next->position == header->merge || construct_contains(header, next);
+            if (next->position != header->merge && !construct_contains(header, next))
+                return false;
     }
-    forget_phis(t->e, &function->blocks[header->merge]);
-    return is_closed;
+    return true;
+}
+
+/* Returns the merge block. The phis up to there become unknown. */
+static const Block *skip_construct(Tour *t, const Block *header) {
+    const Block *merge = &t->e->function->blocks[header->merge];
+    for (const Block *block = header + !is_loop_header(header); block <= merge; block++)
+        forget_phis(t->e, block);
+    return merge;
 }
 
 /* The successor on the way to the goal, if from the other one there is no way but by the start. */
@@ -113,6 +141,9 @@ static const Block *next_block(Tour *t, const Block *block) {
     const Block *blocks = t->e->function->blocks, *next = NULL;
     Id branch = terminator_of(m, block->label);
     uint64_t condition;
+    if (is_loop_header(block) && !(note(t->marks, block->label) & LOOP_COUNTS) &&
+        can_skip(t, block))
+        return skip_construct(t, block);
     if (block->successor_count == 1)
         next = &blocks[block->successors[0]];
     else if (opcode(m, branch) == SpvOpBranchConditional &&
@@ -126,11 +157,12 @@ static const Block *next_block(Tour *t, const Block *block) {
     }
     uint32_t at = block->merge != NONE ? block->position : block->header;
     for (; at != NONE && m->work_left > t->work_floor; at = blocks[at].header) {
-        if (!skip_if_closed(t, &blocks[at]))
+        spend(m, 1);
+        if (!can_skip(t, &blocks[at]))
             continue;
         if (at == block->position)
             mark_common_stores(t, block);
-        return &blocks[blocks[at].merge];
+        return skip_construct(t, &blocks[at]);
     }
     return NULL;
 }
@@ -140,7 +172,10 @@ static bool run_to_goal(Tour *t) {
     forget_all_phis(t->e);
     Id inst = t->filling->start;
     for (const Block *block = t->start; block && m->work_left > t->work_floor;) {
-        for (inst = next_of(m, inst); inst != block->label; inst = next_of(m, inst)) {
+        bool matters =
+            block == t->start || block == t->goal || note(t->marks, block->label) & BLOCK_COUNTS;
+        spend(m, 1);
+        while (matters && (inst = next_of(m, inst)) != block->label) {
             spend(m, 1);
             if (inst == t->filling->goal || inst == t->filling->start)
                 return inst == t->filling->goal;
@@ -160,13 +195,16 @@ bool is_filled(Execution *e, const Filling *filling) {
     if (scalars > MAX_FILLED_SCALARS || (is_shared && !size[LOCAL_INDEX]))
         return false;
     Id start = is_in_block(m, filling->start) ? parent_of(m, filling->start) : filling->start;
+    Scope scope = enter_scope(m);
     Tour t = {e,
               filling,
               block_of(m, e->function, start),
               block_holding(m, e->function, filling->goal),
+              open_notes(m),
               is_shared,
               scratch_array(m, bool, scalars),
               m->work_left - filling->work};
+    mark_stores(&t);
     bool arrives = true;
     e->local_ids = is_shared ? ids : NULL;
     for (uint32_t i = 0; arrives && i < (is_shared ? size[LOCAL_INDEX] : 1); i++) {
@@ -179,5 +217,7 @@ bool is_filled(Execution *e, const Filling *filling) {
         arrives = run_to_goal(&t);
     }
     e->local_ids = NULL;
-    return arrives && !memchr(t.is_written, false, scalars);
+    bool is_whole = arrives && !memchr(t.is_written, false, scalars);
+    leave_scope(m, scope);
+    return is_whole;
 }

@@ -7,9 +7,10 @@
 
 typedef struct Filling {
     Id variable;
-    const Notes *is_store; /* marks the stores that count */
-    Id start, goal;        /* an instruction or the entry label; and one that it dominates */
-    int64_t work;          /* what the answer may cost */
+    const Id *stores; /* those that count */
+    uint32_t store_count;
+    Id start, goal; /* an instruction or the entry label; and one that it dominates */
+    int64_t work;   /* what the answer may cost */
 } Filling;
 
 /* For workgroup memory, the invocations fill it between them, and must all come to the goal. */

@@ -61,8 +61,7 @@ static void make_table(Ranges *r) {
                 continue;
             add_flags(r, inst, (count + 1) << PLACE_SHIFT);
             count += lanes;
-            for (uint32_t i = 0; op >= SpvOpIEqual && op <= SpvOpSLessThanEqual && i < 2 * lanes;
-                 i++)
+            for (uint32_t i = 0; is_integer_comparison(op) && i < 2 * lanes; i++)
                 add_flags(r, argument_of(m, (Scalar){inst, i / 2}, i % 2).value, IS_COMPARED);
         }
     }
@@ -159,10 +158,11 @@ static Range range_of_definition(const Ranges *r, const Block *block, Scalar s,
     }
 }
 
-static bool sweep_ranges(Ranges *r) {
+/* Returns whether the study of a loop narrowed a range. */
+static bool sweep_blocks(Ranges *r, const Block *block, const Block *end) {
     Module *m = r->m;
     bool changed = false;
-    for_each_block (m, block, r->function) {
+    for (; block != end; block++) {
         for_each_inst (m, inst, block->label) {
             Range *known;
             for (Scalar s = {inst, 0}; (known = range_in_table(r, s)); s.lane++) {
@@ -176,6 +176,16 @@ static bool sweep_ranges(Ranges *r) {
     return changed;
 }
 
+/* Nothing flows back into a nest of loops from the code after it, so each is finished in turn. */
+static void sweep_function(Ranges *r) {
+    const Block *blocks = r->function->blocks;
+    for (uint32_t at = 0, end; at < r->function->block_count; at = end) {
+        end = is_loop_header(&blocks[at]) ? blocks[at].merge : at + 1;
+        for (int sweeps = 1; sweep_blocks(r, &blocks[at], &blocks[end]) && sweeps < MAX_SWEEPS;)
+            sweeps++;
+    }
+}
+
 Ranges infer_ranges(Module *m, Function *function) {
     Ranges r = {m, function, find_conditions(m, function), .places = open_notes(m)};
     size_t size = function->block_count * sizeof(uint64_t);
@@ -183,7 +193,6 @@ Ranges infer_ranges(Module *m, Function *function) {
     make_table(&r);
     for (int sweeps = 1; mark_unstable_values(&r, sweeps == MAX_SWEEPS);)
         sweeps++;
-    for (int sweeps = 1; sweep_ranges(&r) && sweeps < MAX_SWEEPS;)
-        sweeps++;
+    sweep_function(&r);
     return r;
 }

@@ -37,9 +37,8 @@ static Scalar moved_from(const Module *m, Scalar s) {
     }
 }
 
-Scalar scalar_of(const Module *m, Id value, uint32_t lane) {
-    Scalar s = {value, vector_length(m, type_of(m, value)) ? lane : 0};
-    for (int moves = 0; moves < MAX_MOVES; moves++) {
+Scalar source_of_move(const Module *m, Scalar s) {
+    for (int moves = 0; moves < MAX_MOVES && may_be_move(m, s.value); moves++) {
         Scalar source = moved_from(m, s);
         if (source.value == s.value)
             break;
@@ -52,8 +51,9 @@ Scalar scalar_of(const Module *m, Id value, uint32_t lane) {
 }
 
 bool read_scalar(const Module *m, Scalar s, uint64_t *bits) {
-    Lanes lanes;
-    return read_lanes(m, s.value, &lanes) && answer(bits, lanes.bits[s.lane]);
+    Shape shape = shape_of(m, s.value);
+    return is_constant(m, s.value) && shape.kind != KIND_NONE &&
+           answer(bits, lane_bits(m, s.value, s.lane) & low_bits(shape.width));
 }
 
 Scalar without_offset(const Module *m, Scalar s, uint64_t *offset) {

@@ -10,7 +10,17 @@ typedef struct Scalar {
     uint32_t lane;
 } Scalar;
 
-INTERNAL Scalar scalar_of(const Module *m, Id value, uint32_t lane);
+static inline bool may_be_move(const Module *m, Id inst) {
+    uint32_t op = opcode(m, inst);
+    return op == SpvOpBitcast || (op >= SpvOpVectorShuffle && op <= SpvOpCompositeInsert);
+}
+
+INTERNAL Scalar source_of_move(const Module *m, Scalar s);
+
+static inline Scalar scalar_of(const Module *m, Id value, uint32_t lane) {
+    Scalar s = {value, lane && vector_length(m, type_of(m, value)) ? lane : 0};
+    return may_be_move(m, value) ? source_of_move(m, s) : s;
+}
 
 static inline bool is_same_scalar(Scalar a, Scalar b) {
     return a.value == b.value && a.lane == b.lane;

@@ -1,23 +1,21 @@
 #include "core/constants.h"
 
-static uint64_t scalar_bits(const Module *m, Id scalar) {
-    if (opcode(m, scalar) == SpvOpConstant)
-        return literal_bits(m, scalar);
-    return opcode(m, scalar) == SpvOpConstantTrue;
+uint64_t lane_bits(const Module *m, Id constant, uint32_t lane) {
+    Id scalar = constant;
+    if (opcode(m, constant) == SpvOpConstantComposite)
+        scalar = operand(m, constant, lane);
+    else if (opcode(m, constant) == OP_CONSTANT_REPLICATE)
+        scalar = operand(m, constant, 0);
+    return opcode(m, scalar) == SpvOpConstant ? literal_bits(m, scalar)
+                                              : opcode(m, scalar) == SpvOpConstantTrue;
 }
 
 bool read_lanes(const Module *m, Id value, Lanes *lanes) {
     if (!is_constant(m, value))
         return false;
     lanes->shape = shape_of(m, value);
-    for (uint32_t i = 0; i < MAX_LANES; i++) {
-        Id scalar = value;
-        if (opcode(m, value) == SpvOpConstantComposite)
-            scalar = operand(m, value, i);
-        else if (opcode(m, value) == OP_CONSTANT_REPLICATE)
-            scalar = operand(m, value, 0);
-        lanes->bits[i] = scalar_bits(m, scalar) & low_bits(lanes->shape.width);
-    }
+    for (uint32_t i = 0; i < MAX_LANES; i++)
+        lanes->bits[i] = lane_bits(m, value, i) & low_bits(lanes->shape.width);
     return lanes->shape.kind != KIND_NONE;
 }
 

@@ -12,6 +12,9 @@ typedef struct Lanes {
 
 INTERNAL bool read_lanes(const Module *m, Id value, Lanes *lanes);
 
+/* One lane of a constant, not yet cut to its width. */
+INTERNAL uint64_t lane_bits(const Module *m, Id constant, uint32_t lane);
+
 /* The same value, or scalar or vector constants that differ at most in signedness or in form. */
 INTERNAL bool have_same_bits(const Module *m, Id a, Id b);
 

@@ -3,7 +3,6 @@
  * counter never changes a result. It goes where the loop is proven to end without it. */
 #include "analysis/counters.h"
 #include "analysis/execution.h"
-#include "analysis/inference.h"
 #include "passes/passes.h"
 
 /* A century of rounds, at one a nanosecond. */
@@ -29,8 +28,17 @@ static bool is_guard(Module *m, const Function *function, const Block *block, bo
     return stepped_in->loop == block->loop && dominates(stepped_in, latch_of(function, header));
 }
 
-bool remove_loop_guards(Module *m, Function *function) {
-    if (!is_enabled(m, PASS_LOOP_GUARDS) || !function->has_loops)
+bool has_loop_guards(Module *m, Function *function) {
+    bool leaves_if;
+    if (is_enabled(m, PASS_LOOP_GUARDS) && function->has_loops)
+        for_each_block (m, block, function)
+            if (is_guard(m, function, block, &leaves_if))
+                return true;
+    return false;
+}
+
+bool remove_loop_guards(Module *m, Function *function, const Ranges *ranges) {
+    if (!has_loop_guards(m, function))
         return false;
     IdList guards = {0};
     bool *is_guarded = scratch_array(m, bool, function->block_count), leaves_if;
@@ -41,20 +49,17 @@ bool remove_loop_guards(Module *m, Function *function) {
             is_guarded[block->loop] = true;
         }
     }
-    if (!guards.count)
-        return false;
 
     /* An outer loop with no end of its own might be waiting for an inner one's counter. */
     bool *ends = scratch_array(m, bool, function->block_count);
     bool *is_safe_inside = scratch_array(m, bool, function->block_count);
-    Ranges ranges = infer_ranges(m, function);
     Execution execution = start_execution(m, function, true);
     for_each_block (m, header, function) {
         uint32_t at = header->position, outer = outer_loop(function, header);
         if (!is_loop_header(header) || (outer != NONE && !is_safe_inside[outer]))
             continue;
         /* A bound that no run reaches is just another counter. */
-        ends[at] = ranges.rounds[at] < BEYOND_ANY_RUN ||
+        ends[at] = ranges->rounds[at] < BEYOND_ANY_RUN ||
                    !latch_of(function, header)->is_reachable ||
                    count_trips(&execution, header, MAX_TRIPS);
         is_safe_inside[at] = ends[at] || is_guarded[at];

@@ -4,6 +4,7 @@
 #define HONE_PASSES_H
 
 #include "analysis/locals.h"
+#include "analysis/ranges.h"
 #include "core/calls.h"
 #include "core/checks.h"
 #include "core/constants.h"
@@ -11,6 +12,7 @@
 typedef void ModulePass(Module *m);
 typedef bool FunctionPass(Module *m, Function *function);
 typedef bool LocalsPass(Module *m, Function *function, const Locals *locals);
+typedef bool RangesPass(Module *m, Function *function, const Ranges *ranges);
 
 /* Each runs a pass in a scope of its own. A test build then checks what the pass left. */
 #define run(m, pass, function) (enter_pass(m), leave_pass(m, #pass, function, (pass)(m, function)))
@@ -37,7 +39,6 @@ INTERNAL ModulePass localize_private_variables, inline_functions, remove_zeroing
 INTERNAL ModulePass speculate, remove_dead_declarations, check_array_lengths, replicate_composites;
 
 INTERNAL FunctionPass simplify, propagate_through_loops, narrow_loads, narrow_loop_phis;
-INTERNAL FunctionPass remove_loop_guards, apply_ranges;
 INTERNAL FunctionPass dissolve_constructs, nest_early_exits, merge_blocks, convert_to_selects;
 INTERNAL FunctionPass remove_dead_components, remove_dead_code, repeat_handles, lower_math,
     legalize;
@@ -45,6 +46,14 @@ INTERNAL FunctionPass remove_dead_components, remove_dead_code, repeat_handles, 
 /* The analysis stays good while these return false. */
 INTERNAL LocalsPass split_aggregates, promote_to_ssa, eliminate_copies, hoist_constant_tables,
     unroll_loops;
+
+/* The analysis stays true when a loop's guard goes, since that could never have acted. */
+INTERNAL RangesPass remove_loop_guards, apply_ranges;
+INTERNAL bool has_loop_guards(Module *m, Function *function);
+
+static inline bool applies_ranges(const Module *m) {
+    return is_enabled(m, PASS_RANGES) && !m->awaits_values;
+}
 
 INTERNAL bool bake_spec_constant(Module *m, Id inst);
 

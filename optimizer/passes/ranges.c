@@ -124,10 +124,9 @@ static bool decide_condition(Module *m, const Site *s) {
     return true;
 }
 
-bool apply_ranges(Module *m, Function *function) {
-    if (!is_enabled(m, PASS_RANGES) || m->awaits_values)
+bool apply_ranges(Module *m, Function *function, const Ranges *ranges) {
+    if (!applies_ranges(m))
         return false;
-    const Ranges table = infer_ranges(m, function), *ranges = &table;
     /* Replacing waits until the end: the facts name values as they were. */
     IdList replacements = {0};
     bool changed = false;

@@ -1,13 +1,13 @@
 /* WebGPU zeroes every variable, by an initializer or by stores ahead of all else. That goes where
  * the shader is sure to write the whole variable before it reads any of it. */
 #include "analysis/coverage.h"
+#include "analysis/usage.h"
 #include "passes/passes.h"
 
 typedef struct Zeroed {
     Id variable;
     Function *user;
     IdList stores, reads; /* in the function's order */
-    bool escapes;
 } Zeroed;
 
 static bool is_store(const Module *m, Id inst) {
@@ -27,16 +27,19 @@ static bool is_orderly_access(const Module *m, Id access) {
            (!has_vulkan_memory_model(m) || mask & SpvMemoryAccessNonPrivatePointerMask);
 }
 
-static void record_access(Module *m, Zeroed *z, Function *function, Id inst, uint32_t index) {
-    uint32_t op = opcode(m, inst);
-    bool is_atomic = op >= SpvOpAtomicLoad && op <= SpvOpAtomicXor;
-    bool is_access =
-        is_atomic || ((op == SpvOpLoad || op == SpvOpStore) && is_orderly_access(m, inst));
-    z->escapes |=
-        index || (z->user && z->user != function) || !(is_access || is_access_chain(m, inst));
-    z->user = function;
-    if (is_access)
-        push(m, is_store(m, inst) ? &z->stores : &z->reads, inst);
+/* Returns whether one function both writes and reads it, in ways that can be followed. */
+static bool sort_accesses(Module *m, const Usage *usage, Zeroed *z) {
+    *z = (Zeroed){.variable = usage->variable, .user = usage->user};
+    for (uint32_t i = 0; i < usage->uses.count; i++) {
+        Id use = usage->uses.items[i];
+        uint32_t op = opcode(m, use);
+        bool is_atomic = op >= SpvOpAtomicLoad && op <= SpvOpAtomicXor;
+        if (is_atomic || ((op == SpvOpLoad || op == SpvOpStore) && is_orderly_access(m, use)))
+            push(m, is_store(m, use) ? &z->stores : &z->reads, use);
+        else if (!is_access_chain(m, use))
+            return false;
+    }
+    return !usage->escapes && !usage->is_shared && z->reads.count && z->stores.count;
 }
 
 static bool comes_before(Module *m, const Notes *times, const Function *function, Id a, Id b) {
@@ -75,18 +78,15 @@ static Id dominating_instruction(Module *m, const Function *function, Id inst) {
 
 typedef struct Zeroing {
     Module *m;
-    Notes *times, *counted_stores;
+    Notes *times;
     Execution execution;
 } Zeroing;
 
 /* Whether the stores from `first` on fill the variable between `start` and `goal`. */
 static bool is_overwritten(Zeroing *g, const Zeroed *z, uint32_t first, Id start, Id goal) {
-    Module *m = g->m;
-    clear_notes(g->counted_stores);
-    for (uint32_t i = first; i < z->stores.count; i++)
-        set_note(g->counted_stores, z->stores.items[i], true);
     return is_filled(&g->execution,
-                     &(Filling){z->variable, g->counted_stores, start, goal, m->budgets.execution});
+                     &(Filling){z->variable, z->stores.items + first, z->stores.count - first,
+                                start, goal, g->m->budgets.execution});
 }
 
 /* How many of the first stores a barrier outside loops parts from all the others and from `goal`.
@@ -144,22 +144,11 @@ static bool may_be_zeroed(const Module *m, Id inst) {
             (storage_class(m, inst) == SpvStorageClassWorkgroup && !m->has_aliased_workgroups));
 }
 
-/* A pointer's note in `owners` is its variable's place in `all`, plus 1. */
-static void find_accesses(Zeroing *g, Notes *owners, Zeroed *all) {
-    Module *m = g->m;
+static void number_in_order(Module *m, Notes *times, Function *function) {
     uint32_t time = 0;
-    for_each_function (m, function, CALLEES_FIRST)
-        for_each_block (m, block, function)
-            for_each_inst (m, inst, block->label) {
-                set_note(g->times, inst, ++time);
-                for_each_id_operand (m, i, inst) {
-                    uint32_t owner = note(owners, operand(m, inst, i));
-                    if (owner)
-                        record_access(m, &all[owner - 1], function, inst, i);
-                    if (owner && !i && is_access_chain(m, inst))
-                        set_note(owners, inst, owner);
-                }
-            }
+    for_each_block (m, block, function)
+        for_each_inst (m, inst, block->label)
+            set_note(times, inst, ++time);
 }
 
 static void drop_all_zeroing(Module *m) {
@@ -174,19 +163,17 @@ static void drop_all_zeroing(Module *m) {
                 push(m, &found, inst);
     if (!found.count)
         return;
-    Zeroing g = {m, open_notes(m), open_notes(m), {0}};
-    Notes *owners = open_notes(m);
-    Zeroed *all = scratch_array(m, Zeroed, found.count);
+    Zeroing g = {m, open_notes(m), {0}};
+    const Usage *usages = find_usage(m, &found);
+    Zeroed *all = scratch_array(m, Zeroed, found.count), *end = all;
     for (uint32_t i = 0; i < found.count; i++)
-        set_note(owners, all[i].variable = found.items[i], i + 1);
-    for_each_global (m, inst) /* a pointer's initializer */
-        if (opcode(m, inst) == SpvOpVariable && note(owners, operand(m, inst, 1)))
-            all[note(owners, operand(m, inst, 1)) - 1].escapes = true;
-    find_accesses(&g, owners, all);
+        end += sort_accesses(m, &usages[i], end);
+    if (end == all)
+        return;
+    for_each_function (m, function, CALLEES_FIRST)
+        number_in_order(m, g.times, function);
     Scope scope = enter_scope(m);
-    for (Zeroed *z = all; z != all + found.count && m->budgets.execution > 0; z++) {
-        if (z->escapes || !z->reads.count || !z->stores.count)
-            continue;
+    for (Zeroed *z = all; z != end && m->budgets.execution > 0; z++) {
         if (g.execution.function != z->user) {
             leave_scope(m, scope);
             g.execution = start_execution(m, z->user, true);
