@@ -36,6 +36,21 @@ static void record_use(Module *m, Locals *locals, Local *local, Id inst) {
     push(m, &locals->next_use, NONE);
 }
 
+static void record_copy(const Module *m, Locals *locals, Id value) {
+    Local *source =
+        opcode(m, value) == SpvOpLoad ? local_behind(locals, operand(m, value, 0)) : NULL;
+    if (source && source->variable == operand(m, value, 0) &&
+        opcode(m, source->type) == SpvOpTypeArray)
+        source->is_copied_to_memory = true;
+}
+
+static void record_copies_into(const Module *m, Locals *locals, const Local *target) {
+    if (target->whole_accesses && (target->escapes || target->has_dynamic_index))
+        for_each_use (use, locals, target)
+            if (opcode(m, use) == SpvOpStore)
+                record_copy(m, locals, operand(m, use, 1));
+}
+
 static void record_uses_by(Module *m, Locals *locals, Id inst) {
     /* Arithmetic takes no pointer to a local. */
     if (has_trait(m, inst, TRAIT_PURE) && type_has_flag(m, inst, FLAG_PLAIN))
@@ -46,6 +61,8 @@ static void record_uses_by(Module *m, Locals *locals, Id inst) {
             record_use(m, locals, local, inst);
         else if (local)
             local->escapes = true;
+        else if (opcode(m, inst) == SpvOpFunctionCall)
+            record_copy(m, locals, id_operand(m, inst, i));
     }
 }
 
@@ -89,5 +106,7 @@ bool analyze_locals(Module *m, Function *function, LocalKind kind, Locals *local
             record_uses_by(m, locals, inst);
     }
     locals->block_uses[function->block_count] = locals->uses.count;
+    for (uint32_t i = 0; i < locals->count; i++)
+        record_copies_into(m, locals, &locals->items[i]);
     return true;
 }

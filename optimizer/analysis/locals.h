@@ -10,6 +10,9 @@ typedef struct Local {
     bool escapes; /* used by something other than access chains and plain loads and stores */
     bool has_dynamic_index, has_dynamic_first_index; /* or one that is out of range */
     bool has_partial_store;
+    /* An array that is copied whole, for a call or to a local that stays in memory. As scalars it
+     * would only be stored again, while as it is the copy can be read from it in place. */
+    bool is_copied_to_memory;
     uint32_t whole_accesses, store_count;
     uint32_t first_use, last_use; /* in Locals.uses, or NONE */
 } Local;

@@ -15,7 +15,7 @@ static bool is_worth_splitting(const Module *m, const Local *local) {
     uint32_t op = opcode(m, local->type), count = member_count(m, local->type);
     Id initializer = operand(m, local->variable, 1);
     if (local->escapes || local->has_dynamic_first_index || op == SpvOpTypeVector || !count ||
-        !has_flag(m, local->type, FLAG_PLAIN) ||
+        !has_flag(m, local->type, FLAG_PLAIN) || local->is_copied_to_memory ||
         has_flag(m, local->variable, FLAG_OTHER_DECORATION) ||
         (initializer && !is_constant(m, initializer)) ||
         count > (local->whole_accesses ? MAX_MEMBERS_IF_COPIED : MAX_SPLIT_MEMBERS))

@@ -126,7 +126,8 @@ static void choose_for_array(Chooser *c, const Locals *locals, const Local *loca
     Module *m = c->m;
     /* A table that is never written costs no registers, and drivers keep it in constant memory. */
     if (local->escapes || !local->has_dynamic_index || !local->store_count ||
-        !has_flag(m, local->type, FLAG_PLAIN) || scalar_count(m, local->type) > MAX_ARRAY_SCALARS)
+        local->is_copied_to_memory || !has_flag(m, local->type, FLAG_PLAIN) ||
+        scalar_count(m, local->type) > MAX_ARRAY_SCALARS)
         return;
     IdList loops = {0};
     for_each_use (use, locals, local)

@@ -102,3 +102,38 @@ uint find(uint x) {
     return 9;
 }
 void main() { dst[0] = find(src[10]); }
+
+// case: an array that a callee indexes is read in place, and its loop stays
+// fired: +copies, -unroll, -split
+// count: 1 OpVariable * Function
+uint pick(uint words[20], uint at) { return words[at % 20]; }
+void main() {
+    uint table[20], sum = 0;
+    for (uint i = 0; i < 20; i++) table[i] = src[i] * 3;
+    for (uint i = 0; i < src[20]; i++) sum += pick(table, sum);
+    dst[0] = sum;
+}
+
+// case: so is one that is filled without a loop
+// fired: +copies, -split
+// absent: OpCompositeConstruct
+#define FILL(i) table[i] = src[i] * 3; table[i + 1] = src[i] * 5; table[i + 2] = src[i] * 7;
+uint pick(uint words[18], uint at) { return words[at % 18]; }
+void main() {
+    uint table[18], sum = 0;
+    FILL(0) FILL(3) FILL(6) FILL(9) FILL(12) FILL(15)
+    for (uint i = 0; i < src[20]; i++) sum += pick(table, sum);
+    dst[0] = sum;
+}
+
+// case: one that the callee walks with a counter still becomes scalars
+// absent: OpVariable * Function
+uint fold(uint words[20], uint sum) {
+    for (uint i = 0; i < 20; i++) sum = sum * 7 + words[i];
+    return sum;
+}
+void main() {
+    uint table[20];
+    for (uint i = 0; i < 20; i++) table[i] = src[i] * 3;
+    dst[0] = fold(table, src[20]);
+}
