@@ -51,17 +51,19 @@ static const char *name_of_pipeline(const Row *row) {
         return row->name;
     Parts places = {0}, kinds = {0};
     const cJSON *stage, *previous = NULL;
+    bool has_file = false;
     cJSON_ArrayForEach (stage, array_member(row->pipeline, "stages")) {
         add_part(&places, place_in_source(stage, previous));
         add_part(&kinds, string_member(stage, "entry") ? string_member(stage, "stage") : NULL);
+        has_file |= string_member(stage, "source") != NULL;
         previous = stage;
     }
     double size = instructions_of(row, "instructions_before");
-    if (places.count)
-        return whole_of(places);
-    if (kinds.count && size > 0)
-        return text("%s, %.0f instructions", whole_of(kinds), size);
-    return kinds.count ? text("%s %s", whole_of(kinds), row->key) : row->key;
+    const char *name = whole_of(places.count ? places : kinds);
+    if (!name || has_file)
+        return name ? name : row->key;
+    /* A shader compiler may give all of its entry points one name. */
+    return size > 0 ? text("%s, %.0f instructions", name, size) : text("%s %s", name, row->key);
 }
 
 const char *name_of_row(const Profile *profile, const Row *row) {

@@ -96,13 +96,15 @@ test_rows_have_readable_names() {
   jq -nc '{process: "1"} + ({type: "process"}, {type: "device", name: "x", software: true}, ([
     [{source: "sky.vert"}, {source: "sky.frag"}],
     [{source: "ui.wgsl", entry: "place"}, {source: "ui.wgsl", entry: "paint"}],
-    [{hash: "aa"}, {hash: "bb"}], [{hash: "cc"}, {hash: "cc"}]] | to_entries[] | {type: "pipeline",
+    [{hash: "aa"}, {hash: "bb"}], [{hash: "cc"}, {hash: "cc"}],
+    [{hash: "dd", entry: "_start"}, {hash: "ee"}]] | to_entries[] | {type: "pipeline",
     id: (.key + 1), key: "\(.key)", stages: ([["vertex", "fragment"], .value] | transpose |
     map({stage: .[0], entry: "main", instructions_before: 20} + .[1]))}))' |
     exits 0 "$HONE" report - --json report.json
   json_is report.json '[.pipelines[0, 1].name]' '["sky.vert + sky.frag","ui.wgsl:place + paint"]'
   json_is report.json '[.pipelines[2, 3].name]' \
     '["vertex + fragment, 40 instructions","vertex + fragment, 20 instructions"]'
+  json_is report.json '.pipelines[4].name' '_start, 40 instructions'
   has out 'compilation is part of GPU time'
 }
 
