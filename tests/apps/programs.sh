@@ -8,8 +8,8 @@
 #   endless     set if it shows one picture until it is stopped; that picture is the output
 #   prepare     a command that sets `command` instead, once the packages are there
 
-all_programs=(gtk ffmpeg9 ffmpeg5 libplacebo llama pygfx tensorflow glmark2 vkcube vkd3d d3d9 d3d11 retroarch
-  ubershader identifiers)
+all_programs=(gtk ffmpeg9 ffmpeg5 libplacebo llama pygfx tensorflow deno glmark2 vkcube vkd3d d3d9 d3d11
+  retroarch ubershader identifiers)
 
 program_gtk() {
   conda=(gtk4=4.22:bin/gtk4-rendernode-tool)
@@ -62,19 +62,27 @@ program_pygfx() {
   output=out.rgba
 }
 
+# RUNTIME...
 prepare_tensorflow() {
   local packages=$prefix-npm
   type -P npm >/dev/null || install_packages npm
   [[ -d $packages/node_modules/webgpu ]] ||
     npm install --silent --prefix "$packages" webgpu@0.6.2 @tensorflow/tfjs-{core,backend-webgpu}@4.22.0
-  command=(node "$here/tensorflow.mjs" "$packages")
+  command=("$@" "$here/tensorflow.mjs" "$packages")
 }
 
-# The npm package webgpu is Dawn. On a compiler alone it never ends.
+# The npm package webgpu is Dawn.
 program_tensorflow() {
   drivers=(lavapipe-conda)
-  compilers=()
-  prepare=(prepare_tensorflow)
+  prepare=(prepare_tensorflow node)
+}
+
+# The same program on wgpu.
+program_deno() {
+  conda=(deno=2.8:bin/deno)
+  drivers=(lavapipe-conda)
+  prepare=(prepare_tensorflow env DENO_NO_UPDATE_CHECK=1 DENO_WEBGPU_BACKEND=vulkan "$prefix/bin/deno" run
+    --no-remote --allow-{read,env,sys} --unstable-{webgpu,detect-cjs})
 }
 
 # glmark2 compares its own pixels with known ones, and prints a verdict for each scene.
