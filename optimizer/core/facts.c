@@ -47,6 +47,9 @@ static void read_capability(Module *m, uint32_t capability) {
     case SpvCapabilityInputAttachment:
         m->has_input_attachments = true;
         break;
+    case SpvCapabilityMeshShadingEXT:
+        m->has_meshes = true;
+        break;
     case SpvCapabilityInt8:
         m->has_int8 = true;
         break;

@@ -177,7 +177,7 @@ typedef struct Module {
 
     /* From capabilities and execution modes. */
     bool has_int8, has_int16, has_float16, has_float_controls;
-    bool has_input_attachments, has_aliased_workgroups, is_library;
+    bool has_input_attachments, has_aliased_workgroups, has_meshes, is_library;
     /* Whether these occur anywhere. Most modules have none, and passes then skip the search. */
     bool has_restrict, has_volatile, has_invariant, has_per_sample_input;
     bool has_calls, has_private_variables, has_negative_constants, has_spec_constants;

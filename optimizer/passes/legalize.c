@@ -1,4 +1,4 @@
-/* Mends two things that are harmless while optimizing but that validators reject. It runs last: the
+/* Mends things that are harmless while optimizing but that validators reject. It runs last: the
  * graph, built again, would undo the first. */
 #include "analysis/pointers.h"
 #include "passes/passes.h"
@@ -32,16 +32,33 @@ static void hide_negative_indices(Module *m, Id chain) {
     }
 }
 
+/* So may a mesh's size, to more than the entry point declares. A copy passes as no constant. */
+static void hide_excess_mesh_size(Module *m, Id inst) {
+    for_each_inst (m, mode, m->sections[SECTION_EXECUTION_MODES]) {
+        bool is_primitives = literal(m, mode, 1) == SpvExecutionModeOutputPrimitivesEXT;
+        Id count = operand(m, inst, is_primitives);
+        spend(m, 1);
+        if ((is_primitives || literal(m, mode, 1) == SpvExecutionModeOutputVertices) &&
+            is_constant(m, count) && constant_index(m, count) > literal(m, mode, 2)) {
+            Id copy = emit(m, inst, SpvOpCopyObject, type_of(m, count), OPERANDS(count));
+            set_operand(m, inst, is_primitives, copy);
+        }
+    }
+}
+
 bool legalize(Module *m, Function *function) {
     for_each_block (m, block, function) {
         if (block->in_continue_construct &&
             opcode(m, terminator_of(m, block->label)) == SpvOpUnreachable)
             connect_dead_end(m, function, block);
-        if (!m->has_negative_constants)
+        if (!m->has_negative_constants && !m->has_meshes)
             continue;
-        for_each_inst (m, inst, block->label)
+        for_each_inst (m, inst, block->label) {
             if (is_access_chain(m, inst))
                 hide_negative_indices(m, inst);
+            else if (opcode(m, inst) == SpvOpSetMeshOutputsEXT)
+                hide_excess_mesh_size(m, inst);
+        }
     }
     return false;
 }
