@@ -25,6 +25,7 @@ void scene_open(int argc, char **argv) {
     source_size = fread(source, 1, sizeof source, file);
     fclose(file);
     picture_path = argv[2];
+    remove(picture_path); /* pictures are added to it one by one */
 }
 
 Code compile_material(unsigned material, const char *entry_point, const char *profile) {
