@@ -128,8 +128,8 @@ Frames analyze_frames(const Pairing *pairing) {
         series_add(&worst, run, worst_of(windows[run]));
     }
     draw_plots(windows, &worst, &frames);
-    frames.median = series_estimate(&median, 1);
-    frames.worst = series_estimate(&worst, 1);
+    frames.median = series_estimate(&median, pairing->total_count);
+    frames.worst = series_estimate(&worst, pairing->total_count);
     count_hitches(pairing, windows, &frames);
     Series counts = count_frames(pairing);
     for (Side side = SIDE_A; side < SIDE_COUNT; side++)

@@ -67,7 +67,8 @@ Estimate total_gpu_time(const Progress *progress) {
     Series times = series_create(pairing);
     for (size_t i = 0; i < pairing->profile->row_count; i++)
         add_row(&pairing->profile->rows[i], &times, NULL);
-    return read_both_ways(progress, &times, &progress->amounts, progress->typical, 1);
+    return read_both_ways(progress, &times, &progress->amounts, progress->typical,
+                          pairing->total_count);
 }
 
 Estimate gpu_time_of_row(const Progress *progress, const Row *row, size_t family_size,

@@ -15,7 +15,7 @@ static Estimate creation_of_shared_pipelines(const Pairing *pairing) {
             series_add(&creation, row->costs[j].run,
                        row->costs[j].hone_ns + row->costs[j].driver_ns);
     }
-    return series_estimate(&creation, 1);
+    return series_estimate(&creation, pairing->total_count);
 }
 
 static void analyze_totals(Report *report, const Progress *progress) {
@@ -35,9 +35,10 @@ static void analyze_totals(Report *report, const Progress *progress) {
     measures[MEASURE_FRAME] = (Measure){"frame_time", "frame time", report->frames.median};
     measures[MEASURE_WORST_FRAMES] =
         (Measure){"worst_frame_time", "worst 1% of frames", report->frames.worst};
-    measures[MEASURE_WALL] = (Measure){"wall_time", "wall time", series_estimate(&wall, 1)};
-    measures[MEASURE_CREATION] =
-        (Measure){"creation_time", "creation time", series_estimate(&creation, 1)};
+    measures[MEASURE_WALL] =
+        (Measure){"wall_time", "wall time", series_estimate(&wall, pairing->total_count)};
+    measures[MEASURE_CREATION] = (Measure){"creation_time", "creation time",
+                                           series_estimate(&creation, pairing->total_count)};
     measures[MEASURE_GPU] = (Measure){"gpu_time", "GPU time", total_gpu_time(progress)};
     Estimate shared =
         progress->was_cut_short ? creation_of_shared_pipelines(pairing) : (Estimate){0};

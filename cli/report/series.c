@@ -10,12 +10,18 @@ static bool has_frames(const Profile *profile, size_t run) {
     return false;
 }
 
+/* Wall, creation and GPU time, and two measures of frames. */
+static size_t count_joint_totals(const Profile *profile) {
+    return !flag_member(profile->comparison, "joint") ? 1 : profile->window_count ? 5 : 3;
+}
+
 /* With nothing to compare them with, a profile's processes are the parts of one run. */
 Pairing pair_runs(const Profile *profile, size_t widening) {
     Pairing pairing = {.profile = profile,
                        .position = keep(calloc(profile->run_count + 1, sizeof(size_t))),
                        .length = 1,
-                       .widening = widening};
+                       .widening = widening,
+                       .total_count = count_joint_totals(profile)};
     size_t *runs = pairing.runs;
     for (size_t i = 0; i < profile->run_count; i++) {
         const Run *run = &profile->runs[i];

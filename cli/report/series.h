@@ -11,7 +11,8 @@ typedef struct Pairing {
     Side subject;     /* B, unless only A was measured */
     size_t *position; /* of each run in its side's series, or TABLE_ABSENT to leave it out */
     size_t length;
-    size_t widening; /* of every interval, for a trial that could stop early; otherwise 1 */
+    size_t widening;    /* of every interval, for a trial that could stop early; otherwise 1 */
+    size_t total_count; /* whose intervals must hold together, as any can make the conclusion */
 } Pairing;
 
 Pairing pair_runs(const Profile *profile, size_t widening);

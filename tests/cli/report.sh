@@ -92,6 +92,16 @@ test_noise_is_inconclusive() {
   has out '^Hone made no difference'
 }
 
+test_a_trial_has_one_chance_of_a_false_verdict_for_all_its_measures() {
+  local times=(1000 1200 1000 1100 1000 1250 1000 1120 1000 1180)
+  runs "${times[@]}" | exits 0 "$HONE" report -
+  has out '^creation time .* slower'
+  echo '{"type": "comparison", "process": "hone-ab", "format": 1, "joint": true}' >trial
+  runs "${times[@]}" >>trial
+  exits 0 "$HONE" report trial
+  has out '^creation time .* 1.180 +1.0[01]. to .* inconclusive'
+}
+
 test_rows_have_readable_names() {
   jq -nc '{process: "1"} + ({type: "process"}, {type: "device", name: "x", software: true}, ([
     [{source: "sky.vert"}, {source: "sky.frag"}],
