@@ -102,7 +102,15 @@ static Id simplify_boolean_select(Module *m, Id inst, Id condition, Id x, Id y) 
         return rewrite(m, inst, SpvOpLogicalAnd, OPERANDS(condition, x));
     if (is_splat_of(m, x, false) && is_splat_of(m, y, true))
         return negation_of(m, inst, condition);
-    return 0;
+    /* (a < b ? x : true) = a >= b || x;  (a < b ? false : y) = a >= b && y */
+    bool is_or = is_splat_of(m, y, true);
+    if ((!is_or && !is_splat_of(m, x, false)) || !is_integer_comparison(opcode(m, condition)) ||
+        has_flag(m, condition, FLAG_DECORATED))
+        return 0;
+    Id opposite = emit(m, inst, opposite_of(opcode(m, condition)), type_of(m, condition),
+                       OPERANDS(operand(m, condition, 0), operand(m, condition, 1)));
+    return rewrite(m, inst, is_or ? SpvOpLogicalOr : SpvOpLogicalAnd,
+                   OPERANDS(opposite, is_or ? x : y));
 }
 
 /* With a constant condition whose lanes differ, a select is a shuffle. */
