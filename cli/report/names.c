@@ -60,8 +60,10 @@ static const char *name_of_pipeline(const Row *row) {
     }
     double size = instructions_of(row, "instructions_before");
     const char *name = whole_of(places.count ? places : kinds);
-    if (!name || has_file)
-        return name ? name : row->key;
+    if (!name)
+        return row->key;
+    if (has_file)
+        return name;
     /* A shader compiler may give all of its entry points one name. */
     return size > 0 ? text("%s, %.0f instructions", name, size) : text("%s %s", name, row->key);
 }

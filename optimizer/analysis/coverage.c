@@ -35,10 +35,10 @@ static void mark_stores(Tour *t) {
     for (uint32_t i = 0; i < t->filling->store_count; i++) {
         const Block *block = block_holding(m, function, t->filling->stores[i]);
         set_note(t->marks, t->filling->stores[i], COUNTS);
-        set_note(t->marks, block->label, note(t->marks, block->label) | BLOCK_COUNTS);
+        add_note_bits(t->marks, block->label, BLOCK_COUNTS);
         for (uint32_t at = block->loop; at != NONE; at = outer_loop(function, block), spend(m, 1)) {
             block = &function->blocks[at];
-            set_note(t->marks, block->label, note(t->marks, block->label) | LOOP_COUNTS);
+            add_note_bits(t->marks, block->label, LOOP_COUNTS);
         }
     }
 }

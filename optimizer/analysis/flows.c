@@ -75,7 +75,7 @@ Id follow_flows(Flows *f) {
         Id value = pop(&f->pending);
         if (!value || note(f->notes, value) & VISITED)
             continue;
-        set_note(f->notes, value, note(f->notes, value) | VISITED);
+        add_note_bits(f->notes, value, VISITED);
         if (!is_copy_of_words(m, f->table, value, &f->words))
             return value;
     }

@@ -13,10 +13,6 @@ static uint32_t ranged_lanes(const Module *m, Id inst) {
     return shape.kind == KIND_INT || shape.kind == KIND_BOOL ? shape.lanes : 0;
 }
 
-static void add_flags(Ranges *r, Id value, uint32_t flags) {
-    set_note(r->places, value, note(r->places, value) | flags);
-}
-
 /* An undefined value may be another at each use, and a variable starts with one unless it has an
  * initializer. */
 static bool may_be_unstable(const Ranges *r, Id inst) {
@@ -42,7 +38,7 @@ static bool mark_unstable_values(Ranges *r, bool marks_loop_phis) {
             if (type_of(r->m, inst) &&
                 (may_be_unstable(r, inst) ||
                  (marks_loop_phis && is_loop_header(block) && opcode(r->m, inst) == SpvOpPhi)))
-                add_flags(r, inst, IS_UNSTABLE);
+                add_note_bits(r->places, inst, IS_UNSTABLE);
         const Block *header = loop_repeated_by(r->function, block);
         if (header)
             for_each_phi (r->m, phi, header->label)
@@ -59,10 +55,11 @@ static void make_table(Ranges *r) {
             uint32_t lanes = ranged_lanes(m, inst), op = opcode(m, inst);
             if (!lanes)
                 continue;
-            add_flags(r, inst, (count + 1) << PLACE_SHIFT);
+            add_note_bits(r->places, inst, (count + 1) << PLACE_SHIFT);
             count += lanes;
             for (uint32_t i = 0; is_integer_comparison(op) && i < 2 * lanes; i++)
-                add_flags(r, argument_of(m, (Scalar){inst, i / 2}, i % 2).value, IS_COMPARED);
+                add_note_bits(r->places, argument_of(m, (Scalar){inst, i / 2}, i % 2).value,
+                              IS_COMPARED);
         }
     }
     r->lanes = take_scratch(m, count * sizeof(Range));

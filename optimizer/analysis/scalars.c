@@ -51,9 +51,8 @@ Scalar source_of_move(const Module *m, Scalar s) {
 }
 
 bool read_scalar(const Module *m, Scalar s, uint64_t *bits) {
-    Shape shape = shape_of(m, s.value);
-    return is_constant(m, s.value) && shape.kind != KIND_NONE &&
-           answer(bits, lane_bits(m, s.value, s.lane) & low_bits(shape.width));
+    return is_constant(m, s.value) && shape_of(m, s.value).kind != KIND_NONE &&
+           answer(bits, lane_bits(m, s.value, s.lane));
 }
 
 Scalar without_offset(const Module *m, Scalar s, uint64_t *offset) {

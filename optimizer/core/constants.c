@@ -6,8 +6,9 @@ uint64_t lane_bits(const Module *m, Id constant, uint32_t lane) {
         scalar = operand(m, constant, lane);
     else if (opcode(m, constant) == OP_CONSTANT_REPLICATE)
         scalar = operand(m, constant, 0);
-    return opcode(m, scalar) == SpvOpConstant ? literal_bits(m, scalar)
-                                              : opcode(m, scalar) == SpvOpConstantTrue;
+    uint64_t bits = opcode(m, scalar) == SpvOpConstant ? literal_bits(m, scalar)
+                                                       : opcode(m, scalar) == SpvOpConstantTrue;
+    return bits & low_bits(shape_of(m, constant).width);
 }
 
 bool read_lanes(const Module *m, Id value, Lanes *lanes) {
@@ -15,7 +16,7 @@ bool read_lanes(const Module *m, Id value, Lanes *lanes) {
         return false;
     lanes->shape = shape_of(m, value);
     for (uint32_t i = 0; i < MAX_LANES; i++)
-        lanes->bits[i] = lane_bits(m, value, i) & low_bits(lanes->shape.width);
+        lanes->bits[i] = lane_bits(m, value, i);
     return lanes->shape.kind != KIND_NONE;
 }
 

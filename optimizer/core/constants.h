@@ -12,7 +12,7 @@ typedef struct Lanes {
 
 INTERNAL bool read_lanes(const Module *m, Id value, Lanes *lanes);
 
-/* One lane of a constant, not yet cut to its width. */
+/* One lane of a constant, zero-extended. */
 INTERNAL uint64_t lane_bits(const Module *m, Id constant, uint32_t lane);
 
 /* The same value, or scalar or vector constants that differ at most in signedness or in form. */

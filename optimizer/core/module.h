@@ -408,6 +408,10 @@ static inline void set_note(Notes *notes, Id inst, uint32_t value) {
     notes->entries[inst] = (struct Note){notes->stamp, value};
 }
 
+static inline void add_note_bits(Notes *notes, Id inst, uint32_t bits) {
+    set_note(notes, inst, note(notes, inst) | bits);
+}
+
 static inline void *take_scratch(Module *m, size_t size) {
     return arena_take(&m->memory, &m->memory.scratch, size);
 }

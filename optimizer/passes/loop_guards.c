@@ -38,7 +38,7 @@ bool has_loop_guards(Module *m, Function *function) {
 }
 
 bool remove_loop_guards(Module *m, Function *function, const Ranges *ranges) {
-    if (!has_loop_guards(m, function))
+    if (!is_enabled(m, PASS_LOOP_GUARDS) || !function->has_loops)
         return false;
     IdList guards = {0};
     bool *is_guarded = scratch_array(m, bool, function->block_count), leaves_if;
@@ -49,6 +49,8 @@ bool remove_loop_guards(Module *m, Function *function, const Ranges *ranges) {
             is_guarded[block->loop] = true;
         }
     }
+    if (!guards.count)
+        return false;
 
     /* An outer loop with no end of its own might be waiting for an inner one's counter. */
     bool *ends = scratch_array(m, bool, function->block_count);

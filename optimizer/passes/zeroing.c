@@ -168,15 +168,12 @@ static void drop_all_zeroing(Module *m) {
     Zeroed *all = scratch_array(m, Zeroed, found.count), *end = all;
     for (uint32_t i = 0; i < found.count; i++)
         end += sort_accesses(m, &usages[i], end);
-    if (end == all)
-        return;
-    for_each_function (m, function, CALLEES_FIRST)
-        number_in_order(m, g.times, function);
     Scope scope = enter_scope(m);
     for (Zeroed *z = all; z != end && m->budgets.execution > 0; z++) {
         if (g.execution.function != z->user) {
             leave_scope(m, scope);
             g.execution = start_execution(m, z->user, true);
+            number_in_order(m, g.times, z->user);
         }
         int64_t work_before = m->work_left;
         if (drop_zeroing(&g, z)) {

@@ -8,7 +8,7 @@ enum {
 };
 
 static void demand(Notes *lanes_read, Id value, uint32_t lanes) {
-    set_note(lanes_read, value, note(lanes_read, value) | lanes);
+    add_note_bits(lanes_read, value, lanes);
 }
 
 static void demand_operands(Module *m, Notes *lanes_read, Id inst, uint32_t lanes) {
