@@ -72,7 +72,8 @@ test_frames_of_a_window() {
   needs xvfb-run
   needs vkcube
   [[ -z $SANITIZERS ]] || skip "a sanitized layer cannot load into vkcube"
-  local cube=(xvfb-run -a "$HONE" ab --runs 1 --cache warm --check-frames '1,5,99' --json ab.json)
+  local cube=("$SOURCE/tests/support/on_display.sh" "$HONE" ab --runs 1 --cache warm
+    --check-frames '1,5,99' --json ab.json)
   VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation exits 0 "${cube[@]}" --profile ab.jsonl -- \
     sh -c 'vkcube --c 12 >>said 2>&1'
   sed -i /pSignalSemaphores-00067/d said # vkcube's own
