@@ -28,6 +28,9 @@ const char *os_home_folder(void);
  * malloc; NULL with ENOENT if there is no such folder. */
 char *os_user_data_path(const char *relative_path);
 
+/* The same for the folder of caches: XDG_CACHE_HOME or LOCALAPPDATA. */
+char *os_user_cache_path(const char *relative_path);
+
 /* The settings file that vkconfig writes, from malloc; or NULL. It need not exist. */
 char *os_vkconfig_settings_path(void);
 
@@ -36,6 +39,9 @@ bool os_is_privileged(void);
 
 /* The running executable's path, from malloc; or NULL. */
 char *os_executable_path(void);
+
+/* The path of the library that holds this function, from malloc; or NULL. */
+char *os_library_path(void (*function)(void));
 
 /* The name that the program was started by, without its folder or arguments. Under Wine it is the
  * Windows program's, such as "Game.exe". */

@@ -1,5 +1,6 @@
 #include "os/system.h"
 
+#include <dlfcn.h>
 #include <errno.h>
 #include <limits.h>
 #include <pthread.h>
@@ -34,12 +35,20 @@ const char *os_home_folder(void) {
     return os_environment("HOME");
 }
 
-char *os_user_data_path(const char *relative_path) {
-    const char *folder = os_environment("XDG_DATA_HOME"), *home = os_home_folder();
+static char *user_path(const char *variable, const char *in_home, const char *relative_path) {
+    const char *folder = os_environment(variable), *home = os_home_folder();
     if (folder)
         return os_format("%s/%s", folder, relative_path);
     errno = ENOENT;
-    return home ? os_format("%s/.local/share/%s", home, relative_path) : NULL;
+    return home ? os_format("%s/%s/%s", home, in_home, relative_path) : NULL;
+}
+
+char *os_user_data_path(const char *relative_path) {
+    return user_path("XDG_DATA_HOME", ".local/share", relative_path);
+}
+
+char *os_user_cache_path(const char *relative_path) {
+    return user_path("XDG_CACHE_HOME", ".cache", relative_path);
 }
 
 char *os_vkconfig_settings_path(void) {
@@ -52,6 +61,13 @@ bool os_is_privileged(void) {
 
 char *os_executable_path(void) {
     return realpath("/proc/self/exe", NULL);
+}
+
+char *os_library_path(void (*function)(void)) {
+    void *address;
+    memcpy(&address, &function, sizeof address);
+    Dl_info library;
+    return dladdr(address, &library) ? strdup(library.dli_fname) : NULL;
 }
 
 static char executable_name[NAME_MAX + 1];

@@ -1,4 +1,4 @@
-target_sources(hone_os PRIVATE files.c system.c threads.c win32.c)
+target_sources(hone_os PRIVATE files.c shared_file.c system.c threads.c win32.c)
 target_link_libraries(hone_os PRIVATE advapi32 ntdll)
 
 target_sources(hone_os_process PRIVATE command_line.c folders.c loader.c process.c)

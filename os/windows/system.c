@@ -85,6 +85,10 @@ char *os_user_data_path(const char *relative_path) {
     return folder ? os_format("%s/%s", folder, relative_path) : NULL;
 }
 
+char *os_user_cache_path(const char *relative_path) {
+    return os_user_data_path(relative_path);
+}
+
 static bool take_if_file(const wchar_t *path, bool is_on, void *context) {
     char *candidate = is_on ? win32_utf8(path) : NULL, **found = context;
     if (candidate && os_is_regular_file(candidate))
@@ -120,6 +124,17 @@ char *os_executable_path(void) {
     char *real = path ? os_real_path(path) : NULL;
     free(path);
     return real;
+}
+
+char *os_library_path(void (*function)(void)) {
+    const wchar_t *address;
+    memcpy(&address, &function, sizeof address);
+    HMODULE library;
+    if (!GetModuleHandleExW(GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS |
+                                GET_MODULE_HANDLE_EX_FLAG_UNCHANGED_REFCOUNT,
+                            address, &library))
+        return NULL;
+    return win32_take_path(win32_ask(ask_module_path, library));
 }
 
 const char *os_executable_name(void) {

@@ -12,7 +12,7 @@ if(NOT exports STREQUAL "vkNegotiateLoaderLayerInterfaceVersion\n")
 endif()
 
 list_matches(libraries "(NEEDED|RUNPATH|RPATH) +[^\n]+" ${OBJDUMP} --private-headers)
-list(FILTER libraries EXCLUDE REGEX "NEEDED +(lib(c|m|pthread|asan|ubsan|tsan)\\.so|ld-linux)")
+list(FILTER libraries EXCLUDE REGEX "NEEDED +(lib(c|dl|m|pthread|asan|ubsan|tsan)\\.so|ld-linux)")
 if(libraries)
   message(FATAL_ERROR "The layer has ${libraries}")
 endif()
