@@ -28,8 +28,8 @@ add_custom_command(OUTPUT ${interpreter} DEPENDS ${execution}/generators/interpr
   COMMAND Python3::Interpreter ${execution}/generators/interpreter.py 128 64 > ${interpreter})
 foreach(action check record)
   add_custom_target(${action}-machine-code USES_TERMINAL DEPENDS ${interpreter}
-    COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install-compilers
-    COMMAND bench-machine-code --sources --baseline ${CMAKE_CURRENT_SOURCE_DIR}/machine_code
+    COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install-compilers stable
+    COMMAND bench-machine-code --stable --sources --baseline ${CMAKE_CURRENT_SOURCE_DIR}/machine_code
             $<$<STREQUAL:${action},record>:--record> ${PROJECT_BINARY_DIR}/samples/shaders
             ${execution} ${interpreter})
   add_dependencies(${action}-machine-code hone-sample)

@@ -248,8 +248,12 @@ static unsigned use_baseline(const Bench *bench, const char *folder, const char 
 int main(int argc, char **argv) {
     Bench *bench = allocate_shared(1, sizeof *bench);
     const char *gpu = NULL, *baseline = NULL;
+    bool is_stable = false;
     const Flag flags[] = {
-        {"gpu", "NAME", "only deck or nvk, or installed for this machine's driver", .text = &gpu},
+        {"gpu", "NAME", "only deck, nvk, adreno or apple; or installed, for this machine's driver",
+         .text = &gpu},
+        {"stable", NULL, "use Debian 13's Mesa, which has deck and nvk, in place of unstable's",
+         .given = &is_stable},
         {"sources", NULL, "also compile *.comp and *.spvasm, as the pass tests do",
          .given = &bench->read_sources},
         {"unspecialized", NULL, "leave specialization constants to the driver",
@@ -261,13 +265,12 @@ int main(int argc, char **argv) {
         {"baseline", "FOLDER", "fail if a pipeline is worse than recorded there",
          .text = &baseline},
         {"record", NULL, "write that baseline first", .given = &bench->record}};
-    const Usage usage = {"FILE|FOLDER...\nCompiles *.spv for the Steam Deck and for NVIDIA's "
-                         "Ampere, without and with Hone.",
+    const Usage usage = {"FILE|FOLDER...\nCompiles *.spv for real GPUs, without and with Hone.",
                          flags, COUNT_OF(flags), true, &bench->options};
     char **roots = parse_command_line(argc, argv, &usage);
     if (bench->record && !baseline)
         die("--record needs --baseline");
-    gpu = run_on_compilers(argv, gpu);
+    gpu = run_on_compilers(argv, gpu, is_stable);
     bench->options.specialize = !bench->unspecialized;
     size_t module_count = load(bench, roots);
     run_isolated(&(Jobs){.count = bench->count * SIDES,

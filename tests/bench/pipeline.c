@@ -2,7 +2,7 @@
 
 #include "support/files.h"
 
-#include <string.h>
+#include <strings.h>
 
 #define ATTRIBUTES 32
 #define ATTACHMENTS 8
@@ -102,8 +102,11 @@ static VkResult create_pipeline(const Gpu *gpu, VkPipelineLayout layout, const S
     return result;
 }
 
-static bool is_either(const char *name, const char *on_radv, const char *on_nvk) {
-    return strcmp(name, on_radv) == 0 || strcmp(name, on_nvk) == 0;
+/* Each driver has its own names. */
+static bool is_any_of(const char *name, const char *const *names) {
+    while (*names && strcasecmp(name, *names) != 0)
+        names++;
+    return *names;
 }
 
 static Statistics read_statistics(const Gpu *gpu, VkPipeline pipeline) {
@@ -123,9 +126,11 @@ static Statistics read_statistics(const Gpu *gpu, VkPipeline pipeline) {
         GPU_CHECK(GPU_DEVICE_COMMAND(gpu, GetPipelineExecutableStatisticsKHR)(gpu->device, &part,
                                                                               &count, items));
         for (uint32_t i = 0; i < count; i++) {
-            if (is_either(items[i].name, "Instructions", "Instruction count"))
+            if (is_any_of(items[i].name,
+                          (const char *[]){"Instructions", "Instruction count", NULL}))
                 sum.instructions += items[i].value.u64;
-            if (is_either(items[i].name, "VGPRs", "Number of GPRs"))
+            if (is_any_of(items[i].name, (const char *[]){"VGPRs", "Number of GPRs",
+                                                          "Registers used", "GPRs", NULL}))
                 sum.registers += items[i].value.u64;
         }
     }
