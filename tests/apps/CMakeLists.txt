@@ -20,6 +20,7 @@ function(add_preloaded name source)
 endfunction()
 
 add_preloaded(processor-clock processor_clock.c ${CMAKE_DL_LIBS})
+add_preloaded(submission-limit submission_limit.c ${CMAKE_DL_LIBS})
 find_path(HONE_XCB_INCLUDE_DIR xcb/xcb.h NO_CMAKE_PATH)
 if(HONE_XCB_INCLUDE_DIR)
   add_preloaded(last-frame last_frame.c xcb)

@@ -42,6 +42,7 @@ use_gpu_compiler() {
   find_compilers
   local preloaded=("lib$2_noop_drm_shim.so" "$mesa_libraries"/libdrm{.so.2,_amdgpu.so.1}
     "$build/tests/apps/libprocessor-clock.so")
+  [[ $2 != amdgpu ]] || preloaded=("$build/tests/apps/libsubmission-limit.so" "${preloaded[@]}")
   apt=(bubblewrap) manifest=$mesa/usr/share/vulkan/icd.d/$1_icd.json
   on_driver=(bwrap --die-with-parent --dev-bind / / "${with_their_linker[@]}"
     --setenv LD_LIBRARY_PATH "$mesa_libraries" env "LD_PRELOAD=${preloaded[*]}"

@@ -6,7 +6,6 @@
 #   command     what to run, in an empty folder
 #   output      the file there that must not change; standard output if empty
 #   endless     set if it shows one picture until it is stopped; that picture is the output
-#   stalls      set if it waits for ever on a GPU's compiler, once it has made its pipelines
 #   prepare     a command that sets `command` instead, once the packages are there
 
 all_programs=(gtk ffmpeg9 ffmpeg5 libplacebo llama pygfx tensorflow deno glmark2 vkcube vkd3d d3d9 d3d11
@@ -101,7 +100,6 @@ program_vkcube() {
   drivers=(lavapipe-debian swiftshader)
   command=(env "SCREEN=$work/Xvfb_screen0" ld.so --preload "$build/tests/apps/liblast-frame.so" /usr/bin/vkcube --c 20)
   output=out.bgrx
-  stalls=true
 }
 
 program_vkd3d() {
