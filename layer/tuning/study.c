@@ -101,15 +101,6 @@ static void make_reporter(Device *device, Subject *subject, Shader *shader,
     subject->found.has_report = output.word_count > 0;
 }
 
-/* A layout that came after the survey may have made a binding optional. */
-static bool reads_optional_binding(const Device *device, const HoneSurvey *survey) {
-    uint64_t optional = tuning_options(device).optional_bindings;
-    for (const HoneUniformWord *it = survey->words; it < survey->words + survey->word_count; it++)
-        if (it->address.set != HONE_PUSH_CONSTANTS && optional >> it->address.binding % 64 & 1)
-            return true;
-    return false;
-}
-
 static Shader *refine(Device *device, Shader *shader, VkShaderStageFlagBits stage) {
     Study *study = study_of(device);
     if (!device->instance->observes || !(stage & TUNED_STAGES) || !shader_may_be_rewritten(shader))
@@ -121,9 +112,7 @@ static Shader *refine(Device *device, Shader *shader, VkShaderStageFlagBits stag
         make_reporter(device, subject, shader, stage);
     }
     os_unlock(&study->lock);
-    bool reports = subject && subject->found.has_report &&
-                   !reads_optional_binding(device, &subject->found.survey);
-    return reports ? shader_retain(subject->reporter) : NULL;
+    return subject && subject->found.has_report ? shader_retain(subject->reporter) : NULL;
 }
 
 static void add_subject(StudiedPipeline *pipeline, Subject *subject) {

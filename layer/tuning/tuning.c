@@ -1,6 +1,5 @@
 #include "layer/tuning/tuning.h"
 
-#include "layer/base/chain.h"
 #include "layer/base/hash.h"
 #include "layer/rewrite/rewriter.h"
 #include "tuning/findings.h"
@@ -11,7 +10,6 @@
 
 typedef struct Tuner {
     DeviceName device_name;
-    _Atomic uint64_t optional_bindings;
     atomic_uint applied;
     atomic_bool has_logged;
     atomic_bool *is_met; /* per entry of the file */
@@ -56,7 +54,6 @@ DeviceName tuning_name_of(const Device *device) {
 HoneOptions tuning_options(const Device *device) {
     HoneOptions options = device->options;
     options.is_final = true;
-    options.optional_bindings = tuner_of(device)->optional_bindings;
     return options;
 }
 
@@ -112,7 +109,7 @@ static Shader *refine(Device *device, Shader *shader, VkShaderStageFlagBits stag
         return NULL;
     tuner->is_met[entry - device->instance->tuning.entries] = true;
     HoneOptions options = tuning_options(device);
-    uint64_t key = hash_string(shader->name, options.optional_bindings);
+    uint64_t key = hash_string(shader->name, 0);
     os_lock(&tuner->lock);
     Shader *known = handle_map_get(&tuner->shaders, key);
     os_unlock(&tuner->lock);
@@ -127,27 +124,7 @@ static Shader *refine(Device *device, Shader *shader, VkShaderStageFlagBits stag
     return tuned;
 }
 
-/* A guard reads its words on entry, where the program's own code might never have. */
-static VKAPI_ATTR VkResult VKAPI_CALL create_set_layout(VkDevice handle,
-                                                        const VkDescriptorSetLayoutCreateInfo *info,
-                                                        const VkAllocationCallbacks *allocator,
-                                                        VkDescriptorSetLayout *layout) {
-    Device *device = device_of(handle);
-    const VkDescriptorSetLayoutBindingFlagsCreateInfo *flags =
-        chain_find(info->pNext, VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_BINDING_FLAGS_CREATE_INFO);
-    for (uint32_t i = 0; flags && i < flags->bindingCount && i < info->bindingCount; i++) {
-        VkDescriptorType type = info->pBindings[i].descriptorType;
-        if (flags->pBindingFlags[i] & VK_DESCRIPTOR_BINDING_PARTIALLY_BOUND_BIT &&
-            (type == VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER || type == VK_DESCRIPTOR_TYPE_MUTABLE_EXT ||
-             type == VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER_DYNAMIC))
-            tuner_of(device)->optional_bindings |= (uint64_t)1 << info->pBindings[i].binding % 64;
-    }
-    return device->onward[FEATURE_TUNING].CreateDescriptorSetLayout(handle, info, allocator,
-                                                                    layout);
-}
-
 static void *start(Device *device, const VkDeviceCreateInfo *info) {
-    static const Hook hooks[] = {HOOK(CreateDescriptorSetLayout, create_set_layout), {0}};
     (void)info;
     const Instance *instance = device->instance;
     if (!rewriter_of(device) || (!instance->tuning.entry_count && !instance->study_folder))
@@ -160,7 +137,6 @@ static void *start(Device *device, const VkDeviceCreateInfo *info) {
         return NULL;
     }
     *tuner = (Tuner){tuning_name_of(device), .is_met = is_met, .lock = OS_MUTEX_INIT};
-    commands_hook(&device->hooked, hooks);
     return tuner;
 }
 

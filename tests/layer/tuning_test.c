@@ -184,24 +184,6 @@ TEST(stored_binaries_go_stale_when_the_tuning_changes) {
     assert_int_not_equal(tuned, cache_identity());
 }
 
-TEST(a_buffer_that_may_be_unbound_is_not_read_ahead) {
-    use_tuning("safe\nwhen 0.2+0=24");
-    App app = app_open((AppConfig){0});
-    assert_int_equal(divisions_in_pipeline(&app), 2);
-    VkDescriptorSetLayoutBindingFlagsCreateInfo flags = {
-        VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_BINDING_FLAGS_CREATE_INFO, NULL, 1,
-        &(VkDescriptorBindingFlags){VK_DESCRIPTOR_BINDING_PARTIALLY_BOUND_BIT}};
-    VkDescriptorSetLayoutBinding binding = {2, VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, 1,
-                                            VK_SHADER_STAGE_ALL, NULL};
-    VkDescriptorSetLayoutCreateInfo info = {VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
-                                            &flags, 0, 1, &binding};
-    VkDescriptorSetLayout layout;
-    CALL(&app, CreateDescriptorSetLayout, &info, NULL, &layout);
-    assert_int_equal(divisions_in_pipeline(&app), 1);
-    CALL(&app, DestroyDescriptorSetLayout, layout, NULL);
-    app_close(&app);
-}
-
 TEST(a_device_without_buffer_addresses_says_so) {
     setenv(STUDY_FOLDER_VARIABLE, ".", true);
     setenv(STUDY_OBSERVES_VARIABLE, "1", true);
@@ -230,7 +212,6 @@ int main(void) {
         MOCKED(a_bad_file_gives_one_warning_and_the_untuned_shader),
         MOCKED(a_file_saved_on_windows_reads_the_same),
         MOCKED(stored_binaries_go_stale_when_the_tuning_changes),
-        MOCKED(a_buffer_that_may_be_unbound_is_not_read_ahead),
         MOCKED(a_device_without_buffer_addresses_says_so),
         cmocka_unit_test(a_device_keeps_its_name_when_the_driver_is_updated),
     };
