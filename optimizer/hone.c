@@ -1,6 +1,6 @@
 /* The library's entry points: each sets up a module, runs a job on it, and cleans up however the
  * job ended. */
-#include "analysis/uniform_words.h"
+#include "analysis/float_shaping.h"
 #include "core/annotations.h"
 #include "core/stream.h"
 #include "passes/passes.h"
@@ -42,7 +42,7 @@ static void check_options(Module *m) {
     if (options->level > HONE_LEVEL_FAST || options->stage > HONE_STAGE_CALLABLE)
         fail(m, HONE_ERROR_ARGUMENT, "the level or the stage is unknown");
     if ((options->spec_value_count && !options->spec_values) ||
-        (options->baked_push_words && !options->push_words) ||
+        ((options->baked_push_words || options->assumed_push_words) && !options->push_words) ||
         (options->guard_count && !options->guards))
         fail(m, HONE_ERROR_ARGUMENT, "values are counted but not given");
     if (options->guard_count > HONE_MAX_GUARDS)
@@ -57,6 +57,22 @@ static void check_options(Module *m) {
             fail(m, HONE_ERROR_ARGUMENT, "the options are not zeroed, or are a later release's");
 }
 
+static void describe_push_words(Module *m, HoneOutput *output) {
+    WordTable table = {0};
+    uint64_t decisive = output->decisive_push_words = find_decisive_words(m, &table);
+    if (!decisive)
+        return;
+    HoneWordValue *values = scratch_array(m, HoneWordValue, HONE_MAX_PUSH_WORDS);
+    HoneGuard assumed = {values, 0};
+    for (uint32_t i = 0; i < HONE_MAX_PUSH_WORDS; i++)
+        if (m->options->assumed_push_words >> i & 1)
+            values[assumed.value_count++] =
+                (HoneWordValue){{HONE_PUSH_CONSTANTS, 0, 4 * i}, m->options->push_words[i]};
+    FloatShaping shaping = find_float_shaping(m, &table, assumed.value_count ? &assumed : NULL);
+    output->float_shaping_push_words = decisive & shaping.words;
+    output->value_dependent_push_words = decisive & shaping.at_some_values;
+}
+
 static void optimize(Module *m, const Job *job) {
     HoneOutput *output = job->output;
     check_options(m);
@@ -65,12 +81,8 @@ static void optimize(Module *m, const Job *job) {
     output->instructions_before = output->instructions_after = m->input_instructions;
 
     optimize_module(m);
-    WordTable push_words = {0};
     if (m->options->find_decisive_push_words)
-        output->decisive_push_words = find_decisive_words(m, &push_words);
-    if (output->decisive_push_words)
-        output->float_shaping_push_words =
-            output->decisive_push_words & find_float_shaping_words(m, &push_words);
+        describe_push_words(m, output);
     if (!m->fired && !m->has_changed)
         fail(m, HONE_SUCCESS, m->enabled ? "nothing to gain" : "no pass is enabled");
     write_module(m, output);

@@ -1,220 +1,129 @@
-/* Which words shape float arithmetic. A driver may reassociate and fuse the float operations that
- * it sees side by side, and does so most with constants. So knowing an integer can change a float's
- * last bits: if it is converted to one, or if it decides which float operations meet, as a select
- * does, or a branch or loop that a float comes out of. A float that is only moved, compared and
- * stored after that has no such bits to lose. */
-#include "analysis/flows.h"
+/* A word shapes floats unless one of these shows otherwise:
+ *
+ * 1. It is outside the slice of the float operations.
+ * 2. At the known values, no float operation runs.
+ * 3. It only helps to split an invocation's id into coordinates, and at the known values those
+ *    still vary, so that a driver has nothing to fold. */
+#include "analysis/float_shaping.h"
+
+#include "analysis/float_slice.h"
+#include "analysis/word_values.h"
 #include "core/calls.h"
 
 enum {
-    MAX_ADDEND_DEPTH = 8
+    TRIED_INVOCATIONS = 16,
+    MAX_COORDINATES = 8,
+    /* A driver may turn a choice of two numbers into a select of constants. */
+    FEWEST_COORDINATE_VALUES = 3
 };
 
-typedef struct Shaping {
-    Module *m;
-    Flows flows;
-    bool *is_opaque;        /* per value: it stays unknown, whatever is baked */
-    bool *is_expanded;      /* per label: the conditions behind its phis are pending */
-    bool *is_computed_with; /* per float: it reaches an operation that rounds */
-    bool has_pushed_all_choices;
-} Shaping;
-
-static bool may_hold_floats(const Module *m, Id value) {
-    uint32_t op = opcode(m, type_of(m, value)), kind = shape_of(m, value).kind;
-    return type_of(m, value) && kind != KIND_INT && kind != KIND_BOOL && op != SpvOpTypeVoid &&
-           op != SpvOpTypePointer && !type_has_flag(m, value, FLAG_HANDLE);
+static Id target_for(const Module *m, Id branch, uint64_t selector) {
+    if (opcode(m, branch) == SpvOpBranchConditional)
+        return operand(m, branch, selector ? 1 : 2);
+    for (uint32_t i = 2; i < operand_count(m, branch); i += 2)
+        if (literal(m, branch, i) == selector)
+            return operand(m, branch, i + 1);
+    return operand(m, branch, 1);
 }
 
-static bool may_become_known(const Shaping *s, Id pointer) {
-    uint32_t storage = storage_class(s->m, pointer);
-    return is_own_memory(s->m, pointer) || storage == SpvStorageClassPushConstant ||
-           (s->flows.table->places && storage == SpvStorageClassUniform &&
-            is_immutable(s->m, pointer));
+/* Where a selection on words alone leads; without values, past all of its arms. Otherwise 0. */
+static Id target_chosen_by_words(Module *m, const Block *block, const HoneGuard *known) {
+    Id branch = terminator_of(m, block->label), merge = merge_of(m, block->label);
+    Scalar selector = scalar_of(m, operand(m, branch, 0), 0);
+    uint64_t bits;
+    if (opcode(m, merge) != SpvOpSelectionMerge ||
+        (opcode(m, branch) == SpvOpSwitch && width_of(m, selector) != 32) ||
+        is_constant(m, selector.value) || !value_in_trial(m, (Trial){known, 0}, selector, &bits))
+        return 0;
+    return known ? target_for(m, branch, bits) : operand(m, merge, 0);
 }
 
-static bool is_opaque(const Shaping *s, Id inst) {
-    Module *m = s->m;
-    uint32_t op = opcode(m, inst);
-    if (op == SpvOpLoad)
-        return !may_become_known(s, operand(m, inst, 0));
-    bool any = false, all = true;
-    for_each_id_operand (m, i, inst) {
-        Id value = operand(m, inst, i);
-        any |= s->is_opaque[value];
-        all &= s->is_opaque[value] || opcode(m, value) == SpvOpLabel;
-    }
-    return any && (all || (has_trait(m, inst, TRAIT_LANEWISE) && op != SpvOpSelect));
-}
-
-/* A loop's phi goes by the value that enters the loop, and in the second sweep by the one that
- * comes back. */
-static void find_opaque_values(Shaping *s, Function *function, bool is_second_sweep) {
-    Module *m = s->m;
+static bool runs_none(Module *m, Function *function, const IdList *operations,
+                      const HoneGuard *known) {
+    bool *runs = scratch_array(m, bool, function->block_count);
+    runs[0] = true;
     for_each_block (m, block, function) {
-        Id edge = 0;
-        if (is_loop_header(block))
-            edge = is_second_sweep ? latch_of(function, block)->label
-                                   : function->blocks[block->predecessors[0]].label;
-        for_each_inst (m, inst, block->label)
-            s->is_opaque[inst] = edge && opcode(m, inst) == SpvOpPhi
-                                     ? s->is_opaque[phi_value_from(m, inst, edge)]
-                                     : is_opaque(s, inst);
+        if (!runs[block->position])
+            continue;
+        Id only = target_chosen_by_words(m, block, known);
+        if (only)
+            runs[block_of(m, function, only)->position] = true;
+        else
+            for_each_successor (function, successor, block)
+                runs[successor->position] = true;
     }
+    for (uint32_t i = 0; i < operations->count; i++)
+        if (runs[block_holding(m, function, operations->items[i])->position])
+            return false;
+    return true;
 }
 
-/* Whether its result is one of its operands, or is made of their lanes. */
-static bool only_moves_floats(const Module *m, Id inst) {
-    uint32_t op = opcode(m, inst), function = glsl_function(m, inst);
-    return op == SpvOpPhi || op == SpvOpSelect || op == SpvOpLoad ||
-           (op >= SpvOpVectorExtractDynamic && op <= SpvOpCopyObject) ||
-           function == GLSLstd450FMin || function == GLSLstd450FMax || function == GLSLstd450NMin ||
-           function == GLSLstd450NMax;
+static uint32_t count_distinct(const uint64_t values[TRIED_INVOCATIONS]) {
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < TRIED_INVOCATIONS; i++) {
+        uint32_t first = 0;
+        while (values[first] != values[i])
+            first++;
+        count += first == i;
+    }
+    return count;
 }
 
-/* A float that goes into a variable or a function is taken to be computed with there. */
-static bool may_round_operands(const Module *m, Id inst) {
-    uint32_t op = opcode(m, inst);
-    if (op == SpvOpStore)
-        return is_own_memory(m, operand(m, inst, 0));
-    return !only_moves_floats(m, inst) && op != SpvOpImageWrite && op != SpvOpIsNan &&
-           !is_float_comparison(op);
-}
-
-static void find_floats_computed_with(Shaping *s) {
-    Module *m = s->m;
-    IdList users = {0};
-    for_each_function (m, function, CALLEES_FIRST)
-        for_each_block (m, block, function)
-            for_each_inst (m, inst, block->label)
-                if (may_round_operands(m, inst))
-                    push(m, &users, inst);
-    while (users.count) {
-        Id user = pop(&users);
-        for_each_id_operand (m, i, user) {
-            Id value = operand(m, user, i);
-            if (s->is_computed_with[value] || !may_hold_floats(m, value))
-                continue;
-            s->is_computed_with[value] = true;
-            if (only_moves_floats(m, value))
-                push(m, &users, value);
+/* Invocations that differ in a coordinate prove that no driver can fold it to a constant, or to
+ * another coordinate. Without values, this only asks whether they could be tried. */
+static bool coordinates_vary(Module *m, const IdList *coordinates, const HoneGuard *known) {
+    uint64_t tried[MAX_COORDINATES][TRIED_INVOCATIONS];
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < coordinates->count; i++) {
+        for (uint32_t lane = 0; lane < shape_of(m, coordinates->items[i]).lanes; lane++, count++) {
+            Scalar coordinate = scalar_of(m, coordinates->items[i], lane);
+            for (uint32_t k = 0; k < (known ? TRIED_INVOCATIONS : 1); k++)
+                if (count == MAX_COORDINATES ||
+                    !value_in_trial(m, (Trial){known, 1 + k}, coordinate, &tried[count][k]))
+                    return false;
         }
     }
-}
-
-/* Which store or return gives a value is not traced, so any branch or local index may choose it. */
-static void push_all_choices(Shaping *s) {
-    Module *m = s->m;
-    if (s->has_pushed_all_choices)
-        return;
-    s->has_pushed_all_choices = true;
-    for_each_function (m, function, CALLEES_FIRST)
-        for_each_block (m, block, function)
-            for_each_inst (m, inst, block->label) {
-                push_local_indices(&s->flows, inst);
-                if (is_conditional(m, inst))
-                    push(m, &s->flows.pending, operand(m, inst, 0));
-            }
-}
-
-/* The branches that choose among a phi's values: its loop's, or all since its dominator. */
-static void push_conditions_behind(Shaping *s, Id phi) {
-    Module *m = s->m;
-    Id label = parent_of(m, phi);
-    if (!is_in_block(m, phi) || s->is_expanded[label])
-        return;
-    s->is_expanded[label] = true;
-    const Function *function = function_of(m, parent_of(m, label));
-    const Block *block = block_of(m, function, label);
-    uint32_t first = is_loop_header(block) ? block->position : block->dominator;
-    uint32_t end = is_loop_header(block) ? block->merge : block->position;
-    for (uint32_t at = first; at < end; at++) {
-        Id terminator = terminator_of(m, function->blocks[at].label);
-        spend(m, 1);
-        if (is_conditional(m, terminator))
-            push(m, &s->flows.pending, operand(m, terminator, 0));
+    for (uint32_t i = 0; known && i < count; i++) {
+        if (count_distinct(tried[i]) < FEWEST_COORDINATE_VALUES)
+            return false;
+        for (uint32_t k = 0; k < i; k++)
+            if (!memcmp(tried[i], tried[k], sizeof *tried))
+                return false;
     }
+    return true;
 }
 
-static void push_what_shapes(Shaping *s, Id inst) {
-    Module *m = s->m;
-    uint32_t op = opcode(m, inst);
-    if (op == SpvOpPhi) {
-        push_conditions_behind(s, inst);
-    } else if (op == SpvOpFunctionCall ||
-               (op == SpvOpLoad && is_own_memory(m, operand(m, inst, 0)))) {
-        if (has_chosen_source(&s->flows, base_of(m, operand(m, inst, 0))))
-            push_all_choices(s);
-        else if (op == SpvOpLoad)
-            push(m, &s->flows.pending, operand(m, inst, 0));
-    } else if (op == SpvOpExtInst || has_trait(m, inst, TRAIT_PURE)) {
-        /* A driver can settle even an opaque condition, from the ranges of its operands. */
-        for_each_id_operand (m, i, inst) {
-            Id value = operand(m, inst, i);
-            if (!may_hold_floats(m, value) &&
-                (!s->is_opaque[value] || shape_of(m, value).kind == KIND_BOOL))
-                push(m, &s->flows.pending, value);
-        }
-    }
-}
-
-/* A term of a sum that could be any number, for as long as no word of it is known; or 0. */
-static Id find_free_term(Shaping *s, Id value, uint32_t depth) {
-    Module *m = s->m;
-    uint32_t op = opcode(m, value);
-    uint64_t words = 0;
-    spend(m, 1);
-    if (is_copy_of_words(m, s->flows.table, value, &words) ||
-        (op == SpvOpLoad && is_buffer_storage(storage_class(m, operand(m, value, 0)))))
-        return value;
-    bool is_sum = op == SpvOpIAdd || op == SpvOpISub;
-    if (!depth || shape_of(m, value).kind != KIND_INT ||
-        !(is_sum || op == SpvOpBitcast || op == SpvOpCompositeExtract))
-        return 0;
-    Id term = is_sum ? find_free_term(s, operand(m, value, 1), depth - 1) : 0;
-    return term ? term : find_free_term(s, operand(m, value, 0), depth - 1);
-}
-
-/* One free term keeps a bounds check open, whatever is known of the index that it tests. */
-static Id find_term_that_keeps_open(Shaping *s, Id value) {
-    Module *m = s->m;
-    if (!is_integer_comparison(opcode(m, value)) || !s->is_opaque[value])
-        return 0;
-    Id term = find_free_term(s, operand(m, value, 1), MAX_ADDEND_DEPTH);
-    return term ? term : find_free_term(s, operand(m, value, 0), MAX_ADDEND_DEPTH);
-}
-
-static void push_what_settles(Shaping *s, Id value) {
-    Module *m = s->m;
-    Id term = find_term_that_keeps_open(s, value);
-    if (term)
-        push(m, &s->flows.pending, term);
-    else
-        push_sources(&s->flows, value);
-    if (has_chosen_source(&s->flows, value))
-        push_all_choices(s);
-    else if (opcode(m, value) == SpvOpPhi)
-        push_conditions_behind(s, value);
-    else if (opcode(m, value) == SpvOpLoad && is_own_memory(m, operand(m, value, 0)))
-        push(m, &s->flows.pending, operand(m, value, 0));
-}
-
-uint64_t find_float_shaping_words(Module *m, WordTable *table) {
-    Shaping s = {.m = m,
-                 .flows = trace_flows(m, table),
-                 .is_opaque = scratch_array(m, bool, m->row_count),
-                 .is_expanded = scratch_array(m, bool, m->row_count),
-                 .is_computed_with = scratch_array(m, bool, m->row_count)};
-    find_floats_computed_with(&s);
+static FloatShaping judge_words(Module *m, WordTable *table, const HoneGuard *known) {
+    Regions *regions = scratch_array(m, Regions, 1);
+    find_regions(m, regions);
+    IdList operations = {0};
+    Function *sole = NULL;
+    uint32_t function_count = 0;
     for_each_function (m, function, CALLEES_FIRST) {
-        find_opaque_values(&s, function, false);
-        find_opaque_values(&s, function, true);
+        sole = function_count++ ? NULL : function;
         for_each_block (m, block, function)
             for_each_inst (m, inst, block->label)
-                if (may_hold_floats(m, inst) &&
-                    (s.is_computed_with[inst] || !only_moves_floats(m, inst)))
-                    push_what_shapes(&s, inst);
+                if (is_float_operation(m, inst) && !has_settled_operands(m, regions, inst))
+                    push(m, &operations, inst);
     }
-    for (Id value; (value = follow_flows(&s.flows));)
-        push_what_settles(&s, value);
-    return s.flows.words;
+    if (!operations.count)
+        return (FloatShaping){0};
+    if (!sole || regions->has_stray_pointer)
+        return (FloatShaping){.words = UINT64_MAX};
+
+    FloatSlice slice = slice_floats(m, sole, table, regions, &operations);
+    uint64_t cleared = 0;
+    if (runs_none(m, sole, &operations, known))
+        cleared = slice.words;
+    else if (slice.coordinate_words && coordinates_vary(m, &slice.coordinates, known))
+        cleared = slice.coordinate_words;
+    return known ? (FloatShaping){.words = slice.words & ~cleared}
+                 : (FloatShaping){slice.words, cleared};
+}
+
+FloatShaping find_float_shaping(Module *m, WordTable *table, const HoneGuard *known) {
+    Scope scope = enter_scope(m);
+    FloatShaping shaping = judge_words(m, table, known);
+    leave_scope(m, scope);
+    return (FloatShaping){shaping.words | table->floats, shaping.at_some_values & ~table->floats};
 }

@@ -76,6 +76,42 @@ bool find_place(Module *m, Id value, uint32_t lane, Place *place) {
            shape.width >= 8;
 }
 
+bool find_span(Module *m, Id load, Span *span) {
+    Path path;
+    if (opcode(m, load) != SpvOpLoad || !trace_path(m, operand(m, load, 0), &path) ||
+        !find_block_address(m, path.base, &span->start))
+        return false;
+    Id type = pointee_type(m, path.base);
+    uint64_t start = 0;
+    uint32_t entered = 0;
+    while (entered < path.count &&
+           enter_member(m, &type, &start, constant_index(m, path.indices[entered])))
+        entered++;
+    uint64_t end = start;
+    if (entered == path.count) {
+        while (shape_of_type(m, type).lanes != 1 &&
+               enter_member(m, &type, &end, member_count(m, type) - 1))
+            spend(m, 1);
+        end += shape_of_type(m, type).width / 8;
+    }
+    span->start.offset = (uint32_t)start;
+    span->size = (uint32_t)(end - start);
+    return end <= INT32_MAX;
+}
+
+uint64_t words_between(const WordTable *table, HoneWordAddress start, uint32_t end) {
+    if (!table->places)
+        return start.set == HONE_PUSH_CONSTANTS ? low_bits(end / 4) & ~low_bits(start.offset / 4)
+                                                : 0;
+    uint64_t words = 0;
+    for (uint32_t i = 0; i < table->count; i++) {
+        HoneWordAddress word = table->places[i].address;
+        if (same_block(word, start) && word.offset >= start.offset && word.offset < end)
+            words |= (uint64_t)1 << i;
+    }
+    return words;
+}
+
 static uint64_t push_words_at(const Module *m, const Place *place) {
     Shape shape = shape_of_type(m, place->type);
     uint32_t offset = place->address.offset, end = offset + shape.width / 8u;

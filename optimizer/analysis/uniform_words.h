@@ -14,9 +14,20 @@ typedef struct Place {
 /* Whether this lane of a value has the very bits that are at some place. */
 INTERNAL bool find_place(Module *m, Id value, uint32_t lane, Place *place);
 
+static inline bool same_block(HoneWordAddress a, HoneWordAddress b) {
+    return a.set == b.set && (a.set == HONE_PUSH_CONSTANTS || a.binding == b.binding);
+}
+
 static inline bool same_address(HoneWordAddress a, HoneWordAddress b) {
-    return a.set == b.set && a.offset == b.offset &&
-           (a.set == HONE_PUSH_CONSTANTS || a.binding == b.binding);
+    return same_block(a, b) && a.offset == b.offset;
+}
+
+/* The value that a guard gives a word, or NULL. Of two, the last counts. */
+static inline const HoneWordValue *guarded_value(const HoneGuard *guard, HoneWordAddress address) {
+    for (size_t i = guard->value_count; i-- > 0;)
+        if (same_address(guard->values[i].address, address))
+            return &guard->values[i];
+    return NULL;
 }
 
 /* Numbers the words, so that a set of them is a mask. Without `places`, only integer push constants
@@ -31,10 +42,20 @@ typedef struct WordTable {
 /* Whether every lane of a value comes from a place. If so, adds their words to `*words`. */
 INTERNAL bool is_copy_of_words(Module *m, WordTable *table, Id value, uint64_t *words);
 
+/* Bytes of the push constants or of a uniform buffer. */
+typedef struct Span {
+    HoneWordAddress start;
+    uint32_t size;
+} Span;
+
+/* Bytes that a load is sure to read. After a varying index the span is empty, and the load reads
+ * somewhere above its start. */
+INTERNAL bool find_span(Module *m, Id load, Span *span);
+
+/* The table's words that begin in the same block as `start`, from its offset up to `end`. */
+INTERNAL uint64_t words_between(const WordTable *table, HoneWordAddress start, uint32_t end);
+
 /* The words that branches, selects, divisors and indices into local arrays are computed from. */
 INTERNAL uint64_t find_decisive_words(Module *m, WordTable *table);
-
-/* The words that a driver could round floats differently for knowing; and possibly others. */
-INTERNAL uint64_t find_float_shaping_words(Module *m, WordTable *table);
 
 #endif

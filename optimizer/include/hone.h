@@ -98,7 +98,8 @@ typedef struct HoneUniformWord {
 } HoneUniformWord;
 
 /* The words that a guard may test at the level in use, in order of address. There are none unless
- * the module has one entry point, of a compute, vertex or fragment shader. */
+ * the module has one entry point, of a compute, vertex or fragment shader. A word of a buffer is
+ * listed only if the shader is sure to read that far. */
 typedef struct HoneSurvey {
     uint32_t word_count;
     uint32_t withheld_count; /* decisive words that are left out because they shape floats */
@@ -144,8 +145,9 @@ typedef struct HoneOptions {
     uint64_t is_final;
 
     /* The shader tests these in order, and runs a copy of its body that is folded for the first to
-     * hold, or else the body itself. Words that the survey lacks are ignored, and the pass "guard"
-     * fires if any is left. Since 0.3.0, like the rest. */
+     * hold, or else the body itself. Words that the survey lacks are ignored, as are those that
+     * shape floats at these values, and the pass "guard" fires if any is left. Since 0.3.0, like
+     * the rest. */
     const HoneGuard *guards;
     size_t guard_count;
     HoneSurvey *survey; /* filled in, unless NULL */
@@ -154,9 +156,9 @@ typedef struct HoneOptions {
      * invocation counts the values of the survey's words. A slot is a count and then those values.
      * The device needs bufferDeviceAddress, and stores and atomics in the shader's stage. */
     uint64_t report_address;
-    /* Guards and reports read their words on entry. Bit i keeps them from buffers whose binding is
-     * i modulo 64, which the program may leave unbound. */
-    uint64_t optional_bindings;
+    /* With `find_decisive_push_words`: where bit i is set, float_shaping_push_words is to assume
+     * that word i will be baked as push_words[i]. This bakes nothing. Since 0.4.0. */
+    uint64_t assumed_push_words;
 
     uint64_t reserved[9];
 } HoneOptions;
@@ -175,11 +177,13 @@ typedef struct HoneOutput {
 
     /* Bit i: push-constant word i is an integer that is decisive, as HONE_WORD_DECISIVE says. */
     uint64_t decisive_push_words;
-    /* Those of them that may also become a float, or decide which float operations meet. With one
-     * of these baked, a driver may round differently. Since 0.2.0. */
+    /* Those of them that are not shown to leave floats alone. With one of these baked, a driver may
+     * round differently. Since 0.2.0. */
     uint64_t float_shaping_push_words;
+    /* Those of these that are harmless at some values; see `assumed_push_words`. Since 0.4.0. */
+    uint64_t value_dependent_push_words;
 
-    uint64_t reserved[15];
+    uint64_t reserved[14];
 } HoneOutput;
 
 /* Optimizes a module. NULL options mean the defaults. `output` need not be initialized, and is

@@ -8,7 +8,7 @@ foreach(folder hazards shaders webgpu)
   hone_add_device_test(execution.${folder} execution-tests ${CMAKE_CURRENT_SOURCE_DIR}/${folder})
 endforeach()
 
-foreach(name debug_printf lower_math push_floats)
+foreach(name debug_printf lower_math guarded_floats)
   add_executable(execution-${name} ${name}.c)
   target_link_libraries(execution-${name} PRIVATE test_layered)
   hone_add_device_test(execution.${name} execution-${name})

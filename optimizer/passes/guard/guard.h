@@ -5,23 +5,39 @@
 #include "analysis/uniform_words.h"
 #include "passes/passes.h"
 
+enum {
+    MAX_GATE_BLOCKS = 16
+};
+
+/* The first blocks of a function, which do nothing but let some invocations leave. */
+typedef struct Gate {
+    uint32_t end;      /* the position of the block where the others go on; 0 for no gate */
+    uint64_t readable; /* the words that those may read ahead */
+} Gate;
+
+/* The shortest gate behind which the most `wanted` words are readable. */
+INTERNAL Gate choose_gate(Module *m, Function *function, const WordTable *table, uint64_t wanted);
+
 /* The words that may be guarded at this level. */
 typedef struct Survey {
     Function *entry;
+    Gate gate;
+    WordTable table; /* all that the shader uses */
     HoneSurvey found;
-    Place places[HONE_MAX_UNIFORM_WORDS];
+    uint8_t numbers[HONE_MAX_UNIFORM_WORDS]; /* of the found words, in the table */
+    uint64_t needs_values; /* words that shape floats at some values, which the level forbids */
 } Survey;
 
 /* Finds none unless the module has one entry point, whose body may be put behind a branch. */
 INTERNAL void survey_words(Module *m, Survey *survey);
 
-/* Gives the function an empty first block, with its variables, and returns the old first block. */
-INTERNAL Id make_new_entry(Module *m, Function *function);
+INTERNAL bool has_instruction(Module *m, uint32_t op);
 
-/* The bits at a place, as an unsigned integer, loaded at the end of a block. */
-INTERNAL Id emit_word(Module *m, Id label, const Place *place);
+/* The bits of a surveyed word, as an unsigned integer, loaded at the end of a block. */
+INTERNAL Id emit_word(Module *m, Id label, const Survey *survey, uint32_t index);
 
-INTERNAL void add_report(Module *m, const Survey *survey);
-INTERNAL void add_guards(Module *m, const Survey *survey);
+/* These end the block `label`, and return the empty block where the code goes on. */
+INTERNAL Id emit_gate(Module *m, Function *function, Gate gate, Id label);
+INTERNAL Id emit_report(Module *m, const Survey *survey, Id label);
 
 #endif

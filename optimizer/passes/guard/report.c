@@ -49,7 +49,7 @@ static Id emit_count(const Reporter *r, Id counter, SpvScope scope_number) {
     return emit(m, r->label, SpvOpAtomicIAdd, r->uint, OPERANDS(counter, scope, relaxed, step));
 }
 
-void add_report(Module *m, const Survey *survey) {
+Id emit_report(Module *m, const Survey *survey, Id label) {
     Id model = next_of(m, m->sections[SECTION_MEMORY_MODEL]);
     if (opcode(m, model) != SpvOpMemoryModel || operand_count(m, model) != 2)
         malformed(m, "it has no memory model");
@@ -58,24 +58,25 @@ void add_report(Module *m, const Survey *survey) {
                       "SPV_KHR_physical_storage_buffer");
     bool is_vulkan_model = literal(m, model, 1) == SpvMemoryModelVulkan;
 
-    Id body = make_new_entry(m, survey->entry), first = make_block(m, survey->entry);
-    Reporter r = {m, survey->entry->entry, type_of(m, make_uint(m, 0))};
+    Id after = make_block(m, survey->entry), first = make_block(m, survey->entry);
+    Reporter r = {m, label, type_of(m, make_uint(m, 0))};
     uint32_t count = survey->found.word_count;
     Id words[HONE_MAX_UNIFORM_WORDS];
     for (uint32_t i = 0; i < count; i++)
-        words[i] = emit_word(m, r.label, &survey->places[i]);
+        words[i] = emit_word(m, r.label, survey, i);
     Id slot = emit_slot_offset(&r, words, count);
     Id before = emit_count(&r, emit_pointer(&r, slot, 0),
                            is_vulkan_model ? SpvScopeQueueFamily : SpvScopeDevice);
     Id type = bool_type(m, 1);
     Id is_first = emit(m, r.label, SpvOpIEqual, type, OPERANDS(before, make_uint(m, 0)));
-    emit(m, r.label, SpvOpSelectionMerge, 0, OPERANDS(body, SpvSelectionControlMaskNone));
-    emit(m, r.label, SpvOpBranchConditional, 0, OPERANDS(is_first, first, body));
+    emit(m, r.label, SpvOpSelectionMerge, 0, OPERANDS(after, SpvSelectionControlMaskNone));
+    emit(m, r.label, SpvOpBranchConditional, 0, OPERANDS(is_first, first, after));
 
     r.label = first;
     for (uint32_t i = 0; i < count; i++)
         emit(m, first, SpvOpStore, 0,
              OPERANDS(emit_pointer(&r, slot, 1 + i), words[i], SpvMemoryAccessAlignedMask, 4));
-    emit(m, first, SpvOpBranch, 0, OPERANDS(body));
+    emit(m, first, SpvOpBranch, 0, OPERANDS(after));
     m->has_changed = true;
+    return after;
 }

@@ -1,10 +1,11 @@
+#include "analysis/float_shaping.h"
 #include "passes/guard/guard.h"
 
-static bool has_interlock(Module *m) {
+bool has_instruction(Module *m, uint32_t op) {
     for_each_function (m, function, CALLEES_FIRST)
         for_each_block (m, block, function)
             for_each_inst (m, inst, block->label)
-                if (opcode(m, inst) == SpvOpBeginInvocationInterlockEXT)
+                if (opcode(m, inst) == op)
                     return true;
     return false;
 }
@@ -18,10 +19,11 @@ static Function *sole_entry(Module *m) {
          model != SpvExecutionModelFragment))
         return NULL;
     Function *function = function_of(m, operand(m, entry, 1));
-    if (!function->entry || function->call_count || has_interlock(m))
+    if (!function->entry || function->call_count ||
+        has_instruction(m, SpvOpBeginInvocationInterlockEXT))
         return NULL;
     require_graph(m, function);
-    return function->depth + HONE_MAX_GUARDS < HONE_MAX_NESTING ? function : NULL;
+    return function->depth + MAX_GATE_BLOCKS + HONE_MAX_GUARDS < HONE_MAX_NESTING ? function : NULL;
 }
 
 /* Strides and offsets decide nothing, but they fold once a branch has been paid for. */
@@ -42,44 +44,57 @@ static bool has_lower_address(HoneWordAddress a, HoneWordAddress b) {
     return a.binding != b.binding ? a.binding < b.binding : a.offset < b.offset;
 }
 
-static void add_to_survey(Survey *survey, const Place *place, uint32_t traits) {
+static void add_to_survey(Survey *survey, uint32_t number, uint32_t traits) {
+    HoneWordAddress address = survey->table.places[number].address;
     uint32_t at = survey->found.word_count++;
-    for (; at && has_lower_address(place->address, survey->places[at - 1].address); at--) {
-        survey->places[at] = survey->places[at - 1];
+    for (; at && has_lower_address(address, survey->found.words[at - 1].address); at--) {
+        survey->numbers[at] = survey->numbers[at - 1];
         survey->found.words[at] = survey->found.words[at - 1];
     }
-    survey->places[at] = *place;
-    survey->found.words[at] = (HoneUniformWord){place->address, traits};
+    survey->numbers[at] = (uint8_t)number;
+    survey->found.words[at] = (HoneUniformWord){address, traits};
 }
 
-static bool may_be_unbound(const Module *m, HoneWordAddress address) {
-    return address.set != HONE_PUSH_CONSTANTS &&
-           m->options->optional_bindings >> address.binding % 64 & 1;
+/* Returns the decisive ones. The table is small, so what matters most comes first. */
+static uint64_t number_words(Module *m, WordTable *table) {
+    Scope scope = enter_scope(m);
+    table->takes_integers = true;
+    uint64_t decisive = find_decisive_words(m, table);
+    number_used_words(m, table);
+    if (may_shape_floats(m)) {
+        table->takes_floats = true;
+        decisive = find_decisive_words(m, table);
+        number_used_words(m, table);
+    }
+    table->takes_integers = table->takes_floats = false;
+    leave_scope(m, scope);
+    return decisive;
 }
 
 void survey_words(Module *m, Survey *survey) {
     survey->entry = sole_entry(m);
     if (!survey->entry)
         return;
-    /* The table is small, so what matters most comes first. */
-    WordTable table = {scratch_array(m, Place, HONE_MAX_UNIFORM_WORDS), .takes_integers = true};
-    uint64_t decisive = find_decisive_words(m, &table);
-    number_used_words(m, &table);
-    if (may_shape_floats(m)) {
-        table.takes_floats = true;
-        decisive = find_decisive_words(m, &table);
-        number_used_words(m, &table);
+    WordTable *table = &survey->table;
+    table->places = scratch_array(m, Place, HONE_MAX_UNIFORM_WORDS);
+    uint64_t decisive = number_words(m, table), withheld = 0;
+    if (!table->count)
+        return;
+    FloatShaping shaping = find_float_shaping(m, table, NULL);
+    if (!may_shape_floats(m)) {
+        survey->needs_values = shaping.at_some_values;
+        withheld = shaping.words & ~shaping.at_some_values;
     }
-    table.takes_integers = table.takes_floats = false;
-    uint64_t shaping = table.count ? find_float_shaping_words(m, &table) | table.floats : 0;
+    survey->gate = choose_gate(m, survey->entry, table, (decisive | table->floats) & ~withheld);
 
-    for (uint32_t i = 0; i < table.count; i++) {
-        uint32_t traits = (decisive >> i & 1 ? HONE_WORD_DECISIVE : 0) |
-                          (shaping >> i & 1 ? HONE_WORD_SHAPES_FLOATS : 0) |
-                          (table.floats >> i & 1 ? HONE_WORD_FLOAT : 0);
-        if (traits & HONE_WORD_SHAPES_FLOATS && !may_shape_floats(m))
+    for (uint32_t i = 0; i < table->count; i++) {
+        uint32_t traits =
+            (decisive >> i & 1 ? HONE_WORD_DECISIVE : 0) |
+            ((shaping.words & ~shaping.at_some_values) >> i & 1 ? HONE_WORD_SHAPES_FLOATS : 0) |
+            (table->floats >> i & 1 ? HONE_WORD_FLOAT : 0);
+        if (withheld >> i & 1)
             survey->found.withheld_count += decisive >> i & 1;
-        else if (!may_be_unbound(m, table.places[i].address))
-            add_to_survey(survey, &table.places[i], traits);
+        else if (survey->gate.readable >> i & 1)
+            add_to_survey(survey, i, traits);
     }
 }

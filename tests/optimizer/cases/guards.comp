@@ -7,7 +7,8 @@ uint scramble(uint x) { x = x * 3u + src[x]; x ^= src[x] * 5u; x += src[x] >> 3u
 
 // case: a bound and a divisor are decisive, and a stride is not
 // words: 0.2+0! 0.2+8 push+0!
-for (uint i = 0u; i < u.count; i++) dst[i] = src[i * u.stride] / push.divisor;
+uint stride = u.stride;
+for (uint i = 0u; i < u.count; i++) dst[i] = src[i * stride] / push.divisor;
 
 // case: one lane of an array of vectors, through a cast
 // words: 0.2+56!
@@ -67,7 +68,7 @@ dst[0] = floatBitsToUint(x);
 
 // case: nor is a word that is cast to a float
 // words: 0.2+32!
-dst[0] = floatBitsToUint(uintBitsToFloat(src[src[0] / u.rows[0].x]) * uintBitsToFloat(u.rows[0].y));
+dst[0] = floatBitsToUint(uintBitsToFloat(src[gl_LocalInvocationIndex / u.rows[0].x]) * uintBitsToFloat(u.rows[0].y));
 
 // case: level fast guards floats too
 // level: fast
@@ -75,6 +76,26 @@ dst[0] = floatBitsToUint(uintBitsToFloat(src[src[0] / u.rows[0].x]) * uintBitsTo
 // words: 0.2+12
 // count: 1 OpFMul
 dst[0] = floatBitsToUint(uintBitsToFloat(src[0]) * u.gain);
+
+// case: a word is offered if some value of it leaves no float arithmetic
+// guard: 0.2+0=7 0.2+4=0
+// words: 0.2+0! 0.2+4!
+// expect: OpUDiv * %uint_7
+uint h = src[0] / u.count;
+dst[0] = u.mode == 1u ? floatBitsToUint(sin(float(h))) : h;
+
+// case: but is not folded at the other values
+// guard: 0.2+0=7 0.2+4=1
+// fired: -guard
+uint h = src[0] / u.count;
+dst[0] = u.mode == 1u ? floatBitsToUint(sin(float(h))) : h;
+
+// case: level fast folds it at any value
+// level: fast
+// guard: 0.2+0=7 0.2+4=1
+// expect: OpUDiv * %uint_7
+uint h = src[0] / u.count;
+dst[0] = u.mode == 1u ? floatBitsToUint(sin(float(h))) : h;
 
 // case: barriers and early returns keep their places
 // guard: 0.2+0=2
