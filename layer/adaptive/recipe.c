@@ -142,7 +142,8 @@ uint64_t recipe_candidate_words(const Device *device, const Recipe *recipe) {
     options.find_decisive_push_words = true;
     HoneOutput output;
     shader_release(shader_optimize(recipe->shader, &options, &output));
-    uint64_t withheld = options.level == HONE_LEVEL_FAST ? 0 : output.float_shaping_push_words;
+    uint64_t shaping = output.float_shaping_push_words & ~output.value_dependent_push_words;
+    uint64_t withheld = options.level == HONE_LEVEL_FAST ? 0 : shaping;
     if (withheld)
         log_line(&device->instance->log, LOG_SHADERS,
                  "adaptive %s: only level fast bakes the words that shape floats, %d of %d",
@@ -151,9 +152,25 @@ uint64_t recipe_candidate_words(const Device *device, const Recipe *recipe) {
     return output.decisive_push_words & ~withheld;
 }
 
+static bool shapes_floats(const Device *device, const Recipe *recipe, const PushWords *values) {
+    HoneOptions options = options_for(device, recipe);
+    options.find_decisive_push_words = true;
+    options.assumed_push_words = values->known;
+    options.push_words = values->words;
+    HoneOutput output;
+    shader_release(shader_optimize(recipe->shader, &options, &output));
+    return values->known & (~output.decisive_push_words | output.float_shaping_push_words);
+}
+
 Shader *recipe_bake(const Device *device, const Recipe *recipe, const PushWords *values,
                     HoneOutput *output) {
     HoneOptions options = options_for(device, recipe);
+    if (options.level != HONE_LEVEL_FAST && shapes_floats(device, recipe, values)) {
+        log_line(&device->instance->log, LOG_SHADERS,
+                 "adaptive %s: only level fast bakes these values, which shape floats",
+                 recipe->shader->name);
+        return NULL;
+    }
     options.baked_push_words = values->known;
     options.push_words = values->words;
     return shader_optimize(recipe->shader, &options, output);

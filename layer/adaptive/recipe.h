@@ -27,7 +27,7 @@ void recipe_free(Recipe *recipe);
 /* The words that are worth baking, and that the level allows to be. */
 uint64_t recipe_candidate_words(const Device *device, const Recipe *recipe);
 
-/* Returns as shader_optimize does. */
+/* Returns as shader_optimize does; or NULL if the level forbids these values. */
 Shader *recipe_bake(const Device *device, const Recipe *recipe, const PushWords *values,
                     HoneOutput *output);
 

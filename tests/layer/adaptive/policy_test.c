@@ -273,22 +273,38 @@ TEST(a_queue_without_timestamps_holds_no_trial) {
     CALL(&recorder.app, DestroyCommandPool, pool, NULL);
 }
 
-/* The mode decides which float operations meet; the divisor and the count do not. */
-static void run_with_floats(void) {
+static void open_with(const char *body) {
     Spirv integers = code;
-    code = glsl_must_compile(
-        "a.comp",
-        "#version 450\n"
-        "layout(binding = 0) buffer B { float data[]; };\n"
-        "layout(push_constant) uniform P { uint divisor, count, mode; };\n"
-        "void main() {\n"
-        "    for (uint i = 0; i < count; i++) data[i / divisor] *= mode == 1 ? 0.3 : 0.7;\n"
-        "}\n",
-        3, DEBUG_INFO_NONE);
+    char *source = format("#version 450\n"
+                          "layout(binding = 0) buffer B { uint data[]; };\n"
+                          "layout(binding = 1) buffer F { float x; };\n"
+                          "layout(push_constant) uniform P { uint divisor, count, mode; };\n"
+                          "void main() { for (uint i = 0; i < count; i++) data[i] /= divisor; %s }",
+                          body);
+    code = glsl_must_compile("a.comp", source, 3, DEBUG_INFO_NONE);
+    free(source);
     open_adaptive();
     spirv_free(&code);
     code = integers;
+}
+
+/* The mode decides which float operations meet; the divisor and the count do not. */
+static void run_with_floats(void) {
+    open_with("x *= mode == 1 ? 0.3 : 0.7;");
     earn_a_variant();
+}
+
+TEST(values_that_leave_no_float_arithmetic_are_baked) {
+    open_with("if (mode == 2) x = sin(x * float(count));");
+    earn_a_variant();
+    assert_int_equal(logged("kept: push 0=24 4=100 8=1, "), 1);
+}
+
+TEST(values_that_leave_some_are_not) {
+    open_with("if (mode == 1) x = sin(x * float(count));");
+    run(steady, WINDOW_SIZE);
+    assert_int_equal(logged("only level fast bakes these values"), 1);
+    assert_int_equal(logged("trial"), 0);
 }
 
 TEST(a_word_that_shapes_floats_is_left_out) {
@@ -414,6 +430,8 @@ int main(void) {
         RECORDING(some_pipelines_are_left_alone),
         RECORDING(a_queue_without_timestamps_holds_no_trial),
         RECORDING(a_word_that_shapes_floats_is_left_out),
+        RECORDING(values_that_leave_no_float_arithmetic_are_baked),
+        RECORDING(values_that_leave_some_are_not),
         RECORDING(level_fast_bakes_words_that_shape_floats),
         RECORDING(values_left_to_the_driver_reach_the_variant),
         RECORDING(a_trial_records_nothing_in_a_suspended_pass),
