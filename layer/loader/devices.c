@@ -7,6 +7,7 @@
 #include "layer/profile/profile.h"
 #include "layer/rewrite/rewrite.h"
 #include "layer/tracking/tracking.h"
+#include "layer/tuning/confinement.h"
 #include "layer/tuning/reports.h"
 #include "layer/tuning/study.h"
 #include "layer/tuning/tuning.h"
@@ -15,7 +16,7 @@ const Feature *const features[FEATURE_COUNT] = {
     [FEATURE_REWRITE] = &rewrite_feature,   [FEATURE_PROFILE] = &profile_feature,
     [FEATURE_FRAMES] = &frames_feature,     [FEATURE_ADAPTIVE] = &adaptive_feature,
     [FEATURE_TUNING] = &tuning_feature,     [FEATURE_STUDY] = &study_feature,
-    [FEATURE_TRACKING] = &tracking_feature,
+    [FEATURE_TRACKING] = &tracking_feature, [FEATURE_CONFINEMENT] = &confinement_feature,
 };
 
 /* Each layer moves the loader's link on, so a second attempt has to put it back. */

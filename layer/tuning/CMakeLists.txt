@@ -1,1 +1,1 @@
-target_sources(hone_layer PRIVATE reports.c study.c tuning.c)
+target_sources(hone_layer PRIVATE confinement.c reports.c study.c tuning.c)

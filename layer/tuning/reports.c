@@ -10,6 +10,7 @@
 
 #define EXTENSION VK_KHR_BUFFER_DEVICE_ADDRESS_EXTENSION_NAME
 #define ADDRESS_FEATURES VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_BUFFER_DEVICE_ADDRESS_FEATURES
+#define MODEL_FEATURES VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_MEMORY_MODEL_FEATURES
 #define VULKAN_1_2_FEATURES VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES
 #define CORE_FEATURES VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2
 
@@ -54,9 +55,50 @@ static VkPhysicalDeviceFeatures *editable_core_features(VkDeviceCreateInfo *info
     return copy;
 }
 
+/* A report in a module of the older memory model needs Device scope, which the newer one forbids
+ * unless it has a feature of its own. */
+static bool forbids_device_scope(const VkDeviceCreateInfo *info) {
+    const VkPhysicalDeviceVulkan12Features *all = chain_find(info->pNext, VULKAN_1_2_FEATURES);
+    const VkPhysicalDeviceVulkanMemoryModelFeatures *own = chain_find(info->pNext, MODEL_FEATURES);
+    if (all)
+        return all->vulkanMemoryModel && !all->vulkanMemoryModelDeviceScope;
+    return own && own->vulkanMemoryModel && !own->vulkanMemoryModelDeviceScope;
+}
+
+static void add_device_scope(const Device *device, VkDeviceCreateInfo *info, Scratch *scratch) {
+    VkPhysicalDeviceVulkanMemoryModelFeatures offered = {.sType = MODEL_FEATURES};
+    device->instance->next.GetPhysicalDeviceFeatures2(
+        device->physical_device, &(VkPhysicalDeviceFeatures2){CORE_FEATURES, .pNext = &offered});
+    VkPhysicalDeviceVulkan12Features *all = chain_edit(&info->pNext, VULKAN_1_2_FEATURES, scratch);
+    VkPhysicalDeviceVulkanMemoryModelFeatures *own =
+        chain_edit(&info->pNext, MODEL_FEATURES, scratch);
+    if (all)
+        all->vulkanMemoryModelDeviceScope = offered.vulkanMemoryModelDeviceScope;
+    if (own)
+        own->vulkanMemoryModelDeviceScope = offered.vulkanMemoryModelDeviceScope;
+}
+
+/* What the program has asked for that no feature can make up for; or NULL. */
+static const char *find_conflict(const VkDeviceCreateInfo *info) {
+    /* Its members do not share one memory, or atomics on it. */
+    const VkDeviceGroupDeviceCreateInfo *group =
+        chain_find(info->pNext, VK_STRUCTURE_TYPE_DEVICE_GROUP_DEVICE_CREATE_INFO);
+    if (group && group->physicalDeviceCount > 1)
+        return "the program uses a group of devices";
+    /* Any pipeline could run there, where it may not write to memory that the host can read. */
+    for (uint32_t i = 0; i < info->queueCreateInfoCount; i++)
+        if (info->pQueueCreateInfos[i].flags & VK_DEVICE_QUEUE_CREATE_PROTECTED_BIT)
+            return "the program has a protected queue";
+    if (is_listed(info->ppEnabledExtensionNames, info->enabledExtensionCount,
+                  VK_KHR_PIPELINE_BINARY_EXTENSION_NAME))
+        return "the program could store them as pipeline binaries";
+    return NULL;
+}
+
 bool reports_amend_device(const Device *device, VkDeviceCreateInfo *info, Scratch *scratch) {
     /* A driver that has the extension must have its feature. The older one rules it out. */
-    if (!device->instance->observes || !offers_extension(device, EXTENSION, scratch) ||
+    if (!device->instance->observes || find_conflict(info) ||
+        !offers_extension(device, EXTENSION, scratch) ||
         is_listed(info->ppEnabledExtensionNames, info->enabledExtensionCount,
                   VK_EXT_BUFFER_DEVICE_ADDRESS_EXTENSION_NAME))
         return false;
@@ -66,6 +108,8 @@ bool reports_amend_device(const Device *device, VkDeviceCreateInfo *info, Scratc
                                 EXTENSION, scratch))
         return false;
     *addresses = VK_TRUE;
+    if (forbids_device_scope(&amended))
+        add_device_scope(device, &amended, scratch);
 
     VkPhysicalDeviceFeatures offered, *core = editable_core_features(&amended, scratch);
     device->instance->next.GetPhysicalDeviceFeatures(device->physical_device, &offered);
@@ -77,18 +121,26 @@ bool reports_amend_device(const Device *device, VkDeviceCreateInfo *info, Scratc
     return true;
 }
 
-VkShaderStageFlags reporting_stages(const VkDeviceCreateInfo *info, const char **lacking) {
+static const char *find_lack(const VkDeviceCreateInfo *info) {
     const VkPhysicalDeviceVulkan12Features *all = chain_find(info->pNext, VULKAN_1_2_FEATURES);
     const VkPhysicalDeviceBufferDeviceAddressFeatures *own =
         chain_find(info->pNext, ADDRESS_FEATURES);
-    *lacking = "bufferDeviceAddress";
     if (!(all && all->bufferDeviceAddress) && !(own && own->bufferDeviceAddress))
+        return "the device lacks bufferDeviceAddress";
+    return forbids_device_scope(info) ? "the device lacks vulkanMemoryModelDeviceScope" : NULL;
+}
+
+VkShaderStageFlags reporting_stages(const VkDeviceCreateInfo *info, const char **obstacle) {
+    const char *conflict = find_conflict(info);
+    *obstacle = conflict ? conflict : find_lack(info);
+    if (*obstacle)
         return 0;
     const VkPhysicalDeviceFeatures2 *chained = chain_find(info->pNext, CORE_FEATURES);
     const VkPhysicalDeviceFeatures *core = chained ? &chained->features : info->pEnabledFeatures;
     bool has_vertex = core && core->vertexPipelineStoresAndAtomics;
     bool has_fragment = core && core->fragmentStoresAndAtomics;
-    *lacking = has_fragment ? "vertexPipelineStoresAndAtomics" : "fragmentStoresAndAtomics";
+    *obstacle = has_fragment ? "the device lacks vertexPipelineStoresAndAtomics"
+                             : "the device lacks fragmentStoresAndAtomics";
     return VK_SHADER_STAGE_COMPUTE_BIT | (has_vertex ? VK_SHADER_STAGE_VERTEX_BIT : 0) |
            (has_fragment ? VK_SHADER_STAGE_FRAGMENT_BIT : 0);
 }
@@ -117,6 +169,8 @@ static bool add_slab(const Device *device, Reports *reports) {
 }
 
 Report reports_take(const Device *device, Reports *reports) {
+    if (!device->states[FEATURE_CONFINEMENT])
+        return (Report){0};
     if ((!reports->newest || reports->used == REPORTS_PER_SLAB) && !add_slab(device, reports))
         return (Report){0};
     const ReportSlab *slab = reports->newest;

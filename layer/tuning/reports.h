@@ -11,8 +11,8 @@ void reports_amend_instance(const Instance *instance, VkInstanceCreateInfo *info
 /* Adds what the device offers of those features. False if nothing is wanted, or can be had. */
 bool reports_amend_device(const Device *device, VkDeviceCreateInfo *info, Scratch *scratch);
 
-/* The stages that can report on a device made from `info`. Names a lacking feature, if any. */
-VkShaderStageFlags reporting_stages(const VkDeviceCreateInfo *info, const char **lacking);
+/* The stages that can report on a device made from `info`. Says why the others cannot. */
+VkShaderStageFlags reporting_stages(const VkDeviceCreateInfo *info, const char **obstacle);
 
 typedef struct Report {
     const uint32_t *words; /* HONE_REPORT_WORDS of them; NULL if there is no report */
@@ -25,6 +25,7 @@ typedef struct Reports {
     unsigned used; /* in that */
 } Reports;
 
+/* Gives none unless code with its address is kept in the process; see confinement.h. */
 Report reports_take(const Device *device, Reports *reports);
 void reports_free(const Device *device, Reports *reports);
 

@@ -17,7 +17,7 @@ target_compile_definitions(layer-settings PRIVATE
   SETTINGS_MANUAL="${PROJECT_SOURCE_DIR}/docs/settings.md")
 add_test(NAME layer.settings COMMAND layer-settings)
 
-foreach(name features modules pipelines identity faults memory threads hosts tuning)
+foreach(name features modules pipelines identity faults memory threads hosts tuning reports)
   add_executable(layer-${name} ${name}_test.c)
   target_link_libraries(layer-${name} PRIVATE test_mock)
   add_test(NAME layer.${name} COMMAND layer-${name})
@@ -35,7 +35,7 @@ if(NOT EXISTS ${CMAKE_CURRENT_BINARY_DIR}/tr_TR.ISO-8859-9/LC_NUMERIC)
                           ${CMAKE_CURRENT_BINARY_DIR}/tr_TR.ISO-8859-9 ERROR_QUIET)
 endif()
 
-foreach(name loader routes)
+foreach(name loader routes observing)
   add_executable(layer-${name} ${name}_test.c)
   target_link_libraries(layer-${name} PRIVATE test_sandbox hone_gpu)
   add_dependencies(layer-${name} VkLayer_hone)
