@@ -40,7 +40,7 @@ typedef struct StudiedPipeline {
 typedef struct Study {
     char *path;
     VkShaderStageFlags reporting_stages;
-    const char *lacking_feature;
+    const char *obstacle;
 
     OsMutex lock; /* guards the rest */
     StudyHeader header;
@@ -90,8 +90,8 @@ static void make_reporter(Device *device, Subject *subject, Shader *shader,
     if (study->reporting_stages & stage)
         subject->report = reports_take(device, &study->reports);
     if (!subject->report.words) {
-        snprintf(study->header.obstacle, sizeof study->header.obstacle, "the device lacks %s",
-                 study->reporting_stages & stage ? "the memory" : study->lacking_feature);
+        snprintf(study->header.obstacle, sizeof study->header.obstacle, "%s",
+                 study->reporting_stages & stage ? "the device lacks the memory" : study->obstacle);
         log_line(&device->instance->log, LOG_SUMMARY, "shader %s not observed: %s", shader->name,
                  study->header.obstacle);
         return;
@@ -251,7 +251,7 @@ static void *start(Device *device, const VkDeviceCreateInfo *info) {
     }
     snprintf(study->header.version, sizeof study->header.version, "%s", hone_version());
     snprintf(study->header.program, sizeof study->header.program, "%s", os_executable_name());
-    study->reporting_stages = reporting_stages(info, &study->lacking_feature);
+    study->reporting_stages = reporting_stages(info, &study->obstacle);
     return study;
 }
 
