@@ -75,11 +75,13 @@ static bool coordinates_vary(Module *m, const IdList *coordinates, const HoneGua
     uint64_t tried[MAX_COORDINATES][TRIED_INVOCATIONS];
     uint32_t count = 0;
     for (uint32_t i = 0; i < coordinates->count; i++) {
-        for (uint32_t lane = 0; lane < shape_of(m, coordinates->items[i]).lanes; lane++, count++) {
+        uint32_t lanes = shape_of(m, coordinates->items[i]).lanes;
+        if (!lanes || count + lanes > MAX_COORDINATES)
+            return false;
+        for (uint32_t lane = 0; lane < lanes; lane++, count++) {
             Scalar coordinate = scalar_of(m, coordinates->items[i], lane);
             for (uint32_t k = 0; k < (known ? TRIED_INVOCATIONS : 1); k++)
-                if (count == MAX_COORDINATES ||
-                    !value_in_trial(m, (Trial){known, 1 + k}, coordinate, &tried[count][k]))
+                if (!value_in_trial(m, (Trial){known, 1 + k}, coordinate, &tried[count][k]))
                     return false;
         }
     }
