@@ -29,13 +29,18 @@ bool os_read_pieces(const char *path, OsConsumer *consume, void *context);
  * followed, POSIX permissions kept, and a read-only file is refused. A device or a pipe is written
  * in place. */
 bool os_write_file(const char *path, const void *data, size_t size);
-bool os_copy_file(const char *from, const char *to);
 
-/* Whether those two may be expected to work. Changes nothing. */
+/* The same for a program's values or code. The file is for its owner only, whatever it was before,
+ * and so are the missing folders above it, which are made. */
+bool os_write_private_file(const char *path, const void *data, size_t size);
+bool os_copy_to_private_file(const char *from, const char *to);
+
+/* Whether those may be expected to work. Changes nothing. */
 bool os_can_write_file(const char *path);
 
 /* Appends with one write, so that lines from several processes do not mix. Makes the file if it
- * is missing. A NULL path means standard error, or the debugger in a program that has none. */
+ * is missing, and leaves it for its owner only: logs and profiles hold a program's values. A NULL
+ * path means standard error, or the debugger in a program that has none. */
 bool os_append(const char *path, const void *data, size_t size);
 
 /* Appends as os_append does, and tells where the data went: -1 in a pipe or a device. */
@@ -44,8 +49,9 @@ bool os_append_at(const char *path, const void *data, size_t size, int64_t *offs
 /* Overwrites a part of a file, if that still holds `old`. */
 bool os_overwrite(const char *path, int64_t offset, const void *old, const void *data, size_t size);
 
-/* Makes a folder and its missing parents. */
+/* Makes a folder and its missing parents: for everyone, or for their owner only. */
 bool os_make_folders(const char *path);
+bool os_make_private_folders(const char *path);
 
 /* Makes the folders above a file. */
 bool os_make_parent_folders(const char *path);

@@ -6,16 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-bool os_write_file(const char *path, const void *data, size_t size) {
-    return os_write_content(path, (OsContent){data, size, NULL});
-}
-
-bool os_copy_file(const char *from, const char *to) {
-    return os_write_content(to, (OsContent){.source = from});
-}
-
-static bool make_folder(const char *path) {
-    if (os_is_folder(path) || os_make_new_folder(path))
+static bool make_folder(const char *path, bool is_private) {
+    if (os_is_folder(path) || os_make_new_folder(path, is_private))
         return true;
     if (errno != EEXIST)
         return false;
@@ -24,7 +16,7 @@ static bool make_folder(const char *path) {
     return made_meanwhile;
 }
 
-bool os_make_parent_folders(const char *path) {
+static bool make_parent_folders(const char *path, bool is_private) {
     char *prefix = os_format("%s", path);
     if (!prefix)
         return false;
@@ -32,7 +24,7 @@ bool os_make_parent_folders(const char *path) {
     for (char *end = prefix + os_root_length(path); made && *end; end++) {
         if (strchr(OS_SEPARATORS, *end)) {
             *end = 0;
-            made = make_folder(prefix);
+            made = make_folder(prefix, is_private);
             *end = '/';
         }
     }
@@ -40,8 +32,30 @@ bool os_make_parent_folders(const char *path) {
     return made;
 }
 
+bool os_make_parent_folders(const char *path) {
+    return make_parent_folders(path, false);
+}
+
 bool os_make_folders(const char *path) {
-    return os_make_parent_folders(path) && make_folder(path);
+    return make_parent_folders(path, false) && make_folder(path, false);
+}
+
+bool os_make_private_folders(const char *path) {
+    return make_parent_folders(path, true) && make_folder(path, true);
+}
+
+bool os_write_file(const char *path, const void *data, size_t size) {
+    return os_write_content(path, (OsContent){.data = data, .size = size});
+}
+
+bool os_write_private_file(const char *path, const void *data, size_t size) {
+    return make_parent_folders(path, true) &&
+           os_write_content(path, (OsContent){.data = data, .size = size, .is_private = true});
+}
+
+bool os_copy_to_private_file(const char *from, const char *to) {
+    return make_parent_folders(to, true) &&
+           os_write_content(to, (OsContent){.source = from, .is_private = true});
 }
 
 const char *os_file_name(const char *path) {

@@ -19,8 +19,13 @@ bool save_file(const char *path, const void *data, size_t size) {
     return explain_unless(os_make_parent_folders(path) && os_write_file(path, data, size), path);
 }
 
-bool copy_file(const char *from, const char *to) {
-    return explain_unless(os_make_parent_folders(to) && os_copy_file(from, to), to);
+bool save_private_file(const char *path, const void *data, size_t size) {
+    return same_text(path, "-") ? save_file(path, data, size)
+                                : explain_unless(os_write_private_file(path, data, size), path);
+}
+
+bool copy_to_private_file(const char *from, const char *to) {
+    return explain_unless(os_copy_to_private_file(from, to), to);
 }
 
 void check_destination(const char *path) {
@@ -53,7 +58,7 @@ const char *scratch_folder(const char *name, bool keep_content) {
     const char *folder = scratch_path(name);
     if (!keep_content)
         os_remove_tree(folder);
-    if (!os_make_folders(folder))
+    if (!os_make_private_folders(folder))
         fail(STATUS_FAILED, "cannot make %s: %s", folder, os_error_text(errno));
     return folder;
 }

@@ -7,7 +7,10 @@
 /* Writes a whole file in one step, with the folders above it, or says why not. "-" is standard
  * output. */
 bool save_file(const char *path, const void *data, size_t size);
-bool copy_file(const char *from, const char *to);
+
+/* The same, for its owner only. For all that can hold a program's values or code. */
+bool save_private_file(const char *path, const void *data, size_t size);
+bool copy_to_private_file(const char *from, const char *to);
 
 /* Exits if the file could not be written. For use before the work that would then be lost. */
 void check_destination(const char *path);

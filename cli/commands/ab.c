@@ -81,7 +81,7 @@ static void keep_finished_runs(const Trial *trial) {
     const char *saved_profile = option_value(trial->arguments, "profile");
     progress_end();
     if (trial->journal.path && !os_exists(saved_profile))
-        copy_file(trial->journal.path, saved_profile);
+        copy_to_private_file(trial->journal.path, saved_profile);
     discard_scratch();
     Report report = report_create(&trial->journal.profile);
     report_print(&report);
@@ -235,7 +235,7 @@ static Status compare(const Arguments *arguments) {
     journal_add(&trial.journal, ending);
 
     const char *journal = trial.journal.path;
-    bool saved = !saved_profile || (journal && copy_file(journal, saved_profile));
+    bool saved = !saved_profile || (journal && copy_to_private_file(journal, saved_profile));
     exit_if_interrupted();
     discard_scratch();
     if (trial.journal.profile.too_new)

@@ -201,8 +201,8 @@ static void save_if_culprit(const char *name, int error, void *context) {
     Bisection *bisection = context;
     size_t shader = table_get(&bisection->known_shaders, text("%.*s", HASH_LENGTH, name));
     if (!error && shader != TABLE_ABSENT && bisection->shaders.removed[shader])
-        bisection->lost_evidence |=
-            !copy_file(scratch_path(text("dumps/%s", name)), evidence_path(bisection, name));
+        bisection->lost_evidence |= !copy_to_private_file(scratch_path(text("dumps/%s", name)),
+                                                          evidence_path(bisection, name));
 }
 
 static bool save_evidence(Bisection *bisection, const char *findings) {
@@ -210,8 +210,8 @@ static bool save_evidence(Bisection *bisection, const char *findings) {
                               quoted_command(bisection->arguments),
                               describe_settings(bisection->settings), findings);
     os_visit_files(scratch_path("dumps"), save_if_culprit, bisection);
-    bool saved = save_file(evidence_path(bisection, "report.txt"), report, strlen(report));
-    saved &= copy_file(scratch_path("log"), evidence_path(bisection, "log.txt"));
+    bool saved = save_private_file(evidence_path(bisection, "report.txt"), report, strlen(report));
+    saved &= copy_to_private_file(scratch_path("log"), evidence_path(bisection, "log.txt"));
     return saved && !bisection->lost_evidence;
 }
 

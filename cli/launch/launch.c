@@ -38,7 +38,7 @@ void enable_layer(void) {
 
 void export_setting(SettingId id, const char *value) {
     if (id == SETTING_SKIP_SHADERS && value && strlen(value) > OS_MAX_VARIABLE_LENGTH) {
-        if (!save_file(scratch_path("skip_shaders"), value, strlen(value)))
+        if (!save_private_file(scratch_path("skip_shaders"), value, strlen(value)))
             exit(STATUS_FAILED);
         value = text("@%s", scratch_path("skip_shaders"));
     }

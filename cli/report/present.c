@@ -30,7 +30,7 @@ static bool save_as(const Report *report, const char *path, char *(*render)(cons
     if (!path)
         return true;
     char *content = render(report);
-    bool saved = save_file(path, content, strlen(content));
+    bool saved = save_private_file(path, content, strlen(content));
     free(content);
     return saved;
 }

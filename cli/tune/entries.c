@@ -71,7 +71,8 @@ bool save_tuning(const char *path, const TuningFile *old, const NewEntry *entrie
     }
     if (buffer.size > TUNING_MAX_BYTES)
         warn("cannot write %s: it would be larger than the layer reads", printable(path));
-    bool is_saved = buffer.size <= TUNING_MAX_BYTES && save_file(path, buffer.data, buffer.size);
+    bool is_saved =
+        buffer.size <= TUNING_MAX_BYTES && save_private_file(path, buffer.data, buffer.size);
     free(buffer.data);
     return is_saved;
 }

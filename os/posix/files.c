@@ -119,8 +119,13 @@ static bool fill_and_close(int file, OsContent content) {
                                  : write_without_signals(file, content.data, content.size));
 }
 
+static mode_t permitted(mode_t mode, bool is_private) {
+    return mode & (is_private ? 0700 : 0777);
+}
+
 static bool open_and_write(const char *path, int flags, OsContent content) {
-    return fill_and_close(open(path, O_WRONLY | O_CLOEXEC | flags, 0666), content);
+    mode_t mode = permitted(0666, content.is_private);
+    return fill_and_close(open(path, O_WRONLY | O_CLOEXEC | flags, mode), content);
 }
 
 /* From malloc, and ending in a slash. */
@@ -135,10 +140,11 @@ static bool write_and_rename(int folder, const char *path, const struct stat *ol
     char name[64];
     snprintf(name, sizeof name, ".hone-%ld-%llx.tmp", (long)gettid(),
              (unsigned long long)os_now_ns());
-    int file = openat(folder, name, O_WRONLY | O_CLOEXEC | O_CREAT | O_EXCL, 0666);
+    mode_t mode = permitted(old ? old->st_mode : 0666, content.is_private);
+    int file = openat(folder, name, O_WRONLY | O_CLOEXEC | O_CREAT | O_EXCL, mode);
     if (file >= 0 && old) {
         (void)!fchown(file, old->st_uid, old->st_gid);
-        fchmod(file, old->st_mode & 0777);
+        fchmod(file, mode);
     }
     if (fill_and_close(file, content) && renameat(folder, name, AT_FDCWD, path) == 0)
         return true;
@@ -201,16 +207,24 @@ bool os_can_write_file(const char *path) {
     return can;
 }
 
+static void shut_others_out(int file) {
+    struct stat status;
+    if (fstat(file, &status) == 0 && S_ISREG(status.st_mode) && status.st_mode & 0077)
+        fchmod(file, permitted(status.st_mode, true));
+}
+
 bool os_append(const char *path, const void *data, size_t size) {
-    if (!path)
-        return write_without_signals(STDERR_FILENO, data, size);
-    return open_and_write(path, O_CREAT | O_APPEND, (OsContent){data, size, NULL});
+    int64_t offset;
+    return path ? os_append_at(path, data, size, &offset)
+                : write_without_signals(STDERR_FILENO, data, size);
 }
 
 bool os_append_at(const char *path, const void *data, size_t size, int64_t *offset) {
-    int file = open(path, O_WRONLY | O_CLOEXEC | O_CREAT | O_APPEND, 0666);
+    int file = open(path, O_WRONLY | O_CLOEXEC | O_CREAT | O_APPEND, 0600);
     if (file < 0)
         return false;
+    if (strcmp(path, OS_STANDARD_OUTPUT) != 0)
+        shut_others_out(file);
     bool written = write_without_signals(file, data, size);
     off_t end = written ? lseek(file, 0, SEEK_CUR) : -1;
     *offset = end >= (off_t)size ? end - (off_t)size : -1;
@@ -230,8 +244,8 @@ bool os_overwrite(const char *path, int64_t offset, const void *old, const void 
     return close_after(file, written);
 }
 
-bool os_make_new_folder(const char *path) {
-    return mkdir(path, 0777) == 0;
+bool os_make_new_folder(const char *path, bool is_private) {
+    return mkdir(path, permitted(0777, is_private)) == 0;
 }
 
 size_t os_root_length(const char *path) {

@@ -115,11 +115,15 @@ static char *temporary_beside(const char *path) {
                      (unsigned long)GetCurrentThreadId(), (unsigned long long)os_now_ns());
 }
 
+static HANDLE create(const char *path, bool is_private) {
+    return is_private ? win32_open_private(path, GENERIC_WRITE, CREATE_NEW)
+                      : win32_open(path, GENERIC_WRITE, CREATE_NEW, 0);
+}
+
 static bool replace(const char *path, OsContent content) {
     char *temporary = temporary_beside(path);
     wchar_t *from = temporary ? win32_path(temporary) : NULL, *to = win32_path(path);
-    bool written = from && to &&
-                   fill_and_close(open_file(temporary, GENERIC_WRITE, CREATE_NEW), content) &&
+    bool written = from && to && fill_and_close(create(temporary, content.is_private), content) &&
                    rename_over(from, to);
     if (!written && from)
         DeleteFileW(from);
@@ -176,7 +180,9 @@ bool os_append(const char *path, const void *data, size_t size) {
 }
 
 bool os_append_at(const char *path, const void *data, size_t size, int64_t *offset) {
-    HANDLE file = open_file(path, FILE_APPEND_DATA, OPEN_ALWAYS);
+    HANDLE file = open_file(path, FILE_APPEND_DATA, OPEN_EXISTING);
+    if (!file && errno == ENOENT)
+        file = win32_open_private(path, FILE_APPEND_DATA, OPEN_ALWAYS);
     if (!file)
         return false;
     LARGE_INTEGER end;
@@ -203,9 +209,11 @@ bool os_overwrite(const char *path, int64_t offset, const void *old, const void 
     return close_after(file, written);
 }
 
-bool os_make_new_folder(const char *path) {
-    wchar_t *wide = win32_path(path);
-    bool made = wide && win32_check(CreateDirectoryW(wide, NULL));
+bool os_make_new_folder(const char *path, bool is_private) {
+    Win32Privacy storage;
+    SECURITY_ATTRIBUTES *rights = is_private ? win32_private_rights(&storage) : NULL;
+    wchar_t *wide = rights || !is_private ? win32_path(path) : NULL;
+    bool made = wide && win32_check(CreateDirectoryW(wide, rights));
     free(wide);
     return made;
 }

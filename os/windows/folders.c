@@ -20,7 +20,7 @@ char *os_make_temporary_folder(void) {
     char *path = parent ? os_format("%shone-%lu-%llx", parent, (unsigned long)os_process_id(),
                                     (unsigned long long)os_now_ns())
                         : NULL;
-    char *real = path && os_make_new_folder(path) ? os_real_path(path) : NULL;
+    char *real = path && os_make_new_folder(path, true) ? os_real_path(path) : NULL;
     free(parent);
     free(path);
     return real;

@@ -142,29 +142,65 @@ char *win32_take_path(wchar_t *path) {
     return utf8;
 }
 
-HANDLE win32_open(const char *path, DWORD access, DWORD disposition, DWORD flags) {
+static HANDLE open_with_rights(const char *path, DWORD access, DWORD disposition, DWORD flags,
+                               SECURITY_ATTRIBUTES *rights) {
     wchar_t *wide = win32_path(path);
     if (!wide)
         return NULL;
-    HANDLE file = CreateFileW(wide, access, WIN32_SHARE_ALL, NULL, disposition, flags, NULL);
+    HANDLE file = CreateFileW(wide, access, WIN32_SHARE_ALL, rights, disposition, flags, NULL);
     bool is_open = win32_check(file != INVALID_HANDLE_VALUE);
     free(wide);
     return is_open ? file : NULL;
 }
 
-bool win32_is_elevated(void) {
+HANDLE win32_open(const char *path, DWORD access, DWORD disposition, DWORD flags) {
+    return open_with_rights(path, access, disposition, flags, NULL);
+}
+
+HANDLE win32_open_private(const char *path, DWORD access, DWORD disposition) {
+    Win32Privacy storage;
+    SECURITY_ATTRIBUTES *rights = win32_private_rights(&storage);
+    return rights ? open_with_rights(path, access, disposition, 0, rights) : NULL;
+}
+
+/* An answer is one of the TOKEN_ structs that start with a SID_AND_ATTRIBUTES. */
+typedef struct TokenAnswer {
+    SID_AND_ATTRIBUTES identity;
+    char room[SECURITY_MAX_SID_SIZE];
+} TokenAnswer;
+
+static bool ask_token(TOKEN_INFORMATION_CLASS question, TokenAnswer *answer) {
     HANDLE token;
-    if (!OpenProcessToken(GetCurrentProcess(), TOKEN_QUERY, &token))
+    if (!win32_check(OpenProcessToken(GetCurrentProcess(), TOKEN_QUERY, &token)))
         return false;
-    struct {
-        TOKEN_MANDATORY_LABEL label;
-        char room[SECURITY_MAX_SID_SIZE];
-    } answer;
     DWORD size;
-    bool is_known = GetTokenInformation(token, TokenIntegrityLevel, &answer, sizeof answer, &size);
+    bool is_known =
+        win32_check(GetTokenInformation(token, question, answer, sizeof *answer, &size));
     CloseHandle(token);
-    return is_known &&
-           *GetSidSubAuthority(answer.label.Label.Sid, 0) > SECURITY_MANDATORY_MEDIUM_RID;
+    return is_known;
+}
+
+SECURITY_ATTRIBUTES *win32_private_rights(Win32Privacy *storage) {
+    TokenAnswer user;
+    ACL *list = (ACL *)storage->list;
+    SECURITY_DESCRIPTOR *descriptor = &storage->descriptor;
+    storage->attributes = (SECURITY_ATTRIBUTES){sizeof storage->attributes, descriptor, FALSE};
+    bool is_made =
+        ask_token(TokenUser, &user) &&
+        win32_check(InitializeAcl(list, sizeof storage->list, ACL_REVISION) &&
+                    AddAccessAllowedAceEx(list, ACL_REVISION,
+                                          OBJECT_INHERIT_ACE | CONTAINER_INHERIT_ACE,
+                                          FILE_ALL_ACCESS, user.identity.Sid) &&
+                    InitializeSecurityDescriptor(descriptor, SECURITY_DESCRIPTOR_REVISION) &&
+                    SetSecurityDescriptorDacl(descriptor, TRUE, list, FALSE) &&
+                    SetSecurityDescriptorControl(descriptor, SE_DACL_PROTECTED, SE_DACL_PROTECTED));
+    return is_made ? &storage->attributes : NULL;
+}
+
+bool win32_is_elevated(void) {
+    TokenAnswer level;
+    return ask_token(TokenIntegrityLevel, &level) &&
+           *GetSidSubAuthority(level.identity.Sid, 0) > SECURITY_MANDATORY_MEDIUM_RID;
 }
 
 void win32_visit_registered(HKEY hive, const wchar_t *key, REGSAM view, Win32PathVisitor *visit,

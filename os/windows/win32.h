@@ -25,8 +25,17 @@ char *win32_take_path(wchar_t *path);
 typedef DWORD Win32Query(const void *subject, wchar_t *buffer, DWORD size);
 wchar_t *win32_ask(Win32Query *query, const void *subject);
 
-/* CreateFile, or NULL with the cause in errno. */
+/* CreateFile, or NULL with the cause in errno. With the second, a new file is this user's only. */
 HANDLE win32_open(const char *path, DWORD access, DWORD disposition, DWORD flags);
+HANDLE win32_open_private(const char *path, DWORD access, DWORD disposition);
+
+/* Rights that admit this user and no other. The result points into `storage`; NULL on failure. */
+typedef struct Win32Privacy {
+    SECURITY_ATTRIBUTES attributes;
+    SECURITY_DESCRIPTOR descriptor;
+    DWORD list[(sizeof(ACL) + sizeof(ACCESS_ALLOWED_ACE) + SECURITY_MAX_SID_SIZE) / sizeof(DWORD)];
+} Win32Privacy;
+SECURITY_ATTRIBUTES *win32_private_rights(Win32Privacy *storage);
 
 /* Each returns whether there was no error, and sets errno if there was. */
 bool win32_check(BOOL succeeded);

@@ -264,4 +264,12 @@ test_interruption_while_reporting() {
   [[ $status == 143 && -z $(ls tmp) ]]
 }
 
+test_results_are_for_their_owner_only() {
+  umask 022
+  touch old.json
+  exits 0 "$HONE" ab --runs 1 --json old.json --html page --profile runs -- "$program" \
+    'stat -c %a "$TMPDIR"/* "$MESA_SHADER_CACHE_DIR" >>folders'
+  [[ $(stat -c %a old.json page runs | sort -u) == 600 && $(sort -u folders) == 700 ]]
+}
+
 run_tests "$@"

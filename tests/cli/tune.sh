@@ -30,6 +30,7 @@ test_a_whole_tuning() {
   has candidates '^  when 0.2\+0=20 0.2\+4=12 0.2\+8=3 0.2\+12=0$'
   (($(wc -l <runs) <= 13))
   cmp -n "$(wc -c <before.txt)" before.txt file.txt
+  [[ $(stat -c %a candidates) == 600 ]]
 
   # The guards hold for one sample and not for the other, which has the same shader.
   mkdir -p home/.local/share/hone/tuning

@@ -8,6 +8,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 enum {
     FLOAT_ONE = 0x3F800000
@@ -102,6 +103,19 @@ TEST(only_a_clear_gain_that_repays_its_compiling_is_kept) {
     assert_int_equal(fate_of(9, 0, 0, 0), FATE_NOT_MEASURED);
 }
 
+TEST(a_file_that_is_written_again_is_for_its_owner_only) {
+    write_text("file", TUNING_FIRST_LINE "\n");
+    assert_int_equal(chmod("file", 0664), 0);
+    assert_true(save_tuning("file", &(TuningFile){0}, NULL, 0));
+    assert_true(save_tuning("folder/file", &(TuningFile){0}, NULL, 0));
+    const char *const paths[] = {"file", "folder", "folder/file"};
+    for (size_t i = 0; i < COUNT_OF(paths); i++) {
+        struct stat status;
+        assert_int_equal(stat(paths[i], &status), 0);
+        assert_int_equal(status.st_mode & 0677, 0600);
+    }
+}
+
 TEST(a_second_run_replaces_its_own_entries_and_keeps_all_else) {
     write_text("file", "hone-tuning 1\n"
                        "device A\n"
@@ -138,6 +152,7 @@ int main(void) {
         cmocka_unit_test(addresses_stay_out_and_a_float_of_one_is_tried_apart),
         cmocka_unit_test(earlier_guards_are_kept_once),
         cmocka_unit_test(only_a_clear_gain_that_repays_its_compiling_is_kept),
+        SANDBOXED(a_file_that_is_written_again_is_for_its_owner_only),
         SANDBOXED(a_second_run_replaces_its_own_entries_and_keeps_all_else),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

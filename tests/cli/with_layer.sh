@@ -100,6 +100,7 @@ test_bisect() {
   has out 'hone_optimizer.passes = \+lower-math,-lower-math$'
   cmp "hone-bisect/$hash.in.spv" "$SAMPLE_SHADERS/lower_math.comp.spv"
   [[ $(cd hone-bisect && echo *) == "$hash.in.spv $hash.out.spv log.txt report.txt" ]]
+  [[ -z $(find hone-bisect -perm /077) ]]
   exits 0 "$HONE" run --passes +lower-math --skip-shaders "$hash" -- "${check[@]}"
 }
 
@@ -124,6 +125,16 @@ test_bisect_without_a_culprit() {
   exits 1 "$HONE" bisect -- sh -c '[ "$VK_HONE_OPTIMIZER_LEVEL" = off ]'
   has err 'never saw a shader'
   [[ ! -e hone-bisect ]]
+}
+
+test_logs_and_profiles_are_for_their_owner_only() {
+  umask 022
+  touch old.jsonl
+  exits 0 "$HONE" run --log summary --log-file log --profile old.jsonl -- \
+    "$SAMPLE" --plain --rounds 1 shifts
+  [[ $(stat -c %a log old.jsonl | sort -u) == 600 ]]
+  exits 0 "$HONE" run --log summary --log-file stdout -- "$SAMPLE" --plain --rounds 1 shifts
+  [[ $(stat -c %a out) == 644 ]]
 }
 
 run_tests "$@"
