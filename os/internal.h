@@ -21,8 +21,4 @@ bool os_make_new_folder(const char *path, bool is_private);
 /* How much of a path names a root, which cannot be made. */
 size_t os_root_length(const char *path);
 
-/* Calls `add` with the name of each entry but "." and "..". It sets errno if it returns false. */
-typedef bool OsEntryAdder(const char *name, void *context);
-bool os_list_folder(const char *folder, OsEntryAdder *add, void *context);
-
 #endif

@@ -36,7 +36,8 @@ typedef struct OsOutcome {
 /* Runs a program to its end, or stops it at an interruption. Leaves interruptions deferred. */
 bool os_run(const OsJob *job, OsOutcome *outcome);
 
-/* While deferred, Ctrl-C and its like do not end this process, so that it can tidy up first. */
+/* While deferred, Ctrl-C, its like and a closed pipe do not end this process, so that it can tidy
+ * up first. */
 void os_defer_interruptions(bool defer);
 
 /* The deferred signal with which the user asked this process to end, or 0. */
@@ -44,11 +45,20 @@ int os_interruption(void);
 
 bool os_error_stream_is_terminal(void);
 
-/* A new private folder's path, from malloc. */
+/* A new private folder's path, from malloc. There is one at a time, which the second call removes.
+ * On Linux it also goes if this process is killed or crashes. */
 char *os_make_temporary_folder(void);
+void os_remove_temporary_folder(const char *path);
+
+/* Makes `link` another name of the file `target`, or on Windows a copy. */
+bool os_link_file(const char *target, const char *link);
 
 /* Removes a file, or a folder with all in it. Links are not followed. */
 bool os_remove_tree(const char *path);
+
+/* Calls `add` with the name of each entry but "." and "..". It sets errno if it returns false. */
+typedef bool OsEntryAdder(const char *name, void *context);
+bool os_list_folder(const char *folder, OsEntryAdder *add, void *context);
 
 /* Calls `visit` for each file at any depth, in order of name, with its path relative to `folder`.
  * Links are followed. What cannot be read is visited with its errno, and a link back to a folder

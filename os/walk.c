@@ -1,5 +1,4 @@
 #include "os/files.h"
-#include "os/internal.h"
 #include "os/process.h"
 #include "os/system.h"
 

@@ -142,3 +142,15 @@ int text_character_length(const char *string) {
     bool is_surrogate = code >= 0xd800 && code <= 0xdfff;
     return code >= smallest[length] && code <= 0x10ffff && !is_surrogate ? length : 0;
 }
+
+void text_hide_controls(char *string) {
+    for (char *at = string; *at;) {
+        unsigned char first = (unsigned char)at[0];
+        int length = text_character_length(at);
+        unsigned char code = length == 2 && first == 0xc2 ? (unsigned char)at[1] : first;
+        length += !length;
+        if (code < ' ' || (code >= 0x7f && code < 0xa0))
+            memset(at, '?', (size_t)length);
+        at += length;
+    }
+}

@@ -50,4 +50,8 @@ bool text_resembles(Text text, const char *string); /* but for one slip of the f
  * could tell only by the host's locale, or by loading converters into the host. */
 int text_character_length(const char *string);
 
+/* Puts '?' for each control character, which could command a terminal. Those from 0x80 to 0x9f
+ * count both in UTF-8 and as stray bytes. */
+void text_hide_controls(char *string);
+
 #endif

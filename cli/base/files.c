@@ -36,22 +36,39 @@ void check_destination(const char *path) {
 
 static char *scratch_root;
 
-void discard_scratch(void) {
+static void remove_scratch(void) {
     if (scratch_root)
-        os_remove_tree(scratch_root);
+        os_remove_temporary_folder(scratch_root);
     free(scratch_root);
     scratch_root = NULL;
+}
+
+void discard_scratch(void) {
+    remove_scratch();
     os_defer_interruptions(false);
 }
 
-const char *scratch_path(const char *name) {
+const char *scratch_root_folder(void) {
     if (!scratch_root) {
         scratch_root = os_make_temporary_folder();
         if (!scratch_root)
             fail(STATUS_FAILED, "cannot make a temporary folder: %s", os_error_text(errno));
-        atexit(discard_scratch);
+        atexit(remove_scratch);
     }
-    return text("%s/%s", scratch_root, name);
+    return scratch_root;
+}
+
+const char *scratch_path(const char *name) {
+    return text("%s/%s", scratch_root_folder(), name);
+}
+
+void check_scratch_has_room(void) {
+    static const char filling[16 << 10];
+    const char *path = scratch_path("room");
+    if (!os_write_file(path, filling, sizeof filling))
+        fail(STATUS_FAILED, "cannot write in the temporary folder %s: %s; TMPDIR names another",
+             scratch_root, os_error_text(errno));
+    os_remove_tree(path);
 }
 
 const char *scratch_folder(const char *name, bool keep_content) {

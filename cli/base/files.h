@@ -15,8 +15,12 @@ bool copy_to_private_file(const char *from, const char *to);
 /* Exits if the file could not be written. For use before the work that would then be lost. */
 void check_destination(const char *path);
 
-/* A path in a private folder that is removed when the process exits. */
+/* A private folder that is removed when the process exits, and a path in it. */
+const char *scratch_root_folder(void);
 const char *scratch_path(const char *name);
+
+/* Exits if that folder is full, which the layer and the program could not tell the command. */
+void check_scratch_has_room(void);
 
 /* A private folder, which is emptied first unless its content is to be kept. */
 const char *scratch_folder(const char *name, bool keep_content);

@@ -13,12 +13,28 @@
 static const char erase_line[] = "\r\033[K";
 static bool progress_is_showing;
 
+/* A message may quote a program's words or a file's name, so only its line breaks stay. */
+static void print_lines_safely(char *message) {
+    for (char *end; (end = strchr(message, '\n')); message = end + 1) {
+        *end = 0;
+        text_hide_controls(message);
+        fprintf(stderr, "%s\n", message);
+    }
+    text_hide_controls(message);
+    fputs(message, stderr);
+}
+
 static void print_line(const char *format, va_list arguments, const char *end) {
+    char *message = os_vformat(format, arguments);
     fflush(stdout);
     progress_end();
     fputs("hone: ", stderr);
-    vfprintf(stderr, format, arguments);
+    if (message)
+        print_lines_safely(message);
+    else
+        fputs("out of memory", stderr);
     fputs(end, stderr);
+    free(message);
 }
 
 void warn(const char *format, ...) {
@@ -100,12 +116,7 @@ void buffer_add_item(Buffer *list, const char *item) {
 
 const char *printable(const char *name) {
     char *copy = text("%s", name);
-    for (unsigned char *byte = (unsigned char *)copy; *byte; byte++) {
-        if (byte[0] == 0xc2 && byte[1] >= 0x80 && byte[1] < 0xa0) /* U+0080 to U+009F */
-            byte[0] = byte[1] = '?';
-        else if (*byte < ' ' || *byte == 0x7f)
-            *byte = '?';
-    }
+    text_hide_controls(copy);
     return copy;
 }
 

@@ -154,6 +154,8 @@ static bool warm_up(Trial *trial) {
         take_untimed_turn(trial, side, "warm-up");
         if (!status_of(&trial->turns[side]) && os_exists(trial->turns[side].profile))
             continue;
+        if (!os_exists(trial->turns[side].profile))
+            check_layer_reached_scratch();
         if (!status_of(&trial->turns[side]))
             show_program_errors();
         for (Side taken = SIDE_A; taken <= side; taken++)

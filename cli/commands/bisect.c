@@ -142,8 +142,10 @@ static void find_shaders(Bisection *bisection) {
     while (survey(bisection))
         if (search_lineup(bisection, &bisection->shaders))
             return;
-    if (!bisection->shaders.count)
+    if (!bisection->shaders.count) {
+        check_layer_reached_scratch();
         fail(STATUS_FAILED, "the layer never saw a shader; try `hone doctor`");
+    }
     fail(STATUS_FAILED, "the check fails even with every shader skipped; is it repeatable?");
 }
 
@@ -236,7 +238,7 @@ static Status bisect(const Arguments *arguments) {
     discard_scratch();
     fputs(findings, stdout);
     if (saved)
-        printf("\nSaved for a bug report in %s\n", bisection.evidence_folder);
+        printf("\nSaved for a bug report in %s\n", printable(bisection.evidence_folder));
     return saved ? STATUS_DONE : STATUS_FAILED;
 }
 

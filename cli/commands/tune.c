@@ -112,8 +112,11 @@ static void observe(Tuning *t) {
     os_set_environment(STUDY_OBSERVES_VARIABLE, NULL);
     t->observed_output = run.output;
     read_observations(&t->subjects, run.folder);
-    if (!t->subjects.device_count)
+    if (!t->subjects.device_count) {
+        check_layer_reached_scratch();
+        show_program_errors();
         fail(STATUS_FAILED, "the layer never saw a device; try `hone doctor`");
+    }
     if (t->subjects.obstacle)
         warn("some shaders could not be observed: %s", t->subjects.obstacle);
     choose_all_candidates(t);

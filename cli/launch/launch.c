@@ -138,24 +138,71 @@ OsOutcome run_program(const Arguments *arguments) {
 OsOutcome run_program_within(const Arguments *arguments, uint64_t time_limit_ns) {
     OsJob job = {arguments->operands, scratch_path(OUTPUT_FILE), scratch_path(ERROR_FILE),
                  time_limit_ns};
+    os_set_environment(WITNESS_VARIABLE, job.error_path);
     OsOutcome outcome;
-    if (!os_run(&job, &outcome))
-        fail(STATUS_FAILED, "cannot run %s: %s", job.arguments[0], os_error_text(errno));
+    bool has_run = os_run(&job, &outcome);
+    int error = errno;
+    check_scratch_has_room();
+    if (!has_run)
+        fail(STATUS_FAILED, "cannot run %s: %s", job.arguments[0], os_error_text(error));
     return outcome;
+}
+
+/* From malloc, with a line break for each zero byte. Its data is NULL if it cannot be read. */
+static OsBytes read_program_text(const char *file) {
+    OsBytes bytes;
+    os_read_file(scratch_path(file), (size_t)1 << 28, &bytes);
+    for (size_t i = 0; i < bytes.size; i++)
+        if (!bytes.data[i])
+            bytes.data[i] = '\n';
+    return bytes;
+}
+
+static bool program_wrote(const char *file, const char *words) {
+    char *content = read_program_text(file).data;
+    bool is_found = content && strstr(content, words);
+    free(content);
+    return is_found;
+}
+
+void check_layer_reached_scratch(void) {
+    if (program_wrote(ERROR_FILE, WITNESS_WARNING) || program_wrote(OUTPUT_FILE, WITNESS_WARNING))
+        fail(STATUS_FAILED,
+             "the layer ran, but in a sandbox or as a user that cannot write to %s; set TMPDIR to "
+             "a folder that the program can write to under the same name",
+             scratch_root_folder());
+}
+
+/* Colours, cursor movements and window titles: ESC [ to a letter, or ESC ] to a bell or ESC \. */
+static char *without_escape_codes(char *line) {
+    char *kept = line;
+    for (const char *at = line; *at;) {
+        if (at[0] == '\033' && at[1] == '[') {
+            at += 2 + strspn(at + 2, "0123456789:;<=>? ");
+            at += *at != 0;
+        } else if (at[0] == '\033' && at[1] == ']') {
+            at += 2 + strcspn(at + 2, "\a\033");
+            at += at[0] == '\033' && at[1] == '\\' ? 2 : *at == '\a';
+        } else {
+            *kept++ = *at++;
+        }
+    }
+    *kept = 0;
+    return line;
 }
 
 static void show_end_of(const char *file, const char *heading) {
     enum {
         MOST_SHOWN = 2000
     };
-    OsBytes bytes;
-    if (!os_read_file(scratch_path(file), (size_t)1 << 28, &bytes))
+    OsBytes bytes = read_program_text(file);
+    if (!bytes.data)
         return;
     if (bytes.size)
         warn("%s", heading);
     char *end = bytes.data + (bytes.size > MOST_SHOWN ? bytes.size - MOST_SHOWN : 0);
     for (char *line = strtok(as_utf8(end), "\r\n"); line; line = strtok(NULL, "\r\n"))
-        fprintf(stderr, "%s\n", printable(line));
+        fprintf(stderr, "%s\n", printable(without_escape_codes(line)));
     free(bytes.data);
 }
 

@@ -41,6 +41,9 @@ void export_baseline(const Settings *chosen, bool baseline);
 OsOutcome run_program(const Arguments *arguments);
 OsOutcome run_program_within(const Arguments *arguments, uint64_t time_limit_ns); /* 0 for none */
 
+/* For a run that left no trace of the layer. Exits if the layer ran, but could not leave one. */
+void check_layer_reached_scratch(void);
+
 /* Shows the end of what the last program wrote to its standard output and error. */
 void show_program_errors(void);
 

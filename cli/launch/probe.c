@@ -91,11 +91,13 @@ Probe probe_loader(void) {
         probe.failure = "cannot load the Vulkan loader, " OS_VULKAN_LOADER;
         return probe;
     }
+    check_scratch_has_room();
     const char *dumps = scratch_path("dumps");
     os_remove_tree(dumps);
     export_setting(SETTING_DUMP_DIR, dumps);
     export_setting(SETTING_LOG_FILE, scratch_path("log"));
     export_setting(SETTING_PROFILE, scratch_path("profile"));
+    export_setting(SETTING_CACHE_DIR, "off");
     export_setting(SETTING_SKIP_APPS, "");
     export_setting(SETTING_ONLY_APPS, "");
     describe_loader(&probe);

@@ -146,7 +146,8 @@ static void check_layer(Checks *checks, const Profile *profile) {
     checks->layer_ran = with_layer > 0;
     if (!checks->layer_ran)
         reject(checks, "The layer never ran: the program made no Vulkan instance, is left out by "
-                       "skip_apps or only_apps, or could not load the layer. Try `hone doctor`.");
+                       "skip_apps or only_apps, or could not load the layer, as in a sandbox that "
+                       "hides it. Try `hone doctor`.");
     else if (with_layer < profile->run_count)
         reject(checks,
                text("The layer ran in only %zu of %zu runs.", with_layer, profile->run_count));

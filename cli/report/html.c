@@ -12,12 +12,9 @@ enum {
     MOST_SKIP_BYTES = 1 << 18
 };
 
-/* In JSON a '<' stands only inside a string. Escaped, it cannot end the script element. */
 static void add_json(Buffer *html, const cJSON *item) {
-    static const char escape[] = "\\u003c";
-    char *json = as_utf8(allocated(cJSON_PrintUnformatted(item)));
-    for (const char *at = json; *at; at++)
-        buffer_add(html, *at == '<' ? escape : at, *at == '<' ? strlen(escape) : 1);
+    char *json = escaped_json(cJSON_PrintUnformatted(item));
+    buffer_add(html, json, strlen(json));
     free(json);
 }
 

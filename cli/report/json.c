@@ -3,6 +3,8 @@
 
 #include <hone.h>
 #include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
 
 enum {
     REPORT_FORMAT = 1
@@ -106,12 +108,29 @@ cJSON *report_totals_json(const Report *report) {
     return root;
 }
 
+/* In JSON these stand only inside a string. cJSON escapes the other control characters. */
+char *escaped_json(char *printed) {
+    Buffer json = {0};
+    for (const char *at = as_utf8(allocated(printed)); *at; at++) {
+        bool is_control = (unsigned char)at[0] == 0xc2 && (unsigned char)at[1] < 0xa0;
+        at += is_control;
+        char escape[sizeof "\\u0000"];
+        if (is_control || *at == '<' || *at == 0x7f)
+            buffer_add(&json, escape,
+                       (size_t)snprintf(escape, sizeof escape, "\\u%04x", (unsigned char)*at));
+        else
+            buffer_add(&json, at, 1);
+    }
+    free(printed);
+    return json.data;
+}
+
 char *report_json(const Report *report) {
     cJSON *root = report_totals_json(report);
     cJSON *pipelines = cJSON_AddArrayToObject(root, "pipelines");
     for (size_t i = 0; i < report->row_count; i++)
         cJSON_AddItemToArray(pipelines, report_row_json(&report->rows[i]));
-    char *json = as_utf8(allocated(cJSON_Print(root)));
+    char *json = escaped_json(cJSON_Print(root));
     cJSON_Delete(root);
     return json;
 }

@@ -13,6 +13,9 @@ void report_print(const Report *report);
 char *report_json(const Report *report);
 char *report_html(const Report *report);
 
+/* From malloc, and safe on a terminal and in a script element. Takes what cJSON printed. */
+char *escaped_json(char *printed);
+
 /* The parts of the JSON report: all but `pipelines`, and one item of that. */
 cJSON *report_totals_json(const Report *report);
 cJSON *report_row_json(const ReportRow *row);

@@ -52,7 +52,7 @@ void os_become(char *const *arguments) {
 
 /* Leaves out what this process was told to ignore, as under nohup. */
 static sigset_t awaited_signals(void) {
-    static const int interruptions[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT};
+    static const int interruptions[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGPIPE};
     sigset_t signals;
     sigemptyset(&signals);
     sigaddset(&signals, SIGCHLD);
@@ -68,7 +68,7 @@ static sigset_t awaited_signals(void) {
 static bool await_signal(long nanoseconds) {
     sigset_t signals = awaited_signals();
     int received = sigtimedwait(&signals, NULL, &(struct timespec){0, nanoseconds});
-    if (received > 0 && received != SIGCHLD)
+    if (received > 0 && received != SIGCHLD && !interruption)
         interruption = received;
     return received > 0;
 }

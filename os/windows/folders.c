@@ -14,7 +14,6 @@ static DWORD ask_temporary_folder(const void *unused, wchar_t *buffer, DWORD siz
     return GetTempPathW(size, buffer);
 }
 
-/* The folder is the user's own, so a new name is all that it takes. */
 char *os_make_temporary_folder(void) {
     char *parent = win32_take_path(win32_ask(ask_temporary_folder, NULL));
     char *path = parent ? os_format("%shone-%lu-%llx", parent, (unsigned long)os_process_id(),
@@ -24,6 +23,15 @@ char *os_make_temporary_folder(void) {
     free(parent);
     free(path);
     return real;
+}
+
+void os_remove_temporary_folder(const char *path) {
+    os_remove_tree(path);
+}
+
+/* A link would take a privilege. */
+bool os_link_file(const char *target, const char *link) {
+    return os_copy_to_private_file(target, link);
 }
 
 static bool add_entry(const wchar_t *name, OsEntryAdder *add, void *context) {

@@ -272,4 +272,50 @@ test_results_are_for_their_owner_only() {
   [[ $(stat -c %a old.json page runs | sort -u) == 600 && $(sort -u folders) == 700 ]]
 }
 
+# The reader of the pipe is gone before the signal comes, as when Ctrl-C ends both.
+test_interruption_with_the_output_piped() {
+  local status=0
+  "$HONE" ab -- "$program" 'until [[ -e closed ]]; do sleep 0.01; done
+    kill -TERM $PPID; exec sleep 60' 2>&1 | { head -n 1 >out && exec <&- && touch closed; } ||
+    status=$?
+  [[ $status == 143 && -z $(ls tmp) ]]
+}
+
+test_a_closed_pipe_ends_the_runs() {
+  "$HONE" ab -- "$program" 'echo >>runs; until [[ -e closed ]]; do sleep 0.01; done' 2>&1 |
+    { head -n 1 >out && exec <&- && touch closed; } || true
+  [[ $(wc -l <runs) -le 2 && -z $(ls tmp) ]]
+}
+
+# The pipe stays open until the folder has been removed.
+test_a_kill_leaves_no_folder() {
+  "$HONE" ab -- "$program" 'ls "$TMPDIR" >seen; kill -KILL $PPID' 2>&1 | cat >out || true
+  [[ -s seen && -z $(ls tmp) ]]
+}
+
+test_the_temporary_folder_is_in_the_cache_folder() {
+  TMPDIR=/tmp exits 0 env -u XDG_CACHE_HOME "$HONE" ab --runs 1 -- "$program" \
+    '[[ $VK_HONE_OPTIMIZER_PROFILE -ef $(echo ~/.cache/hone-*)/${VK_HONE_OPTIMIZER_PROFILE##*/} ]]'
+  [[ -z $(ls home/.cache) ]]
+}
+
+test_escape_codes_stay_off_the_terminal() {
+  local codes=$'\e[31mred\e[0m \e]0;title\a\x9b2J \xc2\x9b2J \ec é' arguments
+  exits 1 "$HONE" ab -- "$program" "echo '$codes'; exit 1"
+  has err '^red \?2J \?\?2J \?c é$'
+  cat out err >all
+  for arguments in ab tune bisect run; do
+    exits 1 "$HONE" $arguments -- "$codes"
+    cat out err >>all
+  done
+  exits 1 "$HONE" ab --compare "$codes" -- "$program"
+  cat out err >>all
+  for arguments in --json=- --html=- --json=file; do
+    exits 0 "$HONE" ab --runs 1 $arguments -- "$program" \
+      "pipeline 3 '\\u001b[2J\\u009b2J' 00000000000000cc 10 # $codes"
+    cat out err >>all
+  done
+  ! LC_ALL=C grep -n $'[\e\a\x9b]' all || fail "these lines have control characters"
+}
+
 run_tests "$@"

@@ -137,4 +137,46 @@ test_logs_and_profiles_are_for_their_owner_only() {
   [[ $(stat -c %a out) == 644 ]]
 }
 
+# Sets `sandbox`, which runs a command with a /tmp of its own, but with this build and these folders.
+use_sandbox() {
+  needs bwrap
+  sandbox=(bwrap --dev-bind / / --tmpfs /tmp --chdir /)
+  local folder
+  for folder in "${HONE%/bin/hone}" "$@"; do sandbox+=(--bind "$folder" "$folder"); done
+  "${sandbox[@]}" true || skip "this system allows no sandbox"
+  unset TMPDIR XDG_CACHE_HOME
+}
+
+test_through_a_sandbox() {
+  use_sandbox "$HOME"
+  local sample=("${sandbox[@]}" "$SAMPLE" --plain --rounds 1 shifts)
+  exits 0 "$HONE" ab --runs 1 --cache cold --json ab.json -- "${sample[@]}"
+  json_is ab.json '[.layer_ran, .row_count]' '[true,1]'
+  exits 0 "$HONE" tune -- "${sample[@]}"
+  has out '^1 shader'
+  exits 0 "$HONE" bisect --level off --passes shifts,ssa -- sh -c \
+    '! HONE_LOG=shaders "$@" 2>&1 | grep "shader .* rewritten"' - "${sample[@]}"
+  has out '^Shader: '
+}
+
+test_a_sandbox_that_hides_the_folder_is_named() {
+  use_sandbox
+  local sample=("${sandbox[@]}" --tmpfs "$HOME" "$SAMPLE" --plain --rounds 1 shifts) command
+  for command in ab tune; do
+    exits 1 "$HONE" $command -- "${sample[@]}"
+    has err 'the layer ran, but in a sandbox .*/.cache/hone-.*TMPDIR'
+  done
+  exits 1 "$HONE" bisect -- sh -c '"$@"; [ "$VK_HONE_OPTIMIZER_LEVEL" = off ]' - "${sample[@]}"
+  has err 'the layer ran, but in a sandbox'
+}
+
+test_a_full_temporary_folder_is_named() {
+  use_sandbox "$PWD"
+  local small=("${sandbox[@]}" --size 65536 --tmpfs "$PWD/tmp" --setenv TMPDIR "$PWD/tmp") command
+  for command in ab tune bisect; do
+    exits 1 "${small[@]}" "$HONE" $command -- sh -c 'cat /dev/zero >"$TMPDIR/filling"; true'
+    has err 'temporary folder .*: No space left on device'
+  done
+}
+
 run_tests "$@"
