@@ -25,11 +25,10 @@ void line_add(Line *line, const char *format, ...) {
     va_end(arguments);
 }
 
-/* Names come from the application, and must not start lines of their own. */
+/* Names come from the application, and must not start lines or command a terminal. */
 static bool write_line(const char *file, Line *line) {
-    for (size_t i = 0; i < line->length; i++)
-        if ((unsigned char)line->text[i] < ' ')
-            line->text[i] = '?';
+    line->text[line->length] = 0;
+    text_hide_controls(line->text);
     line->text[line->length] = '\n';
     return os_append(file, line->text, line->length + 1);
 }

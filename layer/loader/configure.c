@@ -96,10 +96,17 @@ static void log_start(const Instance *instance) {
              os_executable_name(), line.text);
 }
 
+static void check_command_is_in_reach(void) {
+    const char *witness = os_environment(WITNESS_VARIABLE);
+    if (witness && !(os_exists(witness) && os_can_write_file(witness)))
+        log_warning(&(Log){0}, WITNESS_WARNING);
+}
+
 void instance_configure(Instance *instance, const VkInstanceCreateInfo *info) {
     /* The loader obeys the variable only when it loads the layer implicitly. */
     if (os_environment("HONE_DISABLE"))
         return;
+    check_command_is_in_reach();
     Settings *settings = &instance->settings;
     read_application_settings(settings, info->pNext);
     settings_load(settings);
