@@ -1,5 +1,6 @@
 /* hone ab */
 #include "cli/launch/caches.h"
+#include "cli/launch/databases.h"
 #include "cli/launch/launch.h"
 #include "cli/launch/output.h"
 #include "cli/report/journal.h"
@@ -9,8 +10,31 @@
 
 enum {
     DEFAULT_RUNS = 10,
-    MOST_RUNS = 10000
+    MOST_RUNS = 10000,
+    MOST_RECHECKS = 10
 };
+
+/* A later launch finds the caches as its side's first launch left them. */
+typedef enum Launch {
+    LAUNCH_FIRST,
+    LAUNCH_LATER,
+    LAUNCH_COUNT
+} Launch;
+
+typedef struct CacheMode {
+    const char *name;
+    size_t launch_count;
+    bool keeps_databases;
+    bool is_kept;      /* from one pair of runs to the next */
+    bool is_prefilled; /* by a run without Hone */
+} CacheMode;
+
+/* The first is the default. */
+static const CacheMode cache_modes[] = {
+    {"everyday", .launch_count = 2, .keeps_databases = true},
+    {"cold", .launch_count = 1},
+    {"warm", .launch_count = 1, .keeps_databases = true, .is_kept = true},
+    {"precompiled", .launch_count = 2, .keeps_databases = true, .is_prefilled = true}};
 
 static const char default_checked_frames[] = "1,10,100,1000";
 
@@ -25,11 +49,14 @@ typedef struct Trial {
     const Arguments *arguments;
     const Settings *settings; /* side B's */
     size_t runs;              /* at most */
-    bool stops_early, warm_cache;
+    const CacheMode *cache;
+    Databases databases;
+    const char *prefilled_cache; /* once it has been made */
+    bool stops_early;
     double budget_ns; /* infinite if there is none */
 
     Journal journal;
-    Turn turns[SIDE_COUNT];
+    Turn turns[LAUNCH_COUNT][SIDE_COUNT];
     uint64_t start_ns;
     size_t turns_taken;
     bool has_shown_errors;
@@ -37,9 +64,13 @@ typedef struct Trial {
 
 static void record_comparison(Trial *trial) {
     cJSON *record = journal_begin("comparison");
-    cJSON_AddNumberToObject(record, "format", PROFILE_FORMAT);
+    bool has_later = trial->cache->launch_count > 1;
+    cJSON_AddNumberToObject(record, "format",
+                            has_later ? FORMAT_WITH_LATER_LAUNCHES : PROFILE_FORMAT);
     cJSON_AddStringToObject(record, "command", quoted_command(trial->arguments));
-    cJSON_AddStringToObject(record, "cache", trial->warm_cache ? "warm" : "cold");
+    cJSON_AddStringToObject(record, "cache", trial->cache->name);
+    cJSON_AddBoolToObject(record, "later_launches", has_later);
+    cJSON_AddNumberToObject(record, "databases", (double)trial->databases.named_count);
     cJSON_AddStringToObject(record, "settings", describe_settings(trial->settings));
     cJSON_AddStringToObject(record, "skip_shaders",
                             settings_text(trial->settings, SETTING_SKIP_SHADERS));
@@ -53,9 +84,11 @@ static int status_of(const Turn *turn) {
     return turn->outcome.timed_out ? 0 : turn->outcome.status;
 }
 
-static void record_run(Trial *trial, Side side) {
-    const Turn *turn = &trial->turns[side];
-    cJSON *record = journal_begin_on_side("run", side);
+static void record_outcome(Trial *trial, const char *type, Launch launch, Side side) {
+    const Turn *turn = &trial->turns[launch][side];
+    cJSON *record = journal_begin_on_side(type, side);
+    if (launch == LAUNCH_LATER)
+        cJSON_AddStringToObject(record, "launch", "later");
     cJSON_AddNumberToObject(record, "wall_ns", (double)turn->outcome.wall_ns);
     cJSON_AddBoolToObject(record, "stopped", turn->outcome.timed_out);
     cJSON_AddNumberToObject(record, "status", status_of(turn));
@@ -64,16 +97,28 @@ static void record_run(Trial *trial, Side side) {
     if (turn->output.stale)
         cJSON_AddStringToObject(record, "stale", turn->output.stale);
     journal_add(&trial->journal, record);
-    journal_add_profile(&trial->journal, turn->profile);
 }
 
-/* Each side has its own cache, which a cold run starts by emptying. */
-static void prepare_cache(const Trial *trial, Side side) {
-    const char *folder = scratch_folder(side == SIDE_A ? "cache-a" : "cache-b", trial->warm_cache);
-    redirect_driver_caches(folder);
-    redirect_translator_caches(folder);
-    if (option_value(trial->arguments, "program-cache"))
-        os_set_environment("XDG_CACHE_HOME", folder);
+static void record_run(Trial *trial, Launch launch, Side side) {
+    record_outcome(trial, "run", launch, side);
+    journal_add_profile(&trial->journal, trial->turns[launch][side].profile);
+}
+
+static void record_recheck(Trial *trial, Launch launch, Side side) {
+    record_outcome(trial, "recheck", launch, side);
+}
+
+static const char *cache_of(Side side) {
+    return side == SIDE_A ? "cache-a" : "cache-b";
+}
+
+static void prepare_cache(const Trial *trial, Launch launch, Side side) {
+    bool is_kept = launch == LAUNCH_LATER || trial->cache->is_kept;
+    const char *folder = scratch_folder(cache_of(side), is_kept);
+    link_databases(&trial->databases, folder);
+    if (!is_kept && trial->prefilled_cache)
+        copy_caches(trial->prefilled_cache, folder);
+    redirect_caches(trial->arguments, trial->settings, folder);
 }
 
 /* An interruption replaces no file with a part of the runs, but shows what they gave. */
@@ -104,13 +149,13 @@ static const char *time_left(const Trial *trial, size_t turns) {
 }
 
 /* False if the budget ran out first. */
-static bool take_turn(Trial *trial, Side side, const char *step, size_t turns_left) {
-    Turn *turn = &trial->turns[side];
-    progress("%s, %s Hone%s", step, side == SIDE_A ? "without" : "with",
-             time_left(trial, turns_left));
+static bool take_turn(Trial *trial, Launch launch, Side side, const char *step, size_t turns_left) {
+    Turn *turn = &trial->turns[launch][side];
+    progress("%s, %s Hone%s%s", step, side == SIDE_A ? "without" : "with",
+             launch == LAUNCH_LATER ? ", later launch" : "", time_left(trial, turns_left));
     export_baseline(trial->settings, side == SIDE_A);
     export_setting(SETTING_PROFILE, turn->profile);
-    prepare_cache(trial, side);
+    prepare_cache(trial, launch, side);
     os_remove_tree(turn->profile);
     const uint64_t *stamps = stamp_output(trial->arguments);
 
@@ -141,25 +186,47 @@ static noreturn void fail_for_budget(void) {
                         "or shorten the runs with --seconds");
 }
 
-/* Reading a picture stalls the GPU, so only untimed runs do it. */
-static void take_untimed_turn(Trial *trial, Side side, const char *step) {
-    if (!take_turn(trial, side, step, SIDE_COUNT * trial->runs + SIDE_COUNT - side))
+static size_t turns_in(const Trial *trial, size_t pairs) {
+    return pairs * trial->cache->launch_count * SIDE_COUNT;
+}
+
+static const Turn *take_untimed_turn(Trial *trial, Side side, const char *step) {
+    if (!take_turn(trial, LAUNCH_FIRST, side, step,
+                   turns_in(trial, trial->runs) + SIDE_COUNT - side))
         fail_for_budget();
-    journal_add_pictures(&trial->journal, trial->turns[side].profile, side);
+    return &trial->turns[LAUNCH_FIRST][side];
+}
+
+/* Reading a picture stalls the GPU, so only untimed runs do it. */
+static const Turn *take_pictures(Trial *trial, Side side, const char *step) {
+    const Turn *turn = take_untimed_turn(trial, side, step);
+    journal_add_pictures(&trial->journal, turn->profile, side);
+    return turn;
+}
+
+static void prefill_cache(Trial *trial) {
+    os_set_environment("HONE_DISABLE", "1");
+    int status = status_of(take_untimed_turn(trial, SIDE_A, "filling the cache"));
+    os_set_environment("HONE_DISABLE", NULL);
+    if (status)
+        fail(STATUS_FAILED, "the program failed while it filled the cache");
+    trial->prefilled_cache = scratch_folder("prefilled", false);
+    link_databases(&trial->databases, trial->prefilled_cache);
+    copy_caches(scratch_path(cache_of(SIDE_A)), trial->prefilled_cache);
 }
 
 /* False, with its runs recorded for the report, if there is no use in going on. */
 static bool warm_up(Trial *trial) {
     for (Side side = SIDE_A; side < SIDE_COUNT; side++) {
-        take_untimed_turn(trial, side, "warm-up");
-        if (!status_of(&trial->turns[side]) && os_exists(trial->turns[side].profile))
+        const Turn *turn = take_pictures(trial, side, "warm-up");
+        if (!status_of(turn) && os_exists(turn->profile))
             continue;
-        if (!os_exists(trial->turns[side].profile))
+        if (!os_exists(turn->profile))
             check_layer_reached_scratch();
-        if (!status_of(&trial->turns[side]))
+        if (!status_of(turn))
             show_program_errors();
         for (Side taken = SIDE_A; taken <= side; taken++)
-            record_run(trial, taken);
+            record_run(trial, LAUNCH_FIRST, taken);
         return false;
     }
     return true;
@@ -169,56 +236,94 @@ static bool warm_up(Trial *trial) {
 static void confirm_pictures(Trial *trial) {
     for (size_t turn = 0; turn < (size_t)SIDE_COUNT * (ENOUGH_WITNESSES - 1); turn++)
         if (check_pictures(&trial->journal.profile).different)
-            take_untimed_turn(trial, turn % SIDE_COUNT, "checking frames");
+            take_pictures(trial, turn % SIDE_COUNT, "checking frames");
 }
 
-static bool run_pair(Trial *trial, size_t pair) {
-    size_t first = SIDE_COUNT * pair;
-    const char *step = trial->runs == MOST_RUNS ? text("run %zu", pair + 1)
-                                                : text("run %zu/%zu", pair + 1, trial->runs);
-    for (size_t turn = first; turn < first + SIDE_COUNT; turn++)
-        if (!take_turn(trial, side_of_turn(turn), step, SIDE_COUNT * trial->runs - turn))
+typedef void Recorder(Trial *trial, Launch launch, Side side);
+
+/* Each kind of launch on both sides. False, with nothing recorded, if the budget ran out. */
+static bool run_pair(Trial *trial, size_t pair, const char *step, size_t pairs_left,
+                     Recorder *record) {
+    size_t first = SIDE_COUNT * pair, turns = turns_in(trial, 1);
+    for (size_t i = 0; i < turns; i++)
+        if (!take_turn(trial, i / SIDE_COUNT, side_of_turn(first + i % SIDE_COUNT), step,
+                       turns_in(trial, pairs_left) - i))
             return false;
-    for (size_t turn = first; turn < first + SIDE_COUNT; turn++)
-        record_run(trial, side_of_turn(turn));
+    for (size_t i = 0; i < turns; i++)
+        record(trial, i / SIDE_COUNT, side_of_turn(first + i % SIDE_COUNT));
     return true;
 }
 
-/* Returns the reason why it ended, as the profile spells it. */
+static bool run_timed_pair(Trial *trial, size_t pair) {
+    const char *step = trial->runs == MOST_RUNS ? text("run %zu", pair + 1)
+                                                : text("run %zu/%zu", pair + 1, trial->runs);
+    return run_pair(trial, pair, step, trial->runs - pair, record_run);
+}
+
+static bool has_time_for_pair(const Trial *trial) {
+    return elapsed_ns(trial) + time_for(trial, turns_in(trial, 1)) <= trial->budget_ns;
+}
+
+/* Returns the reason why they ended, as the profile spells it. */
+static const char *run_timed_pairs(Trial *trial) {
+    if (!run_timed_pair(trial, 0))
+        fail_for_budget();
+    for (size_t pair = 1; pair < trial->runs; pair++) {
+        if (trial->stops_early && report_is_clear(&trial->journal.profile))
+            return "clear";
+        if (!has_time_for_pair(trial) || !run_timed_pair(trial, pair))
+            return "budget";
+    }
+    return "runs";
+}
+
+/* A few runs without Hone can agree by chance. */
+static void confirm_output(Trial *trial) {
+    const Profile *profile = &trial->journal.profile;
+    for (size_t i = 0; i < MOST_RECHECKS && needs_recheck(profile) && has_time_for_pair(trial); i++)
+        if (!run_pair(trial, profile->run_count / SIDE_COUNT + i, "checking the output",
+                      MOST_RECHECKS - i, record_recheck))
+            return;
+}
+
 static const char *run_trial(Trial *trial) {
+    if (trial->cache->is_prefilled)
+        prefill_cache(trial);
     if (settings_source(trial->settings, SETTING_CHECK_FRAMES) == SETTING_FROM_DEFAULT)
         export_setting(SETTING_CHECK_FRAMES, default_checked_frames);
     if (!warm_up(trial))
         return "warm-up";
     confirm_pictures(trial);
     export_setting(SETTING_CHECK_FRAMES, "");
-    if (!run_pair(trial, 0))
-        fail_for_budget();
-    for (size_t pair = 1; pair < trial->runs; pair++) {
-        if (trial->stops_early && report_is_clear(&trial->journal.profile))
-            return "clear";
-        if (elapsed_ns(trial) + time_for(trial, SIDE_COUNT) > trial->budget_ns ||
-            !run_pair(trial, pair))
-            return "budget";
-    }
-    return "runs";
+    const char *reason = run_timed_pairs(trial);
+    confirm_output(trial);
+    return reason;
+}
+
+static const CacheMode *chosen_cache_mode(const Arguments *arguments) {
+    const char *name = option_value(arguments, "cache");
+    for (size_t i = 0; i < COUNT_OF(cache_modes); i++)
+        if (!name || same_text(name, cache_modes[i].name))
+            return &cache_modes[i];
+    bad_usage(arguments, "--cache cannot be '%s' (expected everyday, cold, warm or precompiled)",
+              name);
 }
 
 static Trial plan_trial(const Arguments *arguments) {
-    const char *cache = option_value(arguments, "cache");
-    if (cache && !same_text(cache, "cold") && !same_text(cache, "warm"))
-        bad_usage(arguments, "--cache cannot be '%s' (expected cold or warm)", cache);
+    const CacheMode *cache = chosen_cache_mode(arguments);
     bool has_budget = option_value(arguments, "budget");
     return (Trial){
         .arguments = arguments,
         .settings = checked_settings_in_force(),
         .runs =
             option_count(arguments, "runs", 1, MOST_RUNS, has_budget ? MOST_RUNS : DEFAULT_RUNS),
+        .cache = cache,
+        .databases = cache->keeps_databases ? find_databases() : (Databases){0},
         .stops_early = has_budget || !option_value(arguments, "runs"),
-        .warm_cache = same_text(cache, "warm"),
         .budget_ns = 1e9 * option_number(arguments, "budget", 0.001, 1000000, INFINITY),
         .journal.path = option_value(arguments, "profile") ? scratch_path("journal") : NULL,
-        .turns = {{.profile = scratch_path("profile-a")}, {.profile = scratch_path("profile-b")}},
+        .turns = {{{.profile = scratch_path("first-a")}, {.profile = scratch_path("first-b")}},
+                  {{.profile = scratch_path("later-a")}, {.profile = scratch_path("later-b")}}},
         .start_ns = os_now_ns()};
 }
 
@@ -229,6 +334,8 @@ static Status compare(const Arguments *arguments) {
     static Trial trial;
     trial = plan_trial(arguments);
     enable_layer();
+    if (!trial.cache->keeps_databases)
+        forget_databases();
     record_comparison(&trial);
     const char *reason = run_trial(&trial);
     progress_end();
@@ -251,9 +358,8 @@ static const Option options[] = {
     {"runs", "N", "Timed runs of each side. Default: up to 10, until the answer is clear.", 0},
     {"budget", "S", "Take at most this many seconds in all, and stop once the answer is clear.", 0},
     {"seconds", "S", "Stop each run after this long.", 0},
-    {"cache", "cold|warm", "Empty the private shader caches for each run, or not. Default: cold.",
-     0},
-    {"program-cache", NULL, "Treat what the program keeps in XDG_CACHE_HOME in the same way.", 0},
+    {"cache", "MODE", "everyday (a first launch and a later one), cold, warm or precompiled.", 0},
+    PROGRAM_CACHE_OPTION,
     {"compare", "FILE", "Compare this file after each run, in place of standard output.", 0},
     JSON_OPTION,
     HTML_OPTION,
@@ -265,9 +371,9 @@ const Command ab_command = {
     .summary = "time a program without and with the optimizer",
     .details =
         "Runs PROGRAM in turns at level=off and with the given settings, and compares frame\n"
-        "time, wall time, creation time and GPU time. --profile saves the runs for\n"
-        "`hone report`. Fails if the program does, if its output or its picture differs,\n"
-        "or if the layer never ran.",
+        "time, wall time, creation time and GPU time, on a first launch and on a later one.\n"
+        "--profile saves the runs for `hone report`. Fails if the program does, if its\n"
+        "output or its picture differs, or if the layer never ran.",
     .options = options,
     .takes_settings = true,
     .takes_program = true,

@@ -2,6 +2,7 @@
 #include "cli/base/search.h"
 #include "cli/base/table.h"
 #include "cli/launch/caches.h"
+#include "cli/launch/databases.h"
 #include "cli/launch/launch.h"
 #include "tuning/file.h"
 
@@ -56,9 +57,10 @@ static void restore_setting(const Bisection *bisection, SettingId id) {
     export_setting(id, bisection->settings->values[id][SETTING_FROM_ENVIRONMENT]);
 }
 
+/* Caches start empty, since the layer may prefer an original that the driver has compiled. */
 static bool run_check(Bisection *bisection, const char *purpose) {
     progress("run %zu: %s", ++bisection->run_count, purpose);
-    redirect_translator_caches(scratch_folder("cache", false));
+    redirect_caches(bisection->arguments, bisection->settings, scratch_folder("cache", false));
     OsOutcome outcome = run_program(bisection->arguments);
     exit_if_interrupted();
     return outcome.status == 0 && !outcome.timed_out;
@@ -221,6 +223,7 @@ static Status bisect(const Arguments *arguments) {
     static Bisection bisection;
     export_given_settings(arguments);
     enable_layer();
+    forget_databases();
     const char *folder = option_value(arguments, "save");
     bisection = (Bisection){.arguments = arguments,
                             .settings = checked_settings_in_force(),
@@ -245,6 +248,7 @@ static Status bisect(const Arguments *arguments) {
 static const Option options[] = {
     {"seconds", "S", "Count a run that takes longer than this as a failure.", 0},
     {"save", "FOLDER", "Where the shader and the findings go. Default: hone-bisect.", 0},
+    PROGRAM_CACHE_OPTION,
     {0}};
 
 const Command bisect_command = {

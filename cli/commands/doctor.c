@@ -53,6 +53,13 @@ static void print_tuning(const Settings *settings) {
     free(folder);
 }
 
+static void print_cache_folder(const Settings *settings) {
+    char *usual = os_user_cache_path(SETTINGS_CACHE_FOLDER);
+    const char *chosen = settings_path(settings, SETTING_CACHE_DIR);
+    print_fact("Remembered rewrites", chosen ? chosen : usual);
+    free(usual);
+}
+
 static const char *outcome_of(const Probe *probe) {
     if (probe->layer_ran)
         return "the layer runs";
@@ -78,6 +85,7 @@ static Status diagnose(const Arguments *arguments) {
     print_fact("Manifests", folder ? text("%s/vulkan", folder) : NULL);
     print_settings(arguments, settings_in_force());
     print_tuning(settings_in_force());
+    print_cache_folder(settings_in_force());
     print_hindrances();
 
     Probe as_it_is = probe_loader();

@@ -17,8 +17,7 @@ static void read_profile(Profile *profile, const char *path) {
         fail(STATUS_FAILED, "cannot read %s: %s", name, os_error_text(errno));
     profile_end_file(profile);
     if (profile->too_new)
-        fail(STATUS_FAILED, "%s is in a later format than %d, and needs a newer Hone", name,
-             PROFILE_FORMAT);
+        fail(STATUS_FAILED, "%s is in a later format, and needs a newer Hone", name);
     if (profile->run_count == runs_before)
         fail(STATUS_FAILED,
              "%s is not a Hone profile (UTF-8, a JSON record a line), or repeats one: it starts "

@@ -2,6 +2,7 @@
  * at once, so that their number does not depend on the program's size. */
 #include "cli/base/search.h"
 #include "cli/launch/caches.h"
+#include "cli/launch/databases.h"
 #include "cli/launch/launch.h"
 #include "cli/launch/output.h"
 #include "cli/report/statistics.h"
@@ -16,11 +17,13 @@
 enum {
     DEFAULT_RUNS = 20,
     FEWEST_ROUNDS = 4, /* that can show a gain */
-    EARLY_ROUNDS = 5   /* after which clear verdicts end the measuring */
+    EARLY_ROUNDS = 5,  /* after which clear verdicts end the measuring */
+    ENOUGH_ALIKE = 5   /* untuned runs with one output, to blame a candidate for another */
 };
 
 typedef struct Tuning {
     const Arguments *arguments;
+    const Settings *settings;
     const char *chosen_file; /* NULL for each program's own */
     bool is_fast;
     Subjects subjects;
@@ -28,6 +31,7 @@ typedef struct Tuning {
     size_t run_count, most_runs, round_count, arm_count;
     uint64_t start_ns;
     const char *observed_output, *untuned_output; /* hashes */
+    size_t alike_count; /* untuned runs so far, all with the latter unless it varies */
     bool output_varies;
     size_t searched_arm;
 } Tuning;
@@ -50,9 +54,8 @@ static const char *time_left(const Tuning *t) {
 static Run run_once(Tuning *t, const char *tuning, const char *purpose) {
     progress("run %zu/%zu: %s%s", t->run_count + 1, t->most_runs, purpose, time_left(t));
     t->run_count++;
-    const char *cache = scratch_folder("cache", false), *folder = scratch_folder("study", false);
-    redirect_driver_caches(cache);
-    redirect_translator_caches(cache);
+    const char *folder = scratch_folder("study", false);
+    redirect_caches(t->arguments, t->settings, scratch_folder("cache", false));
     os_set_environment(STUDY_FOLDER_VARIABLE, folder);
     export_setting(SETTING_TUNING, tuning);
     const uint64_t *stamps = stamp_output(t->arguments);
@@ -144,15 +147,32 @@ static Run run_arm(Tuning *t, size_t arm, const bool *removed, const char *purpo
 /* Two runs have to agree before a third can be said to differ. */
 static bool is_faulty(const Tuning *t, Run run) {
     bool is_repeatable = !t->output_varies &&
-                         (t->round_count > 1 || same_text(t->observed_output, t->untuned_output));
+                         (t->alike_count > 1 || same_text(t->observed_output, t->untuned_output));
     return run.failed || (is_repeatable && !same_text(run.output, t->untuned_output));
+}
+
+static size_t spare_runs(const Tuning *t) {
+    size_t owed_rounds = t->round_count < FEWEST_ROUNDS ? FEWEST_ROUNDS - t->round_count : 0;
+    size_t needed = t->run_count + owed_rounds * t->arm_count;
+    return needed < t->most_runs ? t->most_runs - needed : 0;
+}
+
+static void note_untuned_output(Tuning *t, const char *output) {
+    t->output_varies |= t->alike_count++ && !same_text(output, t->untuned_output);
+    t->untuned_output = output;
+}
+
+/* A few runs can agree by chance. Half of the spare runs are left for finding the culprit. */
+static void confirm_output(Tuning *t) {
+    for (size_t runs = spare_runs(t) / 2;
+         runs > 0 && t->alike_count < ENOUGH_ALIKE && !t->output_varies; runs--)
+        note_untuned_output(t, run_arm(t, 0, NULL, "checking the output").output);
 }
 
 /* Without runs to spare, a suspect stays refused. */
 static bool passes_without(const bool *removed, void *context) {
     Tuning *t = context;
-    size_t owed_rounds = t->round_count < FEWEST_ROUNDS ? FEWEST_ROUNDS - t->round_count : 0;
-    return t->run_count + owed_rounds * t->arm_count < t->most_runs &&
+    return spare_runs(t) &&
            !is_faulty(t, run_arm(t, t->searched_arm, removed, "finding what changed the output"));
 }
 
@@ -180,11 +200,14 @@ static void run_round(Tuning *t) {
         if (!runs[arm].failed)
             read_times(&t->subjects, runs[arm].folder, t->round_count, arm);
     }
-    t->output_varies |= t->round_count++ && !same_text(runs[0].output, t->untuned_output);
-    t->untuned_output = runs[0].output;
-    for (size_t arm = 1; arm < t->arm_count; arm++)
+    t->round_count++;
+    note_untuned_output(t, runs[0].output);
+    for (size_t arm = 1; arm < t->arm_count; arm++) {
+        if (!runs[arm].failed && is_faulty(t, runs[arm]))
+            confirm_output(t);
         if (is_faulty(t, runs[arm]))
             refuse_culprits(t, arm);
+    }
 }
 
 static bool needs_another_round(const Tuning *t) {
@@ -272,6 +295,7 @@ static Status tune(const Arguments *arguments) {
         bad_usage(arguments, "the pass 'guard' is off, so nothing can be tuned");
     static Tuning t;
     t = (Tuning){.arguments = arguments,
+                 .settings = settings,
                  .chosen_file = option_value(arguments, "output"),
                  .is_fast = options.level == HONE_LEVEL_FAST,
                  .most_runs = option_count(arguments, "runs", 1 + ARMS * FEWEST_ROUNDS, MAX_RUNS,
@@ -288,6 +312,7 @@ static Status tune(const Arguments *arguments) {
     }
     export_setting(SETTING_ADAPTIVE, "false"); /* its variants would be timed too */
     enable_layer();
+    forget_databases();
 
     observe(&t);
     while (needs_another_round(&t))
@@ -304,6 +329,7 @@ static const Option options[] = {
     {"runs", "N", "The most runs of the program. Default: 20.", 0},
     {"seconds", "S", "Stop each run after this long.", 0},
     {"compare", "FILE", "Compare this file after each run, in place of standard output.", 0},
+    PROGRAM_CACHE_OPTION,
     {0}};
 
 const Command tune_command = {

@@ -13,34 +13,69 @@ static void reject(Checks *checks, const char *warning) {
         checks->failure = warning;
 }
 
-/* Also gives a run from each side: two that disagree, if there are such. */
-static Agreement agreement_on(const Profile *profile, const char *member,
-                              const cJSON *examples[SIDE_COUNT]) {
-    Agreement agreement = AGREEMENT_UNKNOWN;
-    examples[SIDE_A] = examples[SIDE_B] = NULL;
-    for (Side side = SIDE_A; side < SIDE_COUNT; side++) {
-        for (size_t i = 0; i < profile->run_count; i++) {
-            const Run *run = &profile->runs[i];
-            const cJSON *value = cJSON_GetObjectItem(run->record, member);
-            if (run->side != side || !value || (side == SIDE_B && !examples[SIDE_A]))
-                continue;
-            if (examples[SIDE_A] &&
-                !cJSON_Compare(value, cJSON_GetObjectItem(examples[SIDE_A], member), true)) {
-                examples[SIDE_B] = run->record;
-                return side == SIDE_A ? AGREEMENT_VARIES : AGREEMENT_DIFFERENT;
-            }
-            examples[side] = run->record;
-            agreement = side == SIDE_B ? AGREEMENT_SAME : AGREEMENT_UNKNOWN;
-        }
+/* What the runs and the rechecks say about one member of their records. */
+typedef struct Tally {
+    Agreement agreement;
+    const cJSON *examples[SIDE_COUNT]; /* two that disagree, if there are such */
+    size_t runs[SIDE_COUNT], odd_runs; /* the latter are side B's that are unlike side A's */
+} Tally;
+
+static void add_to_tally(Tally *tally, const cJSON *record, const char *member, Side side) {
+    const cJSON *value = cJSON_GetObjectItem(record, member), *usual = tally->examples[SIDE_A];
+    if (!value || side_named_in(record) != side || tally->agreement == AGREEMENT_VARIES ||
+        (side == SIDE_B && !usual))
+        return;
+    tally->runs[side]++;
+    if (usual && !cJSON_Compare(value, cJSON_GetObjectItem(usual, member), true)) {
+        tally->examples[SIDE_B] = record;
+        tally->agreement = side == SIDE_A ? AGREEMENT_VARIES : AGREEMENT_DIFFERENT;
+        tally->odd_runs += side == SIDE_B;
+    } else if (!tally->odd_runs) {
+        tally->examples[side] = record;
+        tally->agreement = side == SIDE_B ? AGREEMENT_SAME : AGREEMENT_UNKNOWN;
     }
-    return agreement;
+}
+
+static Tally tally_of(const Profile *profile, const char *member) {
+    Tally tally = {0};
+    for (Side side = SIDE_A; side < SIDE_COUNT; side++) {
+        for (size_t i = 0; i < profile->run_count; i++)
+            add_to_tally(&tally, profile->runs[i].record, member, side);
+        for (size_t i = 0; i < profile->recheck_count; i++)
+            add_to_tally(&tally, profile->rechecks[i], member, side);
+    }
+    return tally;
+}
+
+/* Fisher's exact test: if the side made no difference, how often would all the odd runs be B's?
+ * Five runs of each side are the fewest that can pass. */
+static bool may_be_chance(const Tally *tally) {
+    double chance = 1;
+    for (size_t i = 0; i < tally->odd_runs; i++)
+        chance *= (double)(tally->runs[SIDE_B] - i) /
+                  (double)(tally->runs[SIDE_A] + tally->runs[SIDE_B] - i);
+    return tally->odd_runs && chance > (1 - CONFIDENCE) / 2;
+}
+
+static const char *doubt_about(const Tally *tally) {
+    return text("in %zu of %zu runs with Hone, and in none of %zu without it, which may be chance",
+                tally->odd_runs, tally->runs[SIDE_B], tally->runs[SIDE_A]);
+}
+
+bool needs_recheck(const Profile *profile) {
+    Tally status = tally_of(profile, "status"), output = tally_of(profile, "output");
+    return may_be_chance(&status) || may_be_chance(&output) ||
+           (profile->later && needs_recheck(profile->later));
 }
 
 static void check_exit_status(Checks *checks, const Profile *profile) {
-    const cJSON *runs[SIDE_COUNT];
-    checks->exit_status = agreement_on(profile, "status", runs);
+    Tally tally = tally_of(profile, "status");
+    const cJSON *const *runs = tally.examples;
+    checks->exit_status = tally.agreement;
     double a = number_member(runs[SIDE_A], "status"), b = number_member(runs[SIDE_B], "status");
-    if (checks->exit_status == AGREEMENT_DIFFERENT)
+    if (may_be_chance(&tally) && tally.odd_runs < tally.runs[SIDE_B])
+        reject(checks, text("The exit status was %.0f %s.", b, doubt_about(&tally)));
+    else if (checks->exit_status == AGREEMENT_DIFFERENT)
         reject(checks, text("The exit status differs: %.0f without Hone and %.0f with it. "
                             "`hone bisect` finds the shader.",
                             a, b));
@@ -52,9 +87,12 @@ static void check_exit_status(Checks *checks, const Profile *profile) {
 }
 
 static void check_output(Checks *checks, const Profile *profile) {
-    const cJSON *runs[SIDE_COUNT];
-    checks->output = agreement_on(profile, "output", runs);
-    if (checks->output == AGREEMENT_DIFFERENT)
+    Tally tally = tally_of(profile, "output");
+    const cJSON *const *runs = tally.examples;
+    checks->output = may_be_chance(&tally) ? AGREEMENT_UNKNOWN : tally.agreement;
+    if (may_be_chance(&tally))
+        note(checks, text("The output was unusual %s.", doubt_about(&tally)));
+    else if (checks->output == AGREEMENT_DIFFERENT)
         reject(checks, "The output differs between the runs without Hone and with it.");
     else if (checks->output == AGREEMENT_VARIES)
         note(checks, "The output varies even without Hone, so it was not compared.");
@@ -155,6 +193,31 @@ static void check_layer(Checks *checks, const Profile *profile) {
         note(checks, "The layer ran, but the program created no pipeline.");
 }
 
+static Agreement worse_of(Agreement one, Agreement other) {
+    if (one == AGREEMENT_SAME || other == AGREEMENT_SAME)
+        return one == AGREEMENT_SAME ? other : one;
+    return one > other ? one : other;
+}
+
+/* Launches are compared with their like, since a program may tell whether its cache was full. */
+static void check_later_launches(Checks *checks, const Profile *profile) {
+    Checks later = check_runs(profile);
+    checks->exit_status = worse_of(checks->exit_status, later.exit_status);
+    checks->output = worse_of(checks->output, later.output);
+    for (size_t i = 0; i < later.warning_count; i++) {
+        bool is_known = false;
+        for (size_t k = 0; k < checks->warning_count; k++)
+            is_known |= same_text(checks->warnings[k], later.warnings[i]);
+        if (is_known)
+            continue;
+        const char *warning = text("On later launches: %s", later.warnings[i]);
+        if (later.warnings[i] == later.failure)
+            reject(checks, warning);
+        else
+            note(checks, warning);
+    }
+}
+
 Checks check_runs(const Profile *profile) {
     Checks checks = {0};
     check_exit_status(&checks, profile);
@@ -163,6 +226,8 @@ Checks check_runs(const Profile *profile) {
     check_frames(&checks, profile);
     if (checks.stopped)
         note(&checks, "Runs that were stopped at the time limit have no wall time or output.");
+    if (profile->later)
+        check_later_launches(&checks, profile->later);
     size_t lines = profile->damaged_lines;
     if (lines)
         note(&checks, text("Skipped %zu damaged line%s of the profile.", lines, plural(lines)));

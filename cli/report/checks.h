@@ -30,10 +30,13 @@ typedef struct Checks {
     bool layer_ran, stopped;
     Agreement exit_status, output;
     Pictures pictures;
-    const char *warnings[10];
+    const char *warnings[20];
     size_t warning_count;
     const char *failure; /* why the timings do not show what was asked for; or NULL */
 } Checks;
+
+/* Whether the output or the exit status differs so far, in too few runs to rule out chance. */
+bool needs_recheck(const Profile *profile);
 
 Checks check_runs(const Profile *profile);
 

@@ -17,7 +17,7 @@ static const char *describe_costs(const Report *report) {
 }
 
 /* NULL if no measure has this verdict. */
-static const char *describe_changes(const Report *report, Verdict verdict) {
+static const char *changes_in_launch(const Report *report, Verdict verdict) {
     const char *changes = NULL;
     for (const Measure *measure = report->measures; measure < report->measures + MEASURE_COUNT;
          measure++) {
@@ -30,9 +30,20 @@ static const char *describe_changes(const Report *report, Verdict verdict) {
     return changes;
 }
 
+static const char *describe_changes(const Report *report, Verdict verdict) {
+    const char *first = changes_in_launch(report, verdict);
+    if (!report->later)
+        return first;
+    const char *later = changes_in_launch(report->later, verdict);
+    if (same_text(first, later))
+        return text("%s on every launch", first);
+    first = first ? text("%s on a first launch", first) : NULL;
+    return later ? joined(first, ", and ", text("%s on a later launch", later)) : first;
+}
+
 /* The measure that would be decided soonest; NULL if all are. */
 static const Measure *nearest_undecided(const Report *report) {
-    const Measure *nearest = NULL;
+    const Measure *nearest = report->later ? nearest_undecided(report->later) : NULL;
     for (const Measure *measure = report->measures; measure < report->measures + MEASURE_COUNT;
          measure++) {
         const Estimate *estimate = &measure->estimate;

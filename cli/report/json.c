@@ -32,15 +32,30 @@ static void add_estimate(cJSON *parent, const char *name, const Estimate *estima
     cJSON_AddNumberToObject(object, "pairs", (double)estimate->pairs);
 }
 
+/* Otherwise it adds null, and returns NULL. */
+static cJSON *add_object_if(bool exists, cJSON *parent, const char *name) {
+    if (exists)
+        return cJSON_AddObjectToObject(parent, name);
+    cJSON_AddNullToObject(parent, name);
+    return NULL;
+}
+
+static void add_row_times(cJSON *object, const ReportRow *row) {
+    add_estimate(object, "creation_time", &row->creation);
+    add_estimate(object, "gpu_time", &row->gpu);
+    add_measured(object, "hone_ns", round(row->hone_ns));
+}
+
 cJSON *report_row_json(const ReportRow *row) {
     const cJSON *stages = array_member(row->row->pipeline, "stages");
     cJSON *object = allocated(cJSON_CreateObject());
     add_string(object, "name", row->name);
     add_string(object, "key", row->row->key);
     add_string(object, "kind", row->is_group ? "group" : string_member(row->row->pipeline, "kind"));
-    add_estimate(object, "creation_time", &row->creation);
-    add_estimate(object, "gpu_time", &row->gpu);
-    add_measured(object, "hone_ns", round(row->hone_ns));
+    add_row_times(object, row);
+    cJSON *later = add_object_if(row->later, object, "later");
+    if (later)
+        add_row_times(later, row->later);
     add_string(object, "gpu_unit", row->row->unit);
     add_measured(object, "gpu_count", round(row->gpu_count));
     add_measured(object, "instructions_before", instructions_of(row->row, "instructions_before"));
@@ -66,9 +81,8 @@ static void add_checks(cJSON *root, const Checks *checks) {
 }
 
 static void add_frames(cJSON *root, const Frames *frames) {
-    cJSON *object = frames->were_shown ? cJSON_CreateObject() : cJSON_CreateNull();
-    cJSON_AddItemToObject(root, "frames", object);
-    if (!frames->were_shown)
+    cJSON *object = add_object_if(frames->were_shown, root, "frames");
+    if (!object)
         return;
     add_measured(object, "hitch_ns", round(frames->hitch_ns));
     add_measured(object, "step_ns", frames->step_ns);
@@ -84,6 +98,13 @@ static void add_frames(cJSON *root, const Frames *frames) {
     }
 }
 
+static void add_times(cJSON *object, const Report *report) {
+    for (MeasureId id = 0; id < MEASURE_COUNT; id++)
+        add_estimate(object, report->measures[id].key, &report->measures[id].estimate);
+    add_frames(object, &report->frames);
+    add_measured(object, "hone_ns", round(report->hone_ns));
+}
+
 cJSON *report_totals_json(const Report *report) {
     cJSON *root = allocated(cJSON_CreateObject());
     cJSON_AddNumberToObject(root, "format", REPORT_FORMAT);
@@ -96,10 +117,10 @@ cJSON *report_totals_json(const Report *report) {
     cJSON_AddNumberToObject(root, "a_runs", (double)report->runs[SIDE_A]);
     cJSON_AddNumberToObject(root, "b_runs", (double)report->runs[SIDE_B]);
     cJSON_AddNumberToObject(root, "confidence", CONFIDENCE);
-    for (MeasureId id = 0; id < MEASURE_COUNT; id++)
-        add_estimate(root, report->measures[id].key, &report->measures[id].estimate);
-    add_frames(root, &report->frames);
-    add_measured(root, "hone_ns", round(report->hone_ns));
+    add_times(root, report);
+    cJSON *later = add_object_if(report->later, root, "later");
+    if (later)
+        add_times(later, report->later);
     add_checks(root, &report->checks);
     add_string(root, "skip_shaders", report->skip_shaders);
     cJSON_AddItemToObject(root, "notes",

@@ -260,7 +260,7 @@ static bool read_frames(const Line *line) {
     return is_whole;
 }
 
-static Side side_named_in(const cJSON *record) {
+Side side_named_in(const cJSON *record) {
     return same_text(string_member(record, "side"), "a") ? SIDE_A : SIDE_B;
 }
 
@@ -305,7 +305,7 @@ static bool read_process(const Line *line) {
 }
 
 static bool read_comparison(const Line *line) {
-    line->profile->too_new |= number_member(line->record, "format") > PROFILE_FORMAT;
+    line->profile->too_new |= number_member(line->record, "format") > FORMAT_WITH_LATER_LAUNCHES;
     keep_record(line, &line->profile->comparison);
     return true;
 }
@@ -323,12 +323,18 @@ static bool read_run(const Line *line) {
     return true;
 }
 
+static bool read_recheck(const Line *line) {
+    keep_record(line, APPEND(line->profile->rechecks, line->profile->recheck_count));
+    return true;
+}
+
 static const struct {
     const char *type;
     bool (*read)(const Line *line);
     bool follows_process;
 } readers[] = {{"comparison", read_comparison, false},
                {"run", read_run, false},
+               {"recheck", read_recheck, false},
                {"ending", read_ending, false},
                {"picture", read_picture, false},
                {"process", read_process, false},
@@ -367,6 +373,32 @@ static bool read_record(Profile *profile, cJSON *record, bool *is_kept) {
     return !is_misspelled;
 }
 
+/* What the layer wrote belongs to the launch of the `run` record before it. */
+static bool is_of_later_launch(Profile *profile, const cJSON *record) {
+    const char *type = string_member(record, "type");
+    bool says_so = same_text(string_member(record, "launch"), "later");
+    if (same_text(type, "recheck"))
+        return says_so;
+    if (same_text(type, "run"))
+        profile->inside_later_run = says_so;
+    if (same_text(type, "comparison") || same_text(type, "ending"))
+        profile->inside_later_run = false;
+    return profile->inside_later_run;
+}
+
+static bool read_into_launch(Profile *profile, cJSON *record, bool *is_kept) {
+    bool is_later = is_of_later_launch(profile, record);
+    if (is_later && !profile->later)
+        profile->later = allocated(calloc(1, sizeof *profile->later));
+    bool is_whole = read_record(is_later ? profile->later : profile, record, is_kept);
+    if (profile->later) {
+        profile->later->comparison = profile->comparison;
+        profile->later->ending = profile->ending;
+        profile->too_new |= profile->later->too_new;
+    }
+    return is_whole;
+}
+
 static const char *next_object(const char *at, const char *end) {
     while (at < end && !(at[0] == '{' && at[1] == '"'))
         at++;
@@ -385,7 +417,7 @@ static void read_line(Profile *profile) {
         const char *next;
         cJSON *record = cJSON_ParseWithLengthOpts(rest.start, rest.length, &next, false);
         bool is_kept = false;
-        is_damaged |= !read_record(profile, record, &is_kept);
+        is_damaged |= !read_into_launch(profile, record, &is_kept);
         if (!cJSON_IsObject(record))
             next = next_object(rest.start + 1, end);
         if (!is_kept)
@@ -409,7 +441,7 @@ void profile_feed(Profile *profile, const char *data, size_t size) {
 
 void profile_end_file(Profile *profile) {
     read_line(profile);
-    profile->inside_run = false;
+    profile->inside_run = profile->inside_later_run = false;
 }
 
 static void free_row(Row *row) {
@@ -425,6 +457,14 @@ static void free_row(Row *row) {
 }
 
 void profile_free(Profile *profile) {
+    if (profile->later) {
+        profile->later->comparison = profile->later->ending = NULL;
+        profile_free(profile->later);
+        free(profile->later);
+    }
+    for (size_t i = 0; i < profile->recheck_count; i++)
+        cJSON_Delete(profile->rechecks[i]);
+    free(profile->rechecks);
     for (size_t i = 0; i < profile->row_count; i++)
         free_row(&profile->rows[i]);
     for (size_t i = 0; i < profile->run_count; i++) {

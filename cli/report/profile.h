@@ -9,7 +9,8 @@
 #include <cjson/cJSON.h>
 
 enum {
-    PROFILE_FORMAT = 1
+    PROFILE_FORMAT = 1,
+    FORMAT_WITH_LATER_LAUNCHES = 2 /* of a `comparison`, since older readers would mix them in */
 };
 
 typedef struct Window {
@@ -70,7 +71,10 @@ typedef struct Profile {
     size_t window_count;
     Picture *pictures;
     size_t picture_count;
-    cJSON *comparison, *ending; /* those records, or NULL */
+    cJSON **rechecks; /* those records */
+    size_t recheck_count;
+    struct Profile *later;      /* the runs on the caches that these left; or NULL */
+    cJSON *comparison, *ending; /* those records, or NULL; `later` borrows them */
     char *program, *device;     /* the last ones named, or NULL */
     bool is_software;           /* that device is the processor */
     size_t damaged_lines;
@@ -80,7 +84,7 @@ typedef struct Profile {
     Table run_of_process, row_of_key, row_of_pipeline, module_of_hash, window_of_number;
     Cost *modules; /* what no row has been charged yet */
     size_t module_count;
-    bool inside_run;
+    bool inside_run, inside_later_run;
 } Profile;
 
 /* Adds a file, which may hold any bytes, in pieces of any size. */
@@ -93,5 +97,6 @@ const char *string_member(const cJSON *record, const char *name);
 double number_member(const cJSON *record, const char *name);
 bool flag_member(const cJSON *record, const char *name);
 const cJSON *array_member(const cJSON *record, const char *name);
+Side side_named_in(const cJSON *record);
 
 #endif

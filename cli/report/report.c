@@ -3,6 +3,7 @@
 
 #include "cli/report/skip_list.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 /* A side that gets further within a time limit also creates more pipelines, which is no loss. */
@@ -58,7 +59,7 @@ bool report_is_clear(const Profile *profile) {
     bool is_clear = true;
     for (MeasureId id = 0; id < MEASURE_COUNT; id++)
         is_clear &= id == MEASURE_WORST_FRAMES || !report.measures[id].estimate.runs_needed;
-    return is_clear;
+    return is_clear && (!profile->later || report_is_clear(profile->later));
 }
 
 static bool has_ended(const Profile *profile, const char *reason) {
@@ -79,7 +80,11 @@ static bool is_software(const Profile *profile) {
 
 static void add_notes(Report *report, const Progress *progress) {
     const Profile *profile = report->profile;
+    double databases = number_member(profile->comparison, "databases");
     const char *notes[] = {
+        databases > 0 ? text("Both sides had %.0f read-only database%s of precompiled shaders.",
+                             databases, databases > 1 ? "s" : "")
+                      : NULL,
         has_ended(profile, "clear")    ? "The runs ended early, because the answer was clear."
         : has_ended(profile, "budget") ? "The runs ended at the time budget."
         : has_ended(profile, "warm-up")
@@ -99,6 +104,20 @@ static void add_notes(Report *report, const Progress *progress) {
             report->notes[report->note_count++] = notes[i];
 }
 
+static void add_later_launches(Report *report) {
+    Report *later = keep(malloc(sizeof *later));
+    *later = report_create(report->profile->later);
+    report->later = later;
+    Table places = {0};
+    for (size_t i = 0; i < later->row_count; i++)
+        table_set(&places, later->rows[i].row->key, i);
+    for (size_t i = 0; i < report->row_count; i++) {
+        size_t place = table_get(&places, report->rows[i].row->key);
+        report->rows[i].later = place == TABLE_ABSENT ? NULL : &later->rows[place];
+    }
+    table_free(&places);
+}
+
 Report report_create(const Profile *profile) {
     const char *command = string_member(profile->comparison, "command");
     const char *program = profile->program ? profile->program : "unknown program";
@@ -112,6 +131,8 @@ Report report_create(const Profile *profile) {
     Progress progress = measure_progress(&pairing);
     analyze_totals(&report, &progress);
     report.rows = analyze_rows(&progress, &report.row_count);
+    if (profile->later)
+        add_later_launches(&report);
     report.skip_shaders = shaders_to_skip(profile, report.rows, report.row_count);
     add_notes(&report, &progress);
     series_free(&progress.amounts);

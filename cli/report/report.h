@@ -33,9 +33,10 @@ typedef struct Report {
     ReportRow *rows; /* the costliest first */
     size_t row_count;
     const char *skip_shaders; /* the setting's value that avoids what got slower, or NULL */
-    const char *notes[4];     /* on how to read the figures */
+    const char *notes[5];     /* on how to read the figures */
     size_t note_count;
     Checks checks;
+    const struct Report *later; /* if set, the figures above are those of first launches */
 } Report;
 
 Report report_create(const Profile *profile);

@@ -9,7 +9,8 @@ typedef struct ReportRow {
     const char *name;
     bool is_group;
     Estimate creation, gpu;
-    double hone_ns, gpu_count; /* per run */
+    double hone_ns, gpu_count;     /* per run */
+    const struct ReportRow *later; /* the same on later launches; or NULL */
 } ReportRow;
 
 /* The costliest first. They last as long as the process. */

@@ -17,10 +17,11 @@ static size_t count_joint_totals(const Profile *profile) {
 
 /* With nothing to compare them with, a profile's processes are the parts of one run. */
 Pairing pair_runs(const Profile *profile, size_t widening) {
+    size_t launches = flag_member(profile->comparison, "later_launches") ? 2 : 1;
     Pairing pairing = {.profile = profile,
                        .position = keep(calloc(profile->run_count + 1, sizeof(size_t))),
                        .length = 1,
-                       .widening = widening,
+                       .widening = widening * launches,
                        .total_count = count_joint_totals(profile)};
     size_t *runs = pairing.runs;
     for (size_t i = 0; i < profile->run_count; i++) {

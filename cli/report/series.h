@@ -11,7 +11,7 @@ typedef struct Pairing {
     Side subject;     /* B, unless only A was measured */
     size_t *position; /* of each run in its side's series, or TABLE_ABSENT to leave it out */
     size_t length;
-    size_t widening;    /* of every interval, for a trial that could stop early; otherwise 1 */
+    size_t widening;    /* of every interval, for stopping early and for two kinds of launch */
     size_t total_count; /* whose intervals must hold together, as any can make the conclusion */
 } Pairing;
 

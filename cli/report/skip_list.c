@@ -2,13 +2,18 @@
 
 #include <string.h>
 
-/* Where creation and GPU time disagree, the larger change decides. */
-static Verdict verdict_of_row(const ReportRow *row) {
+static double change_in(const ReportRow *row) {
     const Estimate *measures[] = {&row->creation, &row->gpu};
     double change = 0;
     for (size_t i = 0; i < COUNT_OF(measures); i++)
         if (measures[i]->verdict != VERDICT_NO_DIFFERENCE)
             change += measures[i]->median[SIDE_B] - measures[i]->median[SIDE_A];
+    return change;
+}
+
+/* Where measures or launches disagree, the larger change decides. */
+static Verdict verdict_of_row(const ReportRow *row) {
+    double change = change_in(row) + (row->later ? change_in(row->later) : 0);
     return change > 0 ? VERDICT_SLOWER : change < 0 ? VERDICT_FASTER : VERDICT_NO_DIFFERENCE;
 }
 

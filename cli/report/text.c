@@ -53,6 +53,10 @@ static void print_row(const Report *report, const ReportRow *row) {
         print_measure(report, "  creation time", &row->creation);
     if (was_measured(&row->gpu))
         print_measure(report, "  GPU time", &row->gpu);
+    if (row->later && was_measured(&row->later->creation))
+        print_measure(report, "  creation time, later", &row->later->creation);
+    if (row->later && was_measured(&row->later->gpu))
+        print_measure(report, "  GPU time, later", &row->later->gpu);
 }
 
 static void print_heading(const Report *report) {
@@ -64,9 +68,6 @@ static void print_heading(const Report *report) {
         printf("%zu run%s without Hone and %zu with it%s\n", report->runs[SIDE_A],
                plural(report->runs[SIDE_A]), report->runs[SIDE_B],
                cache ? text(", %s driver cache", printable(cache)) : "");
-    putchar('\n');
-    if (report->compared)
-        print_estimate_heading("");
 }
 
 static void print_hitches(const Report *report) {
@@ -78,7 +79,10 @@ static void print_hitches(const Report *report) {
     putchar('\n');
 }
 
-static void print_totals(const Report *report) {
+static void print_totals(const Report *report, const char *heading) {
+    putchar('\n');
+    if (report->compared)
+        print_estimate_heading(heading);
     for (MeasureId id = 0; id < MEASURE_COUNT; id++) {
         const Measure *measure = &report->measures[id];
         if (was_measured(&measure->estimate) || id >= MEASURE_CREATION)
@@ -88,6 +92,9 @@ static void print_totals(const Report *report) {
     }
     if (report->hone_ns > 0)
         printf("Hone's own time, part of the creation time: %s\n", duration_text(report->hone_ns));
+}
+
+static void print_remarks(const Report *report) {
     const Checks *checks = &report->checks;
     if (checks->output == AGREEMENT_SAME && checks->exit_status == AGREEMENT_SAME)
         puts("Exit status and output are the same on both sides.");
@@ -100,7 +107,12 @@ static void print_totals(const Report *report) {
 
 void report_print(const Report *report) {
     print_heading(report);
-    print_totals(report);
+    print_totals(report, report->later ? "First launch" : "");
+    if (report->later) {
+        print_totals(report->later, "Later launch");
+        putchar('\n');
+    }
+    print_remarks(report);
     for (size_t i = 0; i < report->row_count && i < ROWS_SHOWN; i++)
         print_row(report, &report->rows[i]);
     if (report->row_count > ROWS_SHOWN)

@@ -84,15 +84,15 @@ test_pictures() {
 
 test_only_untimed_runs_read_pictures() {
   exits 0 "$HONE" ab --runs 1 -- "$program" 'echo "$VK_HONE_OPTIMIZER_CHECK_FRAMES" >>seen'
-  [[ $(xargs <seen) == '1,10,100,1000 1,10,100,1000 , ,' ]]
+  [[ $(xargs <seen) == '1,10,100,1000 1,10,100,1000 , , , ,' ]]
 }
 
 # Wall time is real, so these runs are stopped at the limit, which leaves it out.
 test_a_clear_answer_ends_the_runs() {
   local seconds
   for seconds in 0.3 2; do
-    "$HONE" ab --seconds $seconds --json ab.json --profile ab.jsonl -- "$program" 'sleep 60' \
-      >out 2>err && [[ $(jq .a_runs ab.json) == 5 ]] && break
+    "$HONE" ab --cache cold --seconds $seconds --json ab.json --profile ab.jsonl -- \
+      "$program" 'sleep 60' >out 2>err && [[ $(jq .a_runs ab.json) == 5 ]] && break
   done
   json_is ab.json '[.a_runs, .b_runs, .gpu_time.verdict]' '[5,5,"faster"]'
   has out 'ended early, because the answer was clear'
@@ -104,7 +104,7 @@ test_budget() {
   local seconds
   for seconds in 3 30; do
     : >runs
-    "$HONE" ab --budget $seconds --json ab.json -- "$program" \
+    "$HONE" ab --cache cold --budget $seconds --json ab.json -- "$program" \
       'echo >>runs; (($(wc -l <runs) < 6)) || sleep 600' >out 2>err && break
   done
   json_is ab.json '[.a_runs, .b_runs, .stopped]' '[1,1,false]'
@@ -140,28 +140,133 @@ test_a_stale_file_is_not_output() {
 
 test_sides_alternate_after_a_warm_up() {
   echo 'hone_optimizer.passes = +replicate' >vk_layer_settings.txt
-  exits 0 "$HONE" ab --runs 3 --level fast -- "$program" \
+  exits 0 "$HONE" ab --runs 3 --cache cold --level fast -- "$program" \
     'echo "$VK_HONE_OPTIMIZER_LEVEL${VK_HONE_OPTIMIZER_PASSES:-}" >>order'
   [[ $(xargs <order) == 'off, fast off, fast fast off, off, fast' ]]
 }
 
+# count_files MODE EXPECTED: how many files each run found in the driver's cache and the layer's.
+count_files() {
+  rm -f seen
+  exits 0 "$HONE" ab --runs 2 --cache "$1" -- "$program" '
+    [[ $MESA_SHADER_CACHE_DISABLE == false ]] || exit
+    driver=$MESA_SHADER_CACHE_DIR/driver layer=$VK_HONE_OPTIMIZER_CACHE_DIR
+    mkdir -p "$driver" "$layer"
+    echo "$(ls "$driver" | wc -l)$(ls "$layer" | wc -l)${HONE_DISABLE:+-}" >>seen
+    touch "$driver/$$"
+    [[ -n ${HONE_DISABLE:-} ]] || touch "$layer/$$"'
+  [[ $(xargs <seen) == "$2" ]] || fail "with $1, the runs saw: $(xargs <seen)"
+}
+
 test_cache() {
-  export MESA_SHADER_CACHE_DIR=$HOME/cache MESA_SHADER_CACHE_DISABLE=true
-  local count='echo $MESA_SHADER_CACHE_DISABLE$(ls "$MESA_SHADER_CACHE_DIR" | wc -l) >>seen
-               touch "$MESA_SHADER_CACHE_DIR/$$"'
-  exits 0 "$HONE" ab --runs 2 -- "$program" "$count"
-  [[ $(sort -u seen) == false0 ]]
-  rm seen
-  exits 0 "$HONE" ab --runs 2 --cache warm -- "$program" "$count"
-  [[ $(xargs <seen) == 'false0 false0 false1 false1 false2 false2' ]]
+  export MESA_SHADER_CACHE_DIR=$HOME/cache MESA_SHADER_CACHE_DISABLE=true HONE_CACHE_DIR=$HOME/own
+  count_files everyday '00 00 00 00 11 11 00 00 11 11'
+  count_files cold '00 00 00 00 00 00'
+  count_files warm '00 00 11 11 22 22'
+  count_files precompiled '00- 10 10 10 10 21 21 10 10 21 21'
   exits 0 "$HONE" ab --runs 1 --program-cache -- "$program" 'touch "$XDG_CACHE_HOME/own"'
   [[ -z $(ls home) ]]
+  exits 0 "$HONE" ab --runs 1 --cache-dir off -- "$program" '[[ $VK_HONE_OPTIMIZER_CACHE_DIR == off ]]'
+  exits 2 "$HONE" ab --cache hot -- true
+}
+
+test_bisect_and_tune_start_each_run_without_caches() {
+  export MESA_DISK_CACHE_READ_ONLY_FOZ_DBS=steam
+  local command check='for folder in "$MESA_SHADER_CACHE_DIR" "$VK_HONE_OPTIMIZER_CACHE_DIR" \
+    "$XDG_CACHE_HOME"; do [ ! -e "$folder/used" ] || echo "$folder" >>served; done
+    mkdir "$VK_HONE_OPTIMIZER_CACHE_DIR" && touch "$VK_HONE_OPTIMIZER_CACHE_DIR/used" \
+      "$MESA_SHADER_CACHE_DIR/used" "$XDG_CACHE_HOME/used" && echo >>runs
+    printf %s "$MESA_DISK_CACHE_READ_ONLY_FOZ_DBS" >>served
+    [ "$VK_HONE_OPTIMIZER_LEVEL" = off ]'
+  for command in bisect tune; do
+    exits 1 "$HONE" $command --program-cache -- sh -c "$check"
+  done
+  [[ $(wc -l <runs) == 4 && ! -s served && -z $(ls -A home) ]]
+}
+
+# Each run lists the databases that a driver would find, and writes to the driver's own.
+test_read_only_databases_are_kept() {
+  local gpu=mesa_shader_cache_sf/build/gpu nvidia=GLCache/build/gpu name
+  mkdir -p steam/{$gpu/game,$nvidia}
+  for name in $gpu/{named,game/listed,unnamed,foz_cache}{,_idx}.foz top{,_idx}.foz \
+    $nvidia/{merged,own}.{bin,toc}; do
+    echo "${name##*/}" >"steam/$name"
+  done
+  echo game/listed >list
+  cp -r steam before
+  export MESA_GLSL_CACHE_DIR=steam MESA_DISK_CACHE_READ_ONLY_FOZ_DBS=named,absent,../../../top
+  export MESA_DISK_CACHE_READ_ONLY_FOZ_DBS_DYNAMIC_LIST=$PWD/list
+  export __GL_SHADER_DISK_CACHE_PATH=$PWD/steam __GL_SHADER_DISK_CACHE_READ_ONLY_APP_NAME='a;merged'
+  local look='echo "$MESA_DISK_CACHE_READ_ONLY_FOZ_DBS" \
+    $(find -L "$MESA_SHADER_CACHE_DIR" -type f -exec cat {} + | grep -v _idx | sort) >>seen
+    [[ ! -d $MESA_SHADER_CACHE_DIR/'$gpu' ]] || : >"$MESA_SHADER_CACHE_DIR/'$gpu'/foz_cache.foz"'
+  for name in everyday warm precompiled; do
+    exits 0 "$HONE" ab --runs 1 --cache $name -- "$program" "$look"
+    has out 'Both sides had 4 read-only databases'
+  done
+  [[ $(sort -u seen) == 'named,absent,../../../top listed.foz merged.bin merged.toc named.foz top.foz unnamed.foz' ]]
+  rm seen
+  exits 0 "$HONE" ab --runs 1 --cache cold -- "$program" "$look"
+  [[ -z $(sort -u seen) ]]
+  MESA_DISK_CACHE_READ_ONLY_FOZ_DBS=foz_cache exits 0 "$HONE" ab --runs 1 -- "$program" "$look"
+  has seen '^foz_cache foz_cache.foz'
+  diff -r before steam
+}
+
+# With Hone, a pipeline compiles sooner, but is slower to find in a full cache.
+test_later_launches_stand_beside_the_first() {
+  local compile='ns=8000; [[ $level == off ]] || ns=2000
+    if [[ -e $MESA_SHADER_CACHE_DIR/full ]]; then
+      ns=1000; [[ $level == off ]] || ns=5000
+      echo found
+    fi
+    touch "$MESA_SHADER_CACHE_DIR/full"
+    record pipeline "\"id\":3,\"key\":\"uber\",\"driver_ns\":$ns"'
+  exits 0 "$HONE" ab --runs 3 --json ab.json --profile ab.jsonl -- "$program" "$compile"
+  head -n 1 out | has /dev/stdin \
+    'in part: .*creation time 3 times faster.* on a first launch.*, but .*creation time 3 times slower on a later'
+  sed -n '/^First launch/,/^$/p' out | has /dev/stdin '^creation time +9.00 us +3.00 us .* faster'
+  sed -n '/^Later launch/,/^$/p' out | has /dev/stdin '^creation time +2.00 us +6.00 us .* slower'
+  has out '^  creation time, later +1.00 us +5.00 us'
+  json_is ab.json '[.a_runs, .output, .creation_time.verdict, .later.creation_time.verdict]' \
+    '[3,"same","faster","slower"]'
+  json_is ab.json '.pipelines[] | select(.key == "uber") | [., .later | .creation_time.b_ns]' \
+    '[2000,5000]'
+  "$HONE" report ab.jsonl --json - | cmp - ab.json
+  exits 0 "$HONE" ab --runs 2 --cache cold --json ab.json -- "$program" "$compile"
+  json_is ab.json '[.later, .pipelines[0].later]' '[null,null]'
+}
+
+test_a_fault_on_later_launches_is_found() {
+  exits 1 "$HONE" ab --runs 1 -- "$program" \
+    '[[ ! -e $MESA_SHADER_CACHE_DIR/full ]] || echo $level; touch "$MESA_SHADER_CACHE_DIR/full"'
+  has out '^On later launches: The output differs'
+}
+
+# odd_runs PATTERN: the runs with these numbers have another output. 3 to 6 are A, B, B and A.
+odd_runs() {
+  rm -f runs
+  exits 0 "$HONE" ab --runs 2 --cache cold --json ab.json --profile ab.jsonl -- "$program" \
+    'echo >>runs; [[ ! $(wc -l <runs) =~ ^('"$1"')$ ]] || echo odd'
+}
+
+test_output_that_agrees_by_chance_is_not_blamed() {
+  odd_runs '4|5|8|10'
+  json_is ab.json '[.output, .a_runs, .gpu_time.pairs]' '["varies",2,2]'
+  [[ $(wc -l <runs) == 10 ]]
+  odd_runs 4
+  has out 'unusual in 1 of 12 runs with Hone, and in none of 12 without it'
+  json_is ab.json .output 'not compared'
+  "$HONE" report ab.jsonl --json - | cmp - ab.json
+  rm runs
+  exits 1 "$HONE" ab --runs 2 --cache cold -- "$program" 'echo >>runs; (($(wc -l <runs) != 4))'
+  has out '^The exit status was 1 in 1 of 12 runs with Hone.*may be chance'
 }
 
 test_translator_caches_are_private() {
   local variables=(DXVK_SHADER_CACHE_PATH DXVK_STATE_CACHE_PATH VKD3D_SHADER_CACHE_PATH) variable
   for variable in "${variables[@]}"; do export "$variable=$HOME"; done
-  exits 0 "$HONE" ab --runs 1 -- "$program" "for name in ${variables[*]}"'; do
+  exits 0 "$HONE" ab --runs 1 --cache cold -- "$program" "for name in ${variables[*]}"'; do
     [[ ! -e ${!name}/$name ]] && touch "${!name}/$name" || exit; done'
   exits 1 "$HONE" bisect -- sh -c 'touch "$VKD3D_SHADER_CACHE_PATH/cache"'
   [[ -z $(ls home) ]]
@@ -228,7 +333,7 @@ test_time_limit_stops_children_too() {
   for seconds in 0.4 3 20; do
     : >children
     status=0
-    "$HONE" ab --runs 1 --seconds $seconds --json ab.json -- \
+    "$HONE" ab --runs 1 --cache cold --seconds $seconds --json ab.json -- \
       "$program" 'sleep 60 & echo $! >>children; wait' >out 2>err || status=$?
     (($(wc -l <children) < 4)) || break
   done
@@ -246,7 +351,7 @@ test_interruption_tidies_up() {
 
 test_interruption_keeps_the_finished_runs() {
   exits 143 "$HONE" ab --profile ab.jsonl -- "$program" \
-    'echo >>runs; (($(wc -l <runs) < 7)) || { kill -TERM $PPID; exec sleep 60; }'
+    'echo >>runs; (($(wc -l <runs) < 13)) || { kill -TERM $PPID; exec sleep 60; }'
   has out '^2 runs without Hone and 2 with it'
   exits 0 "$HONE" report ab.jsonl
   has out '^GPU time +500 us +300 us'

@@ -33,13 +33,15 @@ test_comparison() {
   lacks page.html '(src|href)=|https?:'
   observe page.html "
     say(...texts('h1'), ...texts('#skip-line'));
-    const [a, b] = [...document.querySelectorAll('.card:last-child .fill')];
+    const [a, b] = [...document.querySelectorAll('#later .card:last-child .fill')];
     say('bars', (b.offsetWidth / a.offsetWidth).toFixed(1), texts('.card:last-child .interval').length);
+    say('later', fits(), ...texts('.launch:not([hidden])'), ...texts('tbody tr:first-child .later').slice(-3));
     say('first', ...texts('.name'));
     click('GPU with Hone'); say('descending', ...texts('.name'));
     click('GPU with Hone'); say('ascending', ...texts('.name'));"
   has seen 'GPU time 1.67 times faster.*\|hone_optimizer.skip_shaders = 00000000000000bb$'
-  has seen '^bars\|0.6\|1$'
+  has seen '^bars\|0.6\|2$'
+  has seen '^later\|true\|First launch\|Later launch\|later 400 µs\|later 100 µs\|later 4× faster$'
   has seen '^first\|blur\|sky$'
   has seen '^descending\|sky\|blur$'
   has seen '^ascending\|blur\|sky$'

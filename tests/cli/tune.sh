@@ -54,10 +54,21 @@ test_a_whole_tuning() {
 test_only_the_variant_that_changes_the_output_is_refused() {
   write_program
   exits 0 "$HONE" tune --runs 13 -o file.txt -- sh -c \
-    'rm -f candidates; sh program tuned push-constants; grep -s push+ candidates; true'
+    'rm -f candidates; sh program tuned push-constants; grep -s push+ candidates
+    cp candidates last 2>/dev/null; true'
   [[ $(grep -c 'refused: the output changed' out) == 1 ]]
-  has candidates 'when 0.2'
+  has last 'when 0.2'
+  lacks last push
   lacks file.txt 'push'
+}
+
+# The first two runs agree, and the third is the first tuned one.
+test_output_that_changes_by_itself_is_not_blamed() {
+  write_program
+  exits 0 "$HONE" tune --runs 13 -o file.txt -- sh -c \
+    'sh program tuned >/dev/null; [ "$(wc -l <runs)" -lt 3 ] || echo changed'
+  lacks out refused
+  has out 'The output is not repeatable'
 }
 
 test_a_program_with_nothing_to_tune_runs_once() {

@@ -77,7 +77,7 @@ test_bad_usage() {
   refuses "--runs cannot be '0'" ab --runs 0 -- true
   refuses 'whole number' ab --runs 2.5 -- true
   refuses "--seconds cannot be 'nan'" ab --seconds nan -- true
-  refuses 'cold or warm' ab --cache hot -- true
+  refuses 'warm or precompiled' ab --cache hot -- true
 }
 
 test_passes() {

@@ -33,6 +33,7 @@ test_doctor() {
   has out 'adaptive +true \(option\)'
   has out 'specialize +true \(default\)'
   has out 'Warning .*colour'
+  has out '^Remembered rewrites +/.*/hone-rewrites$'
   has out 'In this environment +the layer is off'
   has out 'With hone run +the layer runs'
 }

@@ -85,7 +85,7 @@ test_ab_reports_in_an_awkward_folder() {
   cp "$subject" 'jeu vidéo.exe'
   exits 0 hone ab --runs 2 --html 'résumé 1.html' --json r.json --profile runs.jsonl \
     --dump-dir 'вывод' -- './jeu vidéo.exe' shader "$layer" "$module"
-  json_is runs.jsonl 'select(.type == "process").program' "$(printf 'jeu vidéo.exe\n%.0s' {1..4})"
+  json_is runs.jsonl 'select(.type == "process").program' "$(printf 'jeu vidéo.exe\n%.0s' {1..8})"
   has 'résumé 1.html' 'jeu vidéo.exe'
   "$HONE" opt "$module" -o expected
   cmp expected вывод/*.out.spv

@@ -5,13 +5,6 @@ const compared = report.a_runs > 0 && report.b_runs > 0;
 const side = report.b_runs > 0 ? 'b' : 'a';
 const subject = `${side}_ns`;
 const sideNames = { a: 'Without', b: 'With Hone' };
-const measures = [
-  ['Frame time', report.frame_time],
-  ['Worst 1% of frames', report.worst_frame_time],
-  ['Wall time', report.wall_time],
-  ['Creation time', report.creation_time],
-  ['GPU time', report.gpu_time],
-].filter(([, time]) => time.a_ns || time.b_ns);
 
 function element(tag, className, ...children) {
   const node = document.createElement(tag);
@@ -64,6 +57,7 @@ function conditions() {
     report.output === 'same' && 'same output',
     report.pictures === 'same' && `same pixels in ${count(report.same_pictures, 'frame')}`,
     report.hone_ns && `Hone's own time ${duration(report.hone_ns)}`,
+    report.later?.hone_ns && `later ${duration(report.later.hone_ns)}`,
   ].filter(Boolean).join(' · ');
 }
 
@@ -104,6 +98,18 @@ function hitchCard(frames) {
     note(`In ${frames.a.count} and ${frames.b.count} frames. May differ by chance`));
 }
 
+function cardsOf(launch) {
+  const cards = [
+    ['Frame time', launch.frame_time],
+    ['Worst 1% of frames', launch.worst_frame_time],
+    ['Wall time', launch.wall_time],
+    ['Creation time', launch.creation_time],
+    ['GPU time', launch.gpu_time],
+  ].filter(([, time]) => time.a_ns || time.b_ns).map(timeCard);
+  if (launch.frames) cards.splice(2, 0, hitchCard(launch.frames));
+  return cards;
+}
+
 function describeStage(stage) {
   const passes = list(stage.passes).join(', ');
   return note(`${stage.stage} ${stage.variant ?? stage.hash ?? ''}${passes && `: ${passes}`}`);
@@ -135,8 +141,9 @@ const instructionsCell = ({ instructions_before: before, instructions_after: aft
   [before ? `${before} → ${after ?? '?'}` : '–'];
 
 // A column is its heading, its class, a row's value to sort by, and a row's cell.
-const timeColumn = (heading, className, value) =>
-  [heading, className, value, (row) => [duration(value(row))]];
+const later = (row, show) => (row.later ? [element('div', 'quiet later', ...show(row.later))] : []);
+const timeColumn = (heading, className, value) => [heading, className, value,
+  (row) => [duration(value(row)), ...later(row, (times) => [`later ${duration(value(times))}`])]];
 
 function measureColumns(label, key) {
   if (!compared) return [timeColumn(`${label} time`, 'wide', (row) => row[key][subject])];
@@ -144,7 +151,8 @@ function measureColumns(label, key) {
     timeColumn(`${label} without`, 'before', (row) => row[key].a_ns),
     timeColumn(`${label} with Hone`, '', (row) => row[key].b_ns),
     [`${label} ratio`, 'wide', (row) => row[key].ratio,
-      (row) => [verdict(row[key]), note(interval(row[key]))]],
+      (row) => [verdict(row[key]), note(interval(row[key])),
+        ...later(row, (times) => ['later ', verdict(times[key])])]],
   ];
 }
 
@@ -198,9 +206,11 @@ fill('command', report.command);
 fill('conditions', conditions());
 fill('warnings', ...report.warnings.filter((warning) => warning !== report.conclusion)
   .map((warning) => element('p', 'warning', warning)));
-const cards = measures.map(timeCard);
-if (report.frames) cards.splice(2, 0, hitchCard(report.frames));
-fill('chart', ...cards);
+fill('chart', ...cardsOf(report));
+if (report.later) {
+  for (const heading of document.querySelectorAll('.launch')) heading.hidden = false;
+  fill('later', ...cardsOf(report.later));
+}
 if (compared) {
   fill('notes', element('p', '', 'Bars are medians. A ratio is the time with Hone over the time ' +
     `without; whiskers and parentheses give its ${100 * report.confidence}% confidence interval.`));
