@@ -77,7 +77,7 @@ void export_given_settings(const Arguments *arguments) {
     const Settings *given = given_settings(arguments);
     for (SettingId id = 0; id < SETTING_COUNT; id++) {
         const char *spelling = given_value(arguments, &setting_table[id]);
-        /* A file of hashes is passed on by name, since a scratch copy would outlast `hone run`. */
+        /* A file of hashes is passed on by name, which takes no temporary copy. */
         if (spelling && id == SETTING_SKIP_SHADERS && *spelling == '@' &&
             os_is_regular_file(spelling + 1))
             export_setting(id, text("@%s", (char *)keep(os_absolute_path(spelling + 1))));

@@ -15,7 +15,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-/* A shell that removes the folder when this process's end closes the pipe to it. */
+/* A shell that removes the folder once this process and its programs have closed the pipe to it. */
 static struct {
     pid_t process;
     int pipe;
@@ -33,9 +33,8 @@ static void start_sweeper(char *folder) {
     posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSID);
     char *words[] = {"sh", "-c", "read -r line; command -p rm -rf -- \"$0\"", folder, NULL};
     if (posix_spawn(&sweeper.process, "/bin/sh", &files, &attributes, words, (char *[]){NULL}) == 0)
-        sweeper.pipe = ends[1];
-    else
-        close(ends[1]);
+        sweeper.pipe = dup(ends[1]); /* which programs inherit */
+    close(ends[1]);
     posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&files);
     close(ends[0]);

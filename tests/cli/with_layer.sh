@@ -180,4 +180,13 @@ test_a_full_temporary_folder_is_named() {
   done
 }
 
+test_run_keeps_a_long_list_while_the_program_runs() {
+  local half
+  half=$(seq -s, -f %016g 4000)
+  "$HONE" run --skip-shaders "$half" --skip-shaders "$half" -- sh -c \
+    '"$SAMPLE" --plain --rounds 1 shifts; wc -c <"${VK_HONE_OPTIMIZER_SKIP_SHADERS#@}"' 2>&1 | cat >out
+  has out '^135999$'
+  [[ -z $(ls tmp) ]]
+}
+
 run_tests "$@"
