@@ -1,5 +1,5 @@
-# The layer and its manifests have their rules beside them. Every installed file finds the others
-# by a relative path, so the prefix can be chosen at install time, or moved afterwards.
+# The layer and its manifests have their rules beside them. Every other installed file finds the
+# rest by a relative path, so the prefix can be chosen at install time, or moved afterwards.
 include(CMakePackageConfigHelpers)
 
 option(HONE_32BIT_LAYER "Also build a 32-bit layer, for 32-bit programs (needs cc -m32)" OFF)
@@ -60,4 +60,8 @@ if(HONE_32BIT_LAYER)
     INSTALL_COMMAND ${CMAKE_COMMAND} -E env --unset=DESTDIR
                     ${CMAKE_COMMAND} --install . --component layer)
   install(DIRECTORY ${staged}/ DESTINATION . COMPONENT layer)
+  if(NOT WIN32)
+    install(SCRIPT ${PROJECT_BINARY_DIR}/manifest/manifests.cmake COMPONENT layer)
+    install(CODE "name_library(VkLayer_hone_32.json lib32)" COMPONENT layer)
+  endif()
 endif()

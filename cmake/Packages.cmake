@@ -29,7 +29,7 @@ install(FILES ${cjson_library} RENAME libcjson.so.1 DESTINATION ${CMAKE_INSTALL_
         ${only_in_tarball})
 install(FILES ${generated}/LICENSE.cJSON TYPE DOC ${only_in_tarball})
 
-set(CPACK_PROJECT_CONFIG_FILE ${packaging}/tarball.cmake)
+set(CPACK_PROJECT_CONFIG_FILE ${packaging}/package.cmake)
 set(CPACK_GENERATOR DEB TGZ)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION graphics)

@@ -1,5 +1,4 @@
-# The manifest names the library by a relative path, so an install works under any prefix. The
-# build tree is laid out like an install.
+# The build tree is laid out like an install.
 math(EXPR HONE_LIBRARY_ARCH "${CMAKE_SIZEOF_VOID_P} * 8")
 
 # Of manifests with one name, vkconfig 3 hands the loader the one with the highest API version,
@@ -26,26 +25,34 @@ endif()
 
 set(HONE_BUILT_MANIFEST ${PROJECT_BINARY_DIR}/share/vulkan/implicit_layer.d/${name} PARENT_SCOPE)
 
-function(set_library_path path)
+# Windows takes a relative path by its letters, so that is safe. Linux follows links first, so there
+# the path is absolute; for an install, packaging/manifests.cmake.in makes it so.
+function(set_library_path relative absolute)
   if(WIN32) # the loader takes a path without a backslash for a bare name
-    string(REPLACE / [[\\]] path ${path}/VkLayer_hone.dll)
+    string(REPLACE / [[\\]] path ${relative}/VkLayer_hone.dll)
   else()
-    string(APPEND path /libVkLayer_hone.so)
+    set(path ${absolute}/libVkLayer_hone.so)
   endif()
   set(HONE_LIBRARY_PATH "${path}" PARENT_SCOPE)
 endfunction()
 
 # Older loaders find a layer named in VK_INSTANCE_LAYERS only among the explicit ones.
 foreach(folder implicit_layer.d explicit_layer.d)
-  set_library_path(../../../lib)
+  set_library_path(../../../lib ${PROJECT_BINARY_DIR}/lib)
   file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/share/vulkan/${folder}/${name} CONTENT "${template}" @ONLY)
 
   file(RELATIVE_PATH libraries ${CMAKE_INSTALL_FULL_DATADIR}/vulkan/${folder}
        ${CMAKE_INSTALL_FULL_LIBDIR})
-  set_library_path(${libraries})
+  set_library_path(${libraries} ${CMAKE_INSTALL_FULL_LIBDIR})
   file(CONFIGURE OUTPUT ${folder}.install CONTENT "${template}" @ONLY)
   install(FILES ${CMAKE_CURRENT_BINARY_DIR}/${folder}.install RENAME ${name}
           DESTINATION ${CMAKE_INSTALL_DATADIR}/vulkan/${folder} COMPONENT layer)
 
   math(EXPR HONE_API_PATCH "${HONE_API_PATCH} - 1")
 endforeach()
+
+if(NOT WIN32)
+  configure_file(${PROJECT_SOURCE_DIR}/packaging/manifests.cmake.in manifests.cmake @ONLY)
+  install(SCRIPT ${CMAKE_CURRENT_BINARY_DIR}/manifests.cmake COMPONENT layer)
+  install(CODE "name_library(${name} \"${CMAKE_INSTALL_LIBDIR}\")" COMPONENT layer)
+endif()

@@ -29,6 +29,10 @@ typedef enum OsScope {
 /* The machine in an elevated process, where the loader ignores the user's layers. */
 OsScope os_usual_scope(void);
 
+/* A manifest of any copy of Hone that is registered there, from malloc; or NULL. The loader takes
+ * the machine's before the user's. */
+char *os_registered_manifest(OsScope scope);
+
 /* Registers the folder's manifests in place of any earlier ones of Hone's, or with a NULL folder
  * only removes those. Each manifest that is added or removed is reported. Fails with EILSEQ if
  * the folder has no name that the loader could read, and with ENOSYS where there is no registry. */

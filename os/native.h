@@ -15,6 +15,7 @@ typedef struct OsNativeThread {
 #define OS_VARIABLE_SIGNS "$%"
 #define OS_MAX_VARIABLE_LENGTH 32700
 #define OS_VULKAN_LOADER "vulkan-1.dll"
+#define OS_LAYER_LIBRARY "VkLayer_hone.dll"
 #else
 #include <pthread.h>
 
@@ -28,6 +29,7 @@ typedef pthread_t OsNativeThread;
 #define OS_VARIABLE_SIGNS "$"         /* what a shell's variable starts with */
 #define OS_MAX_VARIABLE_LENGTH 131000 /* leaves room for the name */
 #define OS_VULKAN_LOADER "libvulkan.so.1"
+#define OS_LAYER_LIBRARY "libVkLayer_hone.so"
 #endif
 
 #endif

@@ -6,7 +6,10 @@ if dpkg-query --search "$script" >/dev/null 2>&1; then
   echo "Hone was installed from a package. Remove it with: apt-get remove hone" >&2
   exit 1
 fi
-cd "${script%/*}/@prefix_from_script@"
+
+# The way up is the way that the script was named by, since a folder on it may be a link.
+[ -L "$0" ] || script=$0
+cd "$(dirname "$script")/@prefix_from_script@"
 
 # The system's own prefixes keep their standard folders, even if empty.
 is_standard() {

@@ -1,5 +1,6 @@
 /* hone doctor */
 #include "cli/launch/launch.h"
+#include "cli/launch/manifests.h"
 #include "cli/launch/probe.h"
 #include "tuning/file.h"
 
@@ -78,11 +79,25 @@ static void print_hindrances(void) {
                                        os_environment(variables[i])));
 }
 
+static void print_registrations(void) {
+    char *machines = os_registered_manifest(OS_FOR_MACHINE);
+    char *users = os_registered_manifest(OS_FOR_USER);
+    if (machines)
+        print_fact("For this machine", machines);
+    if (users)
+        print_fact("For this user", text("%s%s", users, machines ? " (comes second)" : ""));
+    free(machines);
+    free(users);
+}
+
 static Status diagnose(const Arguments *arguments) {
     export_given_settings(arguments);
     const char *folder = find_layer_folder();
     print_fact("Hone", hone_version());
     print_fact("Manifests", folder ? text("%s/vulkan", folder) : NULL);
+    if (folder && !manifests_are_right(folder))
+        print_fact("Warning", "they lead to another library or to none; `hone install` mends them");
+    print_registrations();
     print_settings(arguments, settings_in_force());
     print_tuning(settings_in_force());
     print_cache_folder(settings_in_force());

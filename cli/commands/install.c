@@ -1,5 +1,6 @@
 /* hone install, hone uninstall */
 #include "cli/launch/launch.h"
+#include "cli/launch/manifests.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -25,32 +26,59 @@ static const char *explain(int error, OsScope scope) {
     }
 }
 
-/* Returns for whom. A NULL folder leaves none registered. */
-static const char *register_folder(const Arguments *arguments, const char *folder) {
+static OsScope chosen_scope(const Arguments *arguments) {
     bool for_user = option_value(arguments, "user"),
          for_machine = option_value(arguments, "machine");
     if (for_user && for_machine)
         bad_usage(arguments, "--user and --machine exclude each other");
-    OsScope scope = for_user ? OS_FOR_USER : for_machine ? OS_FOR_MACHINE : os_usual_scope();
-    const char *whom = scope == OS_FOR_USER ? "this user" : "this machine";
-    if (!os_register_layer(folder, scope, print_change))
-        fail(STATUS_FAILED, "cannot %s for %s: %s", arguments->command->name, whom,
-             explain(errno, scope));
-    return whom;
+    return for_user ? OS_FOR_USER : for_machine ? OS_FOR_MACHINE : os_usual_scope();
+}
+
+static const char *whom_of(OsScope scope) {
+    return scope == OS_FOR_USER ? "this user" : "this machine";
+}
+
+static noreturn void fail_to_register(const Arguments *arguments, OsScope scope) {
+    fail(STATUS_FAILED, "cannot %s for %s: %s", arguments->command->name, whom_of(scope),
+         explain(errno, scope));
+}
+
+static void mention_other_scope(OsScope scope) {
+    OsScope other = scope == OS_FOR_USER ? OS_FOR_MACHINE : OS_FOR_USER;
+    char *manifest = os_registered_manifest(other);
+    if (manifest)
+        printf("A copy is still registered for %s%s: %s\n`hone uninstall %s` removes it.\n",
+               whom_of(other), other == OS_FOR_MACHINE ? ", and comes before a user's" : "",
+               printable(keep(manifest)), other == OS_FOR_USER ? "--user" : "--machine");
 }
 
 static Status install(const Arguments *arguments) {
+    OsScope scope = chosen_scope(arguments);
     const char *folder = find_layer_folder();
     if (!folder)
         fail(STATUS_FAILED, "found no layer beside this command");
-    printf("Hone is installed for %s. It runs in programs that have HONE_ENABLE=1.\n",
-           register_folder(arguments, folder));
+    if (os_register_layer(folder, scope, print_change)) {
+        printf("Hone is installed for %s. It runs in programs that have HONE_ENABLE=1.\n",
+               whom_of(scope));
+        mention_other_scope(scope);
+    } else if (errno == ENOSYS) {
+        write_right_manifests(folder, folder);
+        printf("The manifests in %s/vulkan now lead to this copy's library.\n"
+               "`hone doctor` says whether the loader finds them.\n",
+               printable(folder));
+    } else {
+        fail_to_register(arguments, scope);
+    }
     return STATUS_DONE;
 }
 
 static Status uninstall(const Arguments *arguments) {
-    const char *whom = register_folder(arguments, NULL);
-    printf("Hone %s installed for %s.\n", change_count ? "is no longer" : "was not", whom);
+    OsScope scope = chosen_scope(arguments);
+    if (!os_register_layer(NULL, scope, print_change))
+        fail_to_register(arguments, scope);
+    printf("Hone %s installed for %s.\n", change_count ? "is no longer" : "was not",
+           whom_of(scope));
+    mention_other_scope(scope);
     return STATUS_DONE;
 }
 
@@ -62,17 +90,18 @@ static const Option options[] = {
 const Command install_command = {
     .name = "install",
     .usage = "[--user | --machine]",
-    .summary = "register the layer with the Vulkan loader of Windows",
+    .summary = "lead the Vulkan loader to this copy of the layer",
     .details =
-        "Registers the layer that came with this command, in place of any other copy of Hone.\n"
-        "No file is copied, so the folder has to stay where it is.",
+        "On Windows, registers the layer that came with this command, in place of any other\n"
+        "copy of Hone. On Linux, points its manifests at its library, as is needed after a\n"
+        "move. No file is copied, so the folder has to stay where it is.",
     .options = options,
     .run = install};
 
 const Command uninstall_command = {
     .name = "uninstall",
     .usage = "[--user | --machine]",
-    .summary = "take that registration back",
+    .summary = "take its registration on Windows back",
     .details = "Removes every copy of Hone from the registry of Windows. No file is deleted.",
     .options = options,
     .run = uninstall};

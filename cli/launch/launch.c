@@ -1,33 +1,26 @@
 #include "cli/launch/launch.h"
 
+#include "cli/launch/manifests.h"
+
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-static char *parent_of(const char *path) {
-    const char *slash = strrchr(path, '/');
-    return text("%.*s", slash ? (int)(slash - path) : 0, path);
-}
-
-const char *find_layer_folder(void) {
-    static const char *const places[] = {HONE_DATA_FROM_BIN, "../share"};
-    char *executable = os_executable_path();
-    if (!executable)
-        return NULL;
-    keep(executable);
-    for (size_t i = 0; i < COUNT_OF(places); i++) {
-        const char *base = parent_of(executable), *place = places[i];
-        for (; strncmp(place, "../", 3) == 0; place += 3)
-            base = parent_of(base);
-        if (os_has_manifest(text("%s/%s", base, place)))
-            return text("%s/%s", base, place);
-    }
-    return NULL;
+/* Where the command's manifests lead astray, right ones are kept in the user's cache folder. */
+static const char *folder_to_offer(void) {
+    const char *folder = find_layer_folder();
+    if (!folder || manifests_are_right(folder))
+        return folder;
+    unsigned long long hash = content_hash(folder, strlen(folder));
+    char *copy = os_user_cache_path(text("hone-manifests/%016llx", hash));
+    const char *destination = copy ? keep(copy) : scratch_path("manifests");
+    write_right_manifests(folder, destination);
+    return destination;
 }
 
 void enable_layer(void) {
-    const char *folder = find_layer_folder(), *obstacle = folder ? os_offer_layer(folder) : NULL;
+    const char *folder = folder_to_offer(), *obstacle = folder ? os_offer_layer(folder) : NULL;
     if (!folder)
         warn("found no layer beside this command; relying on one that is installed elsewhere");
     else if (obstacle)

@@ -8,11 +8,7 @@
 #include "os/process.h"
 #include "settings/settings.h"
 
-/* The folder with the manifests of the layer that belongs to this executable, in a build tree or
- * an install; or NULL. */
-const char *find_layer_folder(void);
-
-/* Lets the loader find that layer, and switches it on. */
+/* Lets the loader find the layer that came with this command, and switches it on. */
 void enable_layer(void);
 
 /* Overrides every other source of a setting. NULL takes the override back. */

@@ -106,16 +106,26 @@ static bool is_registered(const char *folder, OsScope scope) {
     return is_same;
 }
 
+char *os_registered_manifest(OsScope scope) {
+    char *path = NULL;
+    for (size_t i = 0; !path && i < COUNT_OF(registrations); i++)
+        path = find_registered(&registrations[i], scope);
+    return path;
+}
+
+/* The loader looks at the variable first, then at the machine's registry, then at the user's. */
 const char *os_offer_layer(const char *folder) {
     static const char variable[] = "VK_ADD_IMPLICIT_LAYER_PATH";
     bool is_elevated = win32_is_elevated();
-    if (is_registered(folder, OS_FOR_MACHINE) ||
-        (!is_elevated && is_registered(folder, OS_FOR_USER)))
-        return NULL;
-    if (is_elevated)
-        return "this process is elevated; run `hone install` first";
-    if (strchr(folder, ';'))
-        return "its path has a semicolon; run `hone install` first";
+    if (is_elevated || strchr(folder, ';')) {
+        char *machines = os_registered_manifest(OS_FOR_MACHINE);
+        OsScope first = machines || is_elevated ? OS_FOR_MACHINE : OS_FOR_USER;
+        free(machines);
+        if (is_registered(folder, first))
+            return NULL;
+        return is_elevated ? "this process is elevated; run `hone install` first"
+                           : "its path has a semicolon; run `hone install` first";
+    }
     const char *others = os_environment(variable);
     char *path = path_for_loader(folder, "implicit_layer.d");
     char *list = path ? os_format("%s%s%s", path, others ? ";" : "", others ? others : "") : NULL;

@@ -23,6 +23,10 @@ test_run_prefers_its_own_layer() {
   exits 0 "$HONE" doctor
   has out 'With HONE_ENABLE=1 +the loader lists the layer, but does not run it'
   has out 'With hone run +the layer runs'
+  mv home/.local/share other
+  XDG_DATA_DIRS=$PWD/other:${HONE%/bin/hone}/share exits 0 "$HONE" doctor
+  XDG_CONFIG_DIRS=$PWD/other exits 0 "$HONE" doctor
+  VK_IMPLICIT_LAYER_PATH=$PWD/other/vulkan/implicit_layer.d exits 0 "$HONE" doctor
 }
 
 test_doctor() {

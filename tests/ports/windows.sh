@@ -99,6 +99,7 @@ test_bisect_finds_the_shader() {
   exits 0 hone bisect --save 'trouvé ici' -- "$subject" fussy "$layer" "$module"
   has out 'HONE_SKIP_SHADERS=[0-9a-f]{16}'
   cmp "$module" 'trouvé ici'/*.in.spv
+  [[ -z $(find 'trouvé ici' -perm /077) ]]
 }
 
 test_the_log_goes_to_a_debugger_or_a_file() {
@@ -170,7 +171,15 @@ test_install_and_uninstall() {
     registered HKLM /reg:32
     has out VkLayer_hone_32.json
   fi
+  exits 0 hone install --user
+  has out 'still registered for this machine, and comes before'
+  hone doctor >out 2>err || true
+  has out '^For this user .*comes second'
+  exits 0 hone uninstall --user
+  has out 'still registered for this machine'
+  exits 0 "$WINE" older/bin/hone.exe install --user
   exits 0 hone uninstall --machine
+  has out 'still registered for this user: .*older'
   registered HKLM
   lacks out hone
   exits 0 hone uninstall --machine
