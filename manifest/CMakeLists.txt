@@ -12,16 +12,8 @@ else()
   set(HONE_API_PATCH 339)
 endif()
 
-# A program can enable VK_EXT_layer_settings only if a manifest declares it. A loader from before
-# that extension would then advertise it and refuse it, so the headers' age decides.
-file(STRINGS ${HONE_VULKAN_INCLUDE_DIR}/vulkan/vulkan_core.h known REGEX "VK_EXT_layer_settings 1")
-string(COMPARE NOTEQUAL "${known}" "" known)
-option(HONE_DECLARE_LAYER_SETTINGS "Declare VK_EXT_layer_settings (loader 1.3.272 or later)" ${known})
 file(READ VkLayer_hone.json.in template)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS VkLayer_hone.json.in)
-if(NOT HONE_DECLARE_LAYER_SETTINGS)
-  string(REGEX REPLACE " *\"instance_extensions\"[^\n]*\n" "" template "${template}")
-endif()
 
 set(HONE_BUILT_MANIFEST ${PROJECT_BINARY_DIR}/share/vulkan/implicit_layer.d/${name} PARENT_SCOPE)
 
@@ -48,7 +40,9 @@ foreach(folder implicit_layer.d explicit_layer.d)
   install(FILES ${CMAKE_CURRENT_BINARY_DIR}/${folder}.install RENAME ${name}
           DESTINATION ${CMAKE_INSTALL_DATADIR}/vulkan/${folder} COMPONENT layer)
 
+  # For the explicit one, in which the loader would warn about a function for implicit layers.
   math(EXPR HONE_API_PATCH "${HONE_API_PATCH} - 1")
+  string(REGEX REPLACE " *\"pre_instance_functions\"[^\n]*\n" "" template "${template}")
 endforeach()
 
 if(NOT WIN32)

@@ -4,11 +4,11 @@
 #define HONE_OS_LOADER_H
 
 #include "os/native.h"
+#include "os/system.h"
 
 #include <stdbool.h>
 
 /* One of the loader's functions, which stays loaded; or NULL. */
-typedef void (*OsFunction)(void);
 OsFunction os_vulkan_loader_function(const char *name);
 
 /* Whether there is a manifest for programs of this one's word size. */

@@ -43,6 +43,10 @@ char *os_executable_path(void);
 /* The path of the library that holds this function, from malloc; or NULL. */
 char *os_library_path(void (*function)(void));
 
+/* What that library exports by this name; or NULL. */
+typedef void (*OsFunction)(void);
+OsFunction os_function_beside(OsFunction function, const char *name);
+
 /* The name that the program was started by, without its folder or arguments. Under Wine it is the
  * Windows program's, such as "Game.exe". */
 const char *os_executable_name(void);

@@ -15,6 +15,7 @@ distribution_packages=(
 )
 # Without one of these, the tests that use it say that they were skipped.
 test_packages=(
+  bubblewrap
   chromium
   dpkg-dev
   file

@@ -22,10 +22,15 @@ static const uint32_t empty_shader[] = {
     0x000100fd,                                   /* OpReturn */
     0x00010038};                                  /* OpFunctionEnd */
 
+static const char *meaning_of(VkResult result) {
+    if (result == VK_ERROR_EXTENSION_NOT_PRESENT)
+        return ": the loader refuses an extension that a layer or a driver lists";
+    return result == VK_ERROR_INCOMPATIBLE_DRIVER ? ": no usable driver" : "";
+}
+
 static bool succeeded(Probe *probe, const char *step, VkResult result) {
     if (result < 0)
-        probe->failure = text("%s failed with VkResult %d%s", step, result,
-                              result == VK_ERROR_INCOMPATIBLE_DRIVER ? ": no usable driver" : "");
+        probe->failure = text("%s failed with VkResult %d%s", step, result, meaning_of(result));
     return result >= 0;
 }
 
@@ -67,8 +72,22 @@ static void create_shader(Probe *probe, VkPhysicalDevice physical_device) {
     LOAD(vkDestroyDevice)(device, NULL);
 }
 
+/* Some programs do, and fail if the loader lists one that it then refuses. */
+static void enable_every_extension(VkInstanceCreateInfo *info) {
+    uint32_t count = 0;
+    LOAD(vkEnumerateInstanceExtensionProperties)(NULL, &count, NULL);
+    VkExtensionProperties *listed = keep(calloc(count + 1, sizeof *listed));
+    const char **names = keep(calloc(count + 1, sizeof *names));
+    LOAD(vkEnumerateInstanceExtensionProperties)(NULL, &count, listed);
+    for (uint32_t i = 0; i < count; i++)
+        names[i] = listed[i].extensionName;
+    info->enabledExtensionCount = count;
+    info->ppEnabledExtensionNames = names;
+}
+
 static void use_first_device(Probe *probe) {
     VkInstanceCreateInfo info = {.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO};
+    enable_every_extension(&info);
     VkInstance instance;
     if (!succeeded(probe, "vkCreateInstance", LOAD(vkCreateInstance)(&info, NULL, &instance)))
         return;

@@ -1,4 +1,4 @@
-/* The life of an instance, and the one function that the library exports. */
+/* The life of an instance, and the function by which the loader finds the layer's others. */
 #include "layer/base/chain.h"
 #include "layer/loader/configure.h"
 #include "layer/loader/devices.h"

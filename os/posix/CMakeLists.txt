@@ -8,8 +8,9 @@ target_sources(hone_os_process PRIVATE folders.c loader.c process.c)
 target_compile_definitions(hone_os_process PRIVATE _GNU_SOURCE _FILE_OFFSET_BITS=64)
 target_link_libraries(hone_os_process PRIVATE ${CMAKE_DL_LIBS})
 
-function(hone_make_guest_library target export)
-  file(CONFIGURE OUTPUT exports.map CONTENT "{ global: ${export}; local: *; };\n")
+function(hone_make_guest_library target)
+  list(JOIN ARGN "; " exports)
+  file(CONFIGURE OUTPUT exports.map CONTENT "{ global: ${exports}; local: *; };\n")
   set_target_properties(${target} PROPERTIES C_VISIBILITY_PRESET default)
   target_link_options(${target} PRIVATE
     "LINKER:--version-script=${CMAKE_CURRENT_BINARY_DIR}/exports.map" LINKER:-z,nodelete)

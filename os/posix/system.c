@@ -70,6 +70,18 @@ char *os_library_path(void (*function)(void)) {
     return dladdr(address, &library) ? strdup(library.dli_fname) : NULL;
 }
 
+OsFunction os_function_beside(OsFunction function, const char *name) {
+    char *path = os_library_path(function);
+    void *library = path ? dlopen(path, RTLD_LAZY | RTLD_NOLOAD) : NULL;
+    free(path);
+    if (!library)
+        return NULL;
+    void *address = dlsym(library, name);
+    dlclose(library);
+    memcpy(&function, &address, sizeof function);
+    return function;
+}
+
 static char executable_name[NAME_MAX + 1];
 
 /* Chromium and its like replace their name with their whole command line. */

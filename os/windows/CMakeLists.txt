@@ -8,8 +8,9 @@ foreach(library hone_os hone_os_process)
   target_compile_definitions(${library} PRIVATE WIN32_LEAN_AND_MEAN _WIN32_WINNT=0x0A00)
 endforeach()
 
-function(hone_make_guest_library target export)
-  file(CONFIGURE OUTPUT exports.def CONTENT "EXPORTS\n${export}\n")
+function(hone_make_guest_library target)
+  list(JOIN ARGN "\n" exports)
+  file(CONFIGURE OUTPUT exports.def CONTENT "EXPORTS\n${exports}\n")
   target_sources(${target} PRIVATE ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/library.c
                                    ${CMAKE_CURRENT_BINARY_DIR}/exports.def)
   set_target_properties(${target} PROPERTIES PREFIX "")

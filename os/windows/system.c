@@ -126,15 +126,23 @@ char *os_executable_path(void) {
     return real;
 }
 
-char *os_library_path(void (*function)(void)) {
+static HMODULE library_of(OsFunction function) {
     const wchar_t *address;
     memcpy(&address, &function, sizeof address);
     HMODULE library;
-    if (!GetModuleHandleExW(GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS |
-                                GET_MODULE_HANDLE_EX_FLAG_UNCHANGED_REFCOUNT,
-                            address, &library))
-        return NULL;
-    return win32_take_path(win32_ask(ask_module_path, library));
+    DWORD flags =
+        GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS | GET_MODULE_HANDLE_EX_FLAG_UNCHANGED_REFCOUNT;
+    return GetModuleHandleExW(flags, address, &library) ? library : NULL;
+}
+
+char *os_library_path(void (*function)(void)) {
+    HMODULE library = library_of(function);
+    return library ? win32_take_path(win32_ask(ask_module_path, library)) : NULL;
+}
+
+OsFunction os_function_beside(OsFunction function, const char *name) {
+    HMODULE library = library_of(function);
+    return library ? (OsFunction)GetProcAddress(library, name) : NULL;
 }
 
 const char *os_executable_name(void) {

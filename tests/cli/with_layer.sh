@@ -193,4 +193,14 @@ test_run_keeps_a_long_list_while_the_program_runs() {
   [[ -z $(ls tmp) ]]
 }
 
+# The system's loader may be older than the headers that Hone was built with.
+test_the_systems_own_loader() {
+  local system=(env -u LD_LIBRARY_PATH -u VK_DRIVER_FILES)
+  [[ -x /usr/bin/vulkaninfo ]] || skip "vulkaninfo is not installed"
+  [[ -z $SANITIZERS ]] || skip "a sanitized layer cannot load into vulkaninfo"
+  exits 0 "${system[@]}" "$HONE" run --log summary -- /usr/bin/vulkaninfo --summary
+  has err '^hone: started'
+  exits 0 "${system[@]}" "$HONE" doctor
+}
+
 run_tests "$@"

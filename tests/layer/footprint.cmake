@@ -1,4 +1,4 @@
-# The layer exports one symbol, needs no library that a host could have an old copy of, and
+# The layer exports only what the loader looks for, needs no library that a host could have an old copy of, and
 # cannot end the process. Run with -DLAYER=library -DNM=nm -DOBJDUMP=objdump.
 function(list_matches variable pattern)
   execute_process(COMMAND ${ARGN} ${LAYER} OUTPUT_VARIABLE output COMMAND_ERROR_IS_FATAL ANY)
@@ -7,7 +7,7 @@ function(list_matches variable pattern)
 endfunction()
 
 list_matches(exports "[A-Za-z0-9_]+\n" ${NM} --dynamic --defined-only)
-if(NOT exports STREQUAL "vkNegotiateLoaderLayerInterfaceVersion\n")
+if(NOT exports STREQUAL "hone_enumerate_instance_extensions\n;vkNegotiateLoaderLayerInterfaceVersion\n")
   message(FATAL_ERROR "The layer exports ${exports}")
 endif()
 

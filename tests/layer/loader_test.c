@@ -132,23 +132,38 @@ TEST(a_copy_for_another_word_size_does_not_hide_it) {
     expect_on(NULL);
 }
 
-/* An old loader must not offer the extension, since it would refuse it. */
-TEST(a_program_may_enable_layer_settings_where_the_loader_knows_it) {
-    const char *layer = GPU_HONE_LAYER, *extension = "VK_EXT_layer_settings";
-    VkExtensionProperties offered;
-    uint32_t count = 1;
-    assert_int_equal(vkEnumerateInstanceExtensionProperties(layer, &count, &offered), VK_SUCCESS);
-    assert_int_equal(count, loader_is_at_least(272));
+/* As vulkaninfo does. An old loader must not list VK_EXT_layer_settings, since it would refuse it.
+ */
+static void enable_every_extension(const char *layer) {
+    VkExtensionProperties listed[64];
+    const char *names[COUNT_OF(listed)];
+    uint32_t count = COUNT_OF(listed), counted, one_less;
+    assert_int_equal(vkEnumerateInstanceExtensionProperties(layer, &counted, NULL), VK_SUCCESS);
+    one_less = counted - 1;
+    assert_true(!counted ||
+                vkEnumerateInstanceExtensionProperties(layer, &one_less, listed) == VK_INCOMPLETE);
+    assert_int_equal(vkEnumerateInstanceExtensionProperties(layer, &count, listed), VK_SUCCESS);
+    assert_int_equal(count, counted);
+    bool has_settings = false;
+    for (uint32_t i = 0; i < count; i++) {
+        names[i] = listed[i].extensionName;
+        has_settings |= strcmp(names[i], "VK_EXT_layer_settings") == 0;
+    }
+    assert_int_equal(has_settings, loader_is_at_least(272));
     VkInstanceCreateInfo info = {.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
-                                 .enabledLayerCount = 1,
-                                 .ppEnabledLayerNames = &layer,
                                  .enabledExtensionCount = count,
-                                 .ppEnabledExtensionNames = &extension};
+                                 .ppEnabledExtensionNames = names};
     VkInstance instance;
-    log_everything();
     assert_int_equal(vkCreateInstance(&info, NULL, &instance), VK_SUCCESS);
     vkDestroyInstance(instance, NULL);
-    assert_int_equal(logged("started"), 1);
+}
+
+TEST(a_program_may_enable_every_extension_that_is_listed) {
+    log_everything();
+    setenv("HONE_ENABLE", "1", true);
+    enable_every_extension(NULL);
+    enable_every_extension(GPU_HONE_LAYER);
+    assert_int_equal(logged("started"), 2);
 }
 
 int main(void) {
@@ -160,7 +175,7 @@ int main(void) {
         SANDBOXED(by_vkconfig_2),
         SANDBOXED(by_vkconfig_3),
         SANDBOXED(a_copy_for_another_word_size_does_not_hide_it),
-        SANDBOXED(a_program_may_enable_layer_settings_where_the_loader_knows_it),
+        SANDBOXED(a_program_may_enable_every_extension_that_is_listed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,5 +1,6 @@
 # vkconfig 3 must prefer the implicit manifest: given the explicit one, the loader ignores
-# HONE_ENABLE. In all else the two are alike. Run with -DMANIFEST=the implicit one.
+# HONE_ENABLE. Only that one may have functions that precede an instance, and in all else the two are
+# alike. Run with -DMANIFEST=the implicit one.
 string(REPLACE implicit_layer.d explicit_layer.d twin ${MANIFEST})
 file(READ ${MANIFEST} implicit)
 file(READ ${twin} explicit)
@@ -11,6 +12,7 @@ if(NOT implicit_version VERSION_GREATER explicit_version)
 endif()
 
 string(REPLACE ${explicit_version} ${implicit_version} explicit "${explicit}")
+string(REGEX REPLACE " *\"pre_instance_functions\"[^\n]*\n" "" implicit "${implicit}")
 if(NOT implicit STREQUAL explicit)
   message(FATAL_ERROR "The manifests differ in more than their API version")
 endif()

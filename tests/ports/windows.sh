@@ -22,11 +22,11 @@ enter_awkward_folder() {
   cd "$awkward" || exit
 }
 
-test_the_layer_exports_one_symbol_and_needs_only_the_system() {
+test_the_layer_exports_little_and_needs_only_the_system() {
   local library
   for library in "$PORT"/lib*/VkLayer_hone.dll; do
     llvm-readobj --coff-exports "$library" | sed -n 's/^ *Name: //p' >out
-    [[ $(<out) == vkNegotiateLoaderLayerInterfaceVersion ]]
+    [[ $(xargs <out) == 'hone_enumerate_instance_extensions vkNegotiateLoaderLayerInterfaceVersion' ]]
     llvm-readobj --coff-imports "$library" | sed -n 's/^ *Name: //p' >out
     has out dll
     ! grep -viE '^(advapi32|kernel32|msvcrt|ntdll|ucrtbase)\.dll$' out || fail "$library needs these"
