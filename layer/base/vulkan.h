@@ -59,6 +59,21 @@ typedef struct VkPipelineCreateFlags2CreateInfoKHR {
 } VkPipelineCreateFlags2CreateInfoKHR;
 #endif
 
+#ifndef VK_KHR_extended_flags
+#define VK_STRUCTURE_TYPE_IMAGE_USAGE_FLAGS_2_CREATE_INFO_KHR ((VkStructureType)1000668002)
+#define VK_STRUCTURE_TYPE_IMAGE_VIEW_USAGE_2_CREATE_INFO_KHR ((VkStructureType)1000668003)
+typedef struct VkImageUsageFlags2CreateInfoKHR {
+    VkStructureType sType;
+    void *pNext;
+    VkFlags64 usage;
+} VkImageUsageFlags2CreateInfoKHR;
+typedef struct VkImageViewUsage2CreateInfoKHR {
+    VkStructureType sType;
+    void *pNext;
+    VkFlags64 usage;
+} VkImageViewUsage2CreateInfoKHR;
+#endif
+
 #ifndef VK_EXT_shader_object
 #define VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_OBJECT_PROPERTIES_EXT ((VkStructureType)1000482001)
 #define VK_STRUCTURE_TYPE_SHADER_CREATE_INFO_EXT ((VkStructureType)1000482002)
