@@ -1,5 +1,6 @@
 #include "layer/profile/frames.h"
 
+#include "layer/base/chain.h"
 #include "layer/base/handle_map.h"
 #include "layer/profile/picture.h"
 #include "layer/profile/records.h"
@@ -25,6 +26,7 @@ typedef struct Window {
 typedef struct Swapchain {
     Window *window;
     PictureShape shape;
+    PictureUsage usage;
 } Swapchain;
 
 typedef struct QueueFamilyOf {
@@ -34,6 +36,7 @@ typedef struct QueueFamilyOf {
 typedef struct Frames {
     OsMutex lock;
     HandleMap windows, swapchains, queues; /* by their handles; they own their values */
+    HandleMap images;                      /* to their readable Swapchain */
     bool takes_pictures, is_ending;
 } Frames;
 
@@ -115,14 +118,15 @@ static VKAPI_ATTR VkResult VKAPI_CALL present(VkQueue queue, const VkPresentInfo
 }
 
 static void add_swapchain(Frames *frames, VkSwapchainKHR handle, VkSurfaceKHR surface,
-                          PictureShape shape) {
+                          Swapchain known) {
     static _Atomic uint32_t last_number;
     os_lock(&frames->lock);
     Window *window = find_or_add(&frames->windows, HANDLE_BITS(surface), sizeof *window);
     Swapchain *swapchain =
         window ? find_or_add(&frames->swapchains, HANDLE_BITS(handle), sizeof *swapchain) : NULL;
     if (swapchain) {
-        *swapchain = (Swapchain){window, shape};
+        *swapchain = known;
+        swapchain->window = window;
         if (!window->number)
             window->number = ++last_number;
     }
@@ -135,13 +139,15 @@ static VKAPI_ATTR VkResult VKAPI_CALL create_swapchain(VkDevice handle,
                                                        VkSwapchainKHR *swapchain) {
     Device *device = device_of(handle);
     VkSwapchainCreateInfoKHR amended = *info;
-    PictureShape shape = {0};
+    Scratch scratch = {0};
+    Swapchain known = {.usage = picture_usage(info->imageUsage, info->pNext)};
     if (frames_of(device)->takes_pictures)
-        shape = picture_amend_swapchain(device, &amended);
+        known.shape = picture_amend_swapchain(device, &amended, &scratch);
     VkResult result =
         after_frames(device)->CreateSwapchainKHR(handle, &amended, allocator, swapchain);
+    scratch_free(&scratch);
     if (result == VK_SUCCESS)
-        add_swapchain(frames_of(device), *swapchain, info->surface, shape);
+        add_swapchain(frames_of(device), *swapchain, info->surface, known);
     return result;
 }
 
@@ -153,9 +159,94 @@ static VKAPI_ATTR void VKAPI_CALL destroy_swapchain(VkDevice handle, VkSwapchain
     Swapchain *known = handle_map_take(&frames->swapchains, HANDLE_BITS(swapchain));
     if (known)
         flush_window(device, known->window);
+    for (size_t i = 0; known && i < frames->images.capacity; i++)
+        while (frames->images.slots[i].value == known)
+            handle_map_take(&frames->images, frames->images.slots[i].key);
     os_unlock(&frames->lock);
     free(known);
     after_frames(device)->DestroySwapchainKHR(handle, swapchain, allocator);
+}
+
+/* Call it with the lock held. NULL unless the layer has made its images readable. */
+static Swapchain *readable_swapchain(const Frames *frames, VkSwapchainKHR handle) {
+    Swapchain *swapchain = handle_map_get(&frames->swapchains, HANDLE_BITS(handle));
+    return swapchain && swapchain->shape.pixel_bytes ? swapchain : NULL;
+}
+
+static void add_images(Frames *frames, VkSwapchainKHR handle, const VkImage *images,
+                       uint32_t count) {
+    os_lock(&frames->lock);
+    Swapchain *swapchain = readable_swapchain(frames, handle);
+    for (uint32_t i = 0; swapchain && i < count; i++)
+        handle_map_put(&frames->images, HANDLE_BITS(images[i]), swapchain);
+    os_unlock(&frames->lock);
+}
+
+static VKAPI_ATTR VkResult VKAPI_CALL get_images(VkDevice handle, VkSwapchainKHR swapchain,
+                                                 uint32_t *count, VkImage *images) {
+    Device *device = device_of(handle);
+    VkResult result = after_frames(device)->GetSwapchainImagesKHR(handle, swapchain, count, images);
+    if (result >= 0 && images)
+        add_images(frames_of(device), swapchain, images, *count);
+    return result;
+}
+
+/* An image that is to share a swapchain's memory must have that swapchain's usage. */
+static VKAPI_ATTR VkResult VKAPI_CALL create_image(VkDevice handle, const VkImageCreateInfo *info,
+                                                   const VkAllocationCallbacks *allocator,
+                                                   VkImage *image) {
+    Device *device = device_of(handle);
+    Frames *frames = frames_of(device);
+    const VkImageSwapchainCreateInfoKHR *alias =
+        chain_find(info->pNext, VK_STRUCTURE_TYPE_IMAGE_SWAPCHAIN_CREATE_INFO_KHR);
+    if (!alias)
+        return after_frames(device)->CreateImage(handle, info, allocator, image);
+    VkImageCreateInfo amended = *info;
+    Scratch scratch = {0};
+    os_lock(&frames->lock);
+    if (readable_swapchain(frames, alias->swapchain))
+        picture_amend_usage(&amended.usage, &amended.pNext, &scratch);
+    os_unlock(&frames->lock);
+    VkResult result = after_frames(device)->CreateImage(handle, &amended, allocator, image);
+    scratch_free(&scratch);
+    if (result == VK_SUCCESS)
+        add_images(frames, alias->swapchain, image, 1);
+    return result;
+}
+
+static VKAPI_ATTR void VKAPI_CALL destroy_image(VkDevice handle, VkImage image,
+                                                const VkAllocationCallbacks *allocator) {
+    Device *device = device_of(handle);
+    Frames *frames = frames_of(device);
+    os_lock(&frames->lock);
+    handle_map_take(&frames->images, HANDLE_BITS(image));
+    os_unlock(&frames->lock);
+    after_frames(device)->DestroyImage(handle, image, allocator);
+}
+
+static VKAPI_ATTR VkResult VKAPI_CALL create_view(VkDevice handle,
+                                                  const VkImageViewCreateInfo *info,
+                                                  const VkAllocationCallbacks *allocator,
+                                                  VkImageView *view) {
+    Device *device = device_of(handle);
+    Frames *frames = frames_of(device);
+    VkImageViewCreateInfo amended = *info;
+    PictureViewUsage storage;
+    os_lock(&frames->lock);
+    const Swapchain *swapchain = handle_map_get(&frames->images, HANDLE_BITS(info->image));
+    if (swapchain)
+        picture_amend_view(&amended, swapchain->usage, &storage);
+    os_unlock(&frames->lock);
+    return after_frames(device)->CreateImageView(handle, &amended, allocator, view);
+}
+
+/* Without them a view's usage does not matter, and the device may not take one. */
+static bool has_imageless_framebuffers(const VkDeviceCreateInfo *info) {
+    const VkPhysicalDeviceVulkan12Features *core =
+        chain_find(info->pNext, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES);
+    const VkPhysicalDeviceImagelessFramebufferFeatures *own =
+        chain_find(info->pNext, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_IMAGELESS_FRAMEBUFFER_FEATURES);
+    return (core && core->imagelessFramebuffer) || (own && own->imagelessFramebuffer);
 }
 
 static void add_queue(Frames *frames, VkQueue queue, uint32_t index) {
@@ -188,11 +279,11 @@ static void *start(Device *device, const VkDeviceCreateInfo *info) {
         {0},
     };
     static const Hook picture_hooks[] = {
-        HOOK(GetDeviceQueue, get_queue),
-        HOOK(GetDeviceQueue2, get_queue2),
-        {0},
+        HOOK(GetDeviceQueue, get_queue),         HOOK(GetDeviceQueue2, get_queue2),
+        HOOK(GetSwapchainImagesKHR, get_images), HOOK(CreateImage, create_image),
+        HOOK(DestroyImage, destroy_image),       {0},
     };
-    (void)info;
+    static const Hook view_hooks[] = {HOOK(CreateImageView, create_view), {0}};
     const Settings *settings = &device->instance->settings;
     bool is_wanted = settings_path(settings, SETTING_PROFILE) && device->next.QueuePresentKHR;
     Frames *frames = is_wanted ? malloc(sizeof *frames) : NULL;
@@ -203,6 +294,8 @@ static void *start(Device *device, const VkDeviceCreateInfo *info) {
     commands_hook(&device->hooked, hooks);
     if (frames->takes_pictures)
         commands_hook(&device->hooked, picture_hooks);
+    if (frames->takes_pictures && has_imageless_framebuffers(info))
+        commands_hook(&device->hooked, view_hooks);
     return frames;
 }
 
@@ -229,6 +322,7 @@ static void stop(Device *device) {
     free_with_values(&frames->windows);
     free_with_values(&frames->swapchains);
     free_with_values(&frames->queues);
+    handle_map_free(&frames->images);
     free(frames);
 }
 

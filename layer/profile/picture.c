@@ -1,5 +1,6 @@
 #include "layer/profile/picture.h"
 
+#include "layer/base/chain.h"
 #include "layer/base/hash.h"
 #include "layer/base/host_buffer.h"
 #include "layer/profile/records.h"
@@ -20,7 +21,45 @@ static uint32_t most_pixel_bytes(VkFormat format) {
     return format <= VK_FORMAT_R16G16B16A16_SFLOAT ? 8 : 0;
 }
 
-PictureShape picture_amend_swapchain(const Device *device, VkSwapchainCreateInfoKHR *info) {
+PictureUsage picture_usage(VkImageUsageFlags plain, const void *chain) {
+    const VkImageUsageFlags2CreateInfoKHR *wide =
+        chain_find(chain, VK_STRUCTURE_TYPE_IMAGE_USAGE_FLAGS_2_CREATE_INFO_KHR);
+    return (PictureUsage){wide ? wide->usage : plain, wide != NULL};
+}
+
+bool picture_amend_usage(VkImageUsageFlags *plain, const void **chain, Scratch *scratch) {
+    PictureUsage usage = picture_usage(*plain, *chain);
+    if (usage.flags & VK_IMAGE_USAGE_TRANSFER_SRC_BIT)
+        return true;
+    if (!usage.is_chained) {
+        *plain |= VK_IMAGE_USAGE_TRANSFER_SRC_BIT;
+        return true;
+    }
+    VkImageUsageFlags2CreateInfoKHR *wide =
+        chain_edit(chain, VK_STRUCTURE_TYPE_IMAGE_USAGE_FLAGS_2_CREATE_INFO_KHR, scratch);
+    if (wide)
+        wide->usage |= VK_IMAGE_USAGE_TRANSFER_SRC_BIT;
+    return wide;
+}
+
+void picture_amend_view(VkImageViewCreateInfo *info, PictureUsage usage,
+                        PictureViewUsage *storage) {
+    if (usage.flags & VK_IMAGE_USAGE_TRANSFER_SRC_BIT ||
+        chain_find(info->pNext, VK_STRUCTURE_TYPE_IMAGE_VIEW_USAGE_CREATE_INFO) ||
+        chain_find(info->pNext, VK_STRUCTURE_TYPE_IMAGE_VIEW_USAGE_2_CREATE_INFO_KHR))
+        return;
+    if (usage.is_chained)
+        storage->wide = (VkImageViewUsage2CreateInfoKHR){
+            VK_STRUCTURE_TYPE_IMAGE_VIEW_USAGE_2_CREATE_INFO_KHR, (void *)info->pNext, usage.flags};
+    else
+        storage->plain =
+            (VkImageViewUsageCreateInfo){VK_STRUCTURE_TYPE_IMAGE_VIEW_USAGE_CREATE_INFO,
+                                         info->pNext, (VkImageUsageFlags)usage.flags};
+    info->pNext = storage;
+}
+
+PictureShape picture_amend_swapchain(const Device *device, VkSwapchainCreateInfoKHR *info,
+                                     Scratch *scratch) {
     const Instance *instance = device->instance;
     VkSurfaceCapabilitiesKHR surface = {0};
     instance->next.GetPhysicalDeviceSurfaceCapabilitiesKHR(device->physical_device, info->surface,
@@ -29,11 +68,11 @@ PictureShape picture_amend_swapchain(const Device *device, VkSwapchainCreateInfo
                      info->presentMode == VK_PRESENT_MODE_SHARED_CONTINUOUS_REFRESH_KHR;
     if (!(surface.supportedUsageFlags & VK_IMAGE_USAGE_TRANSFER_SRC_BIT) || is_shared ||
         info->flags & VK_SWAPCHAIN_CREATE_PROTECTED_BIT_KHR ||
-        !most_pixel_bytes(info->imageFormat)) {
+        !most_pixel_bytes(info->imageFormat) ||
+        !picture_amend_usage(&info->imageUsage, &info->pNext, scratch)) {
         log_warning(&instance->log, "check_frames: this window's images cannot be read");
         return (PictureShape){0};
     }
-    info->imageUsage |= VK_IMAGE_USAGE_TRANSFER_SRC_BIT;
     info->clipped = VK_FALSE; /* or what another window covers could hold anything */
     return (PictureShape){info->imageExtent, most_pixel_bytes(info->imageFormat)};
 }

@@ -9,3 +9,8 @@ target_link_libraries(layer-profile-device PRIVATE test_records hone_gpu)
 add_dependencies(layer-profile-device VkLayer_hone)
 hone_add_device_test(layer.profile.device layer-profile-device)
 set_tests_properties(layer.profile.device PROPERTIES TIMEOUT 300)
+
+add_executable(layer-profile-pictures pictures_test.c)
+target_link_libraries(layer-profile-pictures PRIVATE test_records hone_gpu hone_layer)
+add_dependencies(layer-profile-pictures VkLayer_hone)
+hone_add_device_test(layer.profile.device.pictures layer-profile-pictures)
