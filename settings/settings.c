@@ -149,8 +149,10 @@ static char *canonical_path(const char *value) {
 }
 
 static char *canonical(SettingId id, const char *value) {
-    if ((id == SETTING_TUNING || id == SETTING_CACHE_DIR) && text_equals(text_of(value), "off"))
+    if (id == SETTING_TUNING && text_equals(text_of(value), "off"))
         return copy_of(text_of("off"));
+    if (id == SETTING_CACHE_DIR && parse_flag(value))
+        return copy_of(text_of(strcmp(parse_flag(value), "true") == 0 ? "" : "off"));
     if (id == SETTING_LOG_FILE && text_equals(text_of(value), "stderr"))
         return copy_of(text_of(""));
     if (id == SETTING_LOG_FILE && text_equals(text_of(value), "stdout"))

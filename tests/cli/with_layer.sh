@@ -42,6 +42,15 @@ test_doctor() {
   has out 'With hone run +the layer runs'
 }
 
+test_cache_dir_takes_a_switch_for_no_folder() {
+  HONE_CACHE_DIR=false exits 0 "$HONE" doctor
+  has out '^Remembered rewrites +off$'
+  HONE_CACHE_DIR=On exits 0 "$HONE" doctor
+  has out '^Remembered rewrites +/.*/hone-rewrites$'
+  HONE_CACHE_DIR=./0 exits 0 "$HONE" doctor
+  has out '^Remembered rewrites +/.*/0$'
+}
+
 test_doctor_without_a_driver() {
   VK_DRIVER_FILES=$PWD/none.json exits 1 "$HONE" doctor
   has out 'With hone run .*no usable driver'
