@@ -62,10 +62,10 @@ static void print_cache_folder(const Settings *settings) {
 }
 
 static const char *outcome_of(const Probe *probe) {
-    if (probe->layer_ran)
-        return "the layer runs";
     if (probe->failure)
         return probe->failure;
+    if (probe->layer_ran)
+        return "the layer runs";
     return probe->layer_description ? "the loader lists the layer, but does not run it"
                                     : "the loader does not find the layer";
 }
@@ -121,7 +121,7 @@ static Status diagnose(const Arguments *arguments) {
                printable(folder));
     if (!launched.layer_ran)
         puts("\nVK_LOADER_DEBUG=error,warn,layer makes the loader say what it tried.");
-    return launched.layer_ran ? STATUS_DONE : STATUS_FAILED;
+    return launched.layer_ran && !launched.failure ? STATUS_DONE : STATUS_FAILED;
 }
 
 const Command doctor_command = {

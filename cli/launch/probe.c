@@ -73,7 +73,7 @@ static void create_shader(Probe *probe, VkPhysicalDevice physical_device) {
 }
 
 /* Some programs do, and fail if the loader lists one that it then refuses. */
-static void enable_every_extension(VkInstanceCreateInfo *info) {
+static void enable_every_extension(Probe *probe) {
     uint32_t count = 0;
     LOAD(vkEnumerateInstanceExtensionProperties)(NULL, &count, NULL);
     VkExtensionProperties *listed = keep(calloc(count + 1, sizeof *listed));
@@ -81,13 +81,17 @@ static void enable_every_extension(VkInstanceCreateInfo *info) {
     LOAD(vkEnumerateInstanceExtensionProperties)(NULL, &count, listed);
     for (uint32_t i = 0; i < count; i++)
         names[i] = listed[i].extensionName;
-    info->enabledExtensionCount = count;
-    info->ppEnabledExtensionNames = names;
+    VkInstanceCreateInfo info = {.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
+                                 .enabledExtensionCount = count,
+                                 .ppEnabledExtensionNames = names};
+    VkInstance instance;
+    if (succeeded(probe, "vkCreateInstance with every listed extension",
+                  LOAD(vkCreateInstance)(&info, NULL, &instance)))
+        LOAD(vkDestroyInstance)(instance, NULL);
 }
 
 static void use_first_device(Probe *probe) {
     VkInstanceCreateInfo info = {.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO};
-    enable_every_extension(&info);
     VkInstance instance;
     if (!succeeded(probe, "vkCreateInstance", LOAD(vkCreateInstance)(&info, NULL, &instance)))
         return;
@@ -122,5 +126,7 @@ Probe probe_loader(void) {
     describe_loader(&probe);
     use_first_device(&probe);
     os_visit_files(dumps, notice_dump, &probe);
+    if (probe.layer_ran)
+        enable_every_extension(&probe);
     return probe;
 }
