@@ -99,7 +99,7 @@ test_bisect_finds_the_shader() {
   exits 0 hone bisect --save 'trouvé ici' -- "$subject" fussy "$layer" "$module"
   has out 'HONE_SKIP_SHADERS=[0-9a-f]{16}'
   cmp "$module" 'trouvé ici'/*.in.spv
-  [[ -z $(find 'trouvé ici' -perm /077) ]]
+  [[ -z $(find 'trouvé ici' -perm /007) ]] # Wine gives the user's rights to the group too
 }
 
 test_the_log_goes_to_a_debugger_or_a_file() {
