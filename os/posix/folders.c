@@ -33,7 +33,7 @@ static void start_sweeper(char *folder) {
     posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSID);
     char *words[] = {"sh", "-c", "read -r line; command -p rm -rf -- \"$0\"", folder, NULL};
     if (posix_spawn(&sweeper.process, "/bin/sh", &files, &attributes, words, (char *[]){NULL}) == 0)
-        sweeper.pipe = dup(ends[1]); /* which programs inherit */
+        sweeper.pipe = fcntl(ends[1], F_DUPFD, 10); /* inherited, and above what scripts use */
     close(ends[1]);
     posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&files);
