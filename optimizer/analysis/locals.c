@@ -104,6 +104,11 @@ bool analyze_locals(Module *m, Function *function, LocalKind kind, Locals *local
         locals->block_uses[block->position] = locals->uses.count;
         for_each_inst (m, inst, block->label)
             record_uses_by(m, locals, inst);
+        /* A header's phis were met before the chains that come back round the loop. */
+        const Block *header = loop_repeated_by(function, block);
+        if (header)
+            for_each_phi (m, phi, header->label)
+                record_uses_by(m, locals, phi);
     }
     locals->block_uses[function->block_count] = locals->uses.count;
     for (uint32_t i = 0; i < locals->count; i++)

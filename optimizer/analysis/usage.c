@@ -7,7 +7,7 @@ static void record_usage(Module *m, Notes *owners, Usage *all, Function *functio
         if (!owner)
             continue;
         Usage *usage = &all[owner - 1];
-        if (i || !function) {
+        if (i || !function || opcode(m, inst) == SpvOpPhi) {
             usage->escapes = true;
             continue;
         }
@@ -28,9 +28,16 @@ Usage *find_usage(Module *m, const IdList *variables) {
         set_note(owners, all[i].variable = variables->items[i], i + 1);
     for_each_global (m, inst)
         record_usage(m, owners, all, NULL, inst);
-    for_each_function (m, function, CALLEES_FIRST)
-        for_each_block (m, block, function)
+    for_each_function (m, function, CALLEES_FIRST) {
+        for_each_block (m, block, function) {
             for_each_inst (m, inst, block->label)
                 record_usage(m, owners, all, function, inst);
+            /* A header's phis were met before the chains that come back round the loop. */
+            const Block *header = loop_repeated_by(function, block);
+            if (header)
+                for_each_phi (m, phi, header->label)
+                    record_usage(m, owners, all, function, phi);
+        }
+    }
     return all;
 }

@@ -10,7 +10,7 @@ typedef struct Usage {
     IdList uses;    /* what has it, or a chain into it, as first operand; in block order */
     Function *user; /* the last of them; NULL if there is none */
     bool is_shared; /* there are several */
-    bool escapes;   /* such a pointer is another operand too, or an initializer */
+    bool escapes;   /* such a pointer is another operand too, a phi's, or an initializer */
 } Usage;
 
 /* One for each variable, in scratch memory. */
