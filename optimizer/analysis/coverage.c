@@ -70,7 +70,8 @@ static void mark_written(Tour *t, Extent extent) {
     memset(t->is_written + extent.first, true, extent.count);
 }
 
-/* Both arms of an if/else may write one place. */
+/* Both arms of an if/else may write one place. Neither is entered, so their phis must have been
+ * forgotten: an earlier round may have left them values. */
 static void mark_common_stores(Tour *t, const Block *header) {
     Module *m = t->e->m;
     const Block *blocks = t->e->function->blocks;
@@ -160,9 +161,10 @@ static const Block *next_block(Tour *t, const Block *block) {
         spend(m, 1);
         if (!can_skip(t, &blocks[at]))
             continue;
+        const Block *merge = skip_construct(t, &blocks[at]);
         if (at == block->position)
             mark_common_stores(t, block);
-        return skip_construct(t, &blocks[at]);
+        return merge;
     }
     return NULL;
 }
