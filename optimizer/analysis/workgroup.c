@@ -17,35 +17,49 @@ static bool agree_on(uint32_t *size, LocalId axis, uint64_t extent) {
     return agrees;
 }
 
-/* A constant that is decorated WorkgroupSize overrides every execution mode. */
-static Id size_constant(Module *m) {
-    for_each_inst (m, decoration, m->sections[SECTION_DECORATIONS])
-        if (opcode(m, decoration) == SpvOpDecorate &&
-            literal(m, decoration, 1) == SpvDecorationBuiltIn &&
-            literal(m, decoration, 2) == SpvBuiltInWorkgroupSize)
-            return operand(m, decoration, 0);
-    return 0;
+static bool marks_size_constant(const Module *m, Id decoration) {
+    return opcode(m, decoration) == SpvOpDecorate &&
+           literal(m, decoration, 1) == SpvDecorationBuiltIn &&
+           literal(m, decoration, 2) == SpvBuiltInWorkgroupSize;
+}
+
+/* A linked module may have several, and no rule says which of them a driver takes. */
+static bool size_constants_agree(Module *m, uint32_t *size) {
+    for_each_inst (m, decoration, m->sections[SECTION_DECORATIONS]) {
+        Lanes lanes;
+        if (!marks_size_constant(m, decoration))
+            continue;
+        if (!read_lanes(m, operand(m, decoration, 0), &lanes))
+            return false;
+        for (LocalId axis = LOCAL_X; axis <= LOCAL_Z; axis++)
+            if (!agree_on(size, axis, lanes.bits[axis]))
+                return false;
+    }
+    return true;
+}
+
+static bool size_modes_agree(Module *m, uint32_t *size) {
+    bool agree = true;
+    for_each_inst (m, mode, m->sections[SECTION_EXECUTION_MODES]) {
+        for (LocalId axis = LOCAL_X; axis <= LOCAL_Z; axis++) {
+            if (literal(m, mode, 1) == SpvExecutionModeLocalSize)
+                agree &= agree_on(size, axis, literal(m, mode, 2 + axis));
+            else if (literal(m, mode, 1) == SpvExecutionModeLocalSizeId)
+                agree &= agree_on(size, axis, constant_index(m, operand(m, mode, 2 + axis)));
+        }
+    }
+    return agree;
 }
 
 bool find_workgroup_size(Module *m, uint32_t size[LOCAL_ID_COUNT]) {
-    Id constant = size_constant(m);
-    Lanes lanes;
-    bool is_known = !m->is_library;
     memset(size, 0, LOCAL_ID_COUNT * sizeof *size);
-    for (LocalId axis = LOCAL_X; axis <= LOCAL_Z && is_known; axis++) {
-        if (constant) {
-            is_known = read_lanes(m, constant, &lanes) && agree_on(size, axis, lanes.bits[axis]);
-            continue;
-        }
-        for_each_inst (m, mode, m->sections[SECTION_EXECUTION_MODES]) {
-            if (literal(m, mode, 1) == SpvExecutionModeLocalSize)
-                is_known &= agree_on(size, axis, literal(m, mode, 2 + axis));
-            else if (literal(m, mode, 1) == SpvExecutionModeLocalSizeId)
-                is_known &= agree_on(size, axis, constant_index(m, operand(m, mode, 2 + axis)));
-        }
-    }
+    if (m->is_library || !size_constants_agree(m, size))
+        return false;
+    /* A constant that is decorated WorkgroupSize overrides every execution mode. */
+    if (!size[LOCAL_X] && !size_modes_agree(m, size))
+        return false;
     size[LOCAL_INDEX] = size[LOCAL_X] * size[LOCAL_Y] * size[LOCAL_Z];
-    return is_known && size[LOCAL_INDEX];
+    return size[LOCAL_INDEX];
 }
 
 LocalId local_id_of(Module *m, Scalar s) {

@@ -12,8 +12,8 @@ typedef enum LocalId {
     LOCAL_ID_COUNT
 } LocalId;
 
-/* How many values each id takes. Fails unless all entry points that have workgroups agree on a
- * size that no pipeline can change. */
+/* How many values each id takes. Fails unless all that the module says of its workgroups agrees
+ * on a size that no pipeline can change. */
 INTERNAL bool find_workgroup_size(Module *m, uint32_t size[LOCAL_ID_COUNT]);
 
 /* The id that this reads, or LOCAL_ID_COUNT. */
