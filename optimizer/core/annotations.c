@@ -1,6 +1,6 @@
 #include "core/annotations.h"
 
-#include "core/rows.h"
+#include "core/table.h"
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): the argument names a variable */
 #define for_each_annotation(m, each, target)                                                       \
@@ -83,46 +83,76 @@ void attach_annotation(Module *m, Id annotation) {
     }
 }
 
-void copy_decorations(Module *m, Id from, Id to) {
-    for_each_annotation (m, annotation, from) {
-        spend(m, 4);
-        if (parent_of(m, annotation) != m->sections[SECTION_DECORATIONS] ||
-            opcode(m, annotation) == SpvOpDecorationGroup)
-            continue;
-        Id copy = copy_row(m, annotation);
-        set_operand(m, copy, 0, to);
-        append(m, m->sections[SECTION_DECORATIONS], copy);
-        attach_annotation(m, copy);
-    }
+static bool is_decoration(const Module *m, Id annotation) {
+    return parent_of(m, annotation) == m->sections[SECTION_DECORATIONS];
 }
 
-static void decorate_member_like(Module *m, Id group, Id type, uint32_t member) {
-    for_each_annotation (m, decoration, group) {
-        spend(m, 4 + operand_count(m, decoration));
-        if (opcode(m, decoration) == SpvOpName)
+static void add_decoration(Module *m, Id decoration) {
+    append(m, m->sections[SECTION_DECORATIONS], decoration);
+    attach_annotation(m, decoration);
+}
+
+static Id copy_for_target(Module *m, Id decoration, Id target) {
+    spend(m, 4);
+    Id copy = copy_row(m, decoration);
+    set_operand(m, copy, 0, target);
+    return copy;
+}
+
+void copy_decorations(Module *m, Id from, Id to) {
+    for_each_annotation (m, annotation, from)
+        if (is_decoration(m, annotation))
+            add_decoration(m, copy_for_target(m, annotation, to));
+}
+
+static Id copy_for_member(Module *m, Id decoration, Id type, uint32_t member) {
+    spend(m, 4 + operand_count(m, decoration));
+    if (opcode(m, decoration) != SpvOpDecorate)
+        unsupported(m, "a group gives members a decoration with ids or strings");
+    Id copy = make(m, SpvOpMemberDecorate, 0, (Operands){NULL, operand_count(m, decoration) + 1});
+    set_operand(m, copy, 0, type);
+    set_operand(m, copy, 1, member);
+    for (uint32_t i = 1; i < operand_count(m, decoration); i++)
+        set_operand(m, copy, i + 1, literal(m, decoration, i));
+    return copy;
+}
+
+/* Groups may give a target one decoration twice, which is invalid without them. */
+static void add_decoration_once(Module *m, Id decoration) {
+    uint32_t op = opcode(m, decoration), kind_at = op == SpvOpMemberDecorate ? 2 : 1;
+    for_each_annotation (m, other, literal(m, decoration, 0)) {
+        spend(m, 1);
+        if (opcode(m, other) != op || literal(m, other, 1) != literal(m, decoration, 1) ||
+            literal(m, other, kind_at) != literal(m, decoration, kind_at))
             continue;
-        if (opcode(m, decoration) != SpvOpDecorate)
-            unsupported(m, "a group gives members a decoration with ids or strings");
-        Id copy = emit(m, m->sections[SECTION_DECORATIONS], SpvOpMemberDecorate, 0,
-                       (Operands){NULL, operand_count(m, decoration) + 1});
-        set_operand(m, copy, 0, type);
-        set_operand(m, copy, 1, member);
-        for (uint32_t i = 1; i < operand_count(m, decoration); i++)
-            set_operand(m, copy, i + 1, literal(m, decoration, i));
-        attach_annotation(m, copy);
+        spend(m, operand_count(m, decoration));
+        if (!has_contents(m, other, contents_of(m, decoration)))
+            unsupported(m, "a group gives a decoration a second value");
+        return;
+    }
+    add_decoration(m, decoration);
+}
+
+static void expand_group(Module *m, Id inst) {
+    bool is_for_members = opcode(m, inst) == SpvOpGroupMemberDecorate;
+    for (uint32_t i = 1; i < operand_count(m, inst); i += 1 + is_for_members) {
+        Id target = literal(m, inst, i);
+        for_each_annotation (m, each, literal(m, inst, 0)) {
+            spend(m, 1);
+            if (!is_decoration(m, each))
+                continue;
+            add_decoration_once(m, is_for_members
+                                       ? copy_for_member(m, each, target, literal(m, inst, i + 1))
+                                       : copy_for_target(m, each, target));
+        }
     }
 }
 
 void expand_decoration_groups(Module *m) {
     for_each_inst (m, inst, m->sections[SECTION_DECORATIONS]) {
         uint32_t op = opcode(m, inst);
-        Id group = literal(m, inst, 0);
-        if (op == SpvOpGroupDecorate)
-            for (uint32_t i = 1; i < operand_count(m, inst); i++)
-                copy_decorations(m, group, literal(m, inst, i));
-        if (op == SpvOpGroupMemberDecorate)
-            for (uint32_t i = 1; i < operand_count(m, inst); i += 2)
-                decorate_member_like(m, group, literal(m, inst, i), literal(m, inst, i + 1));
+        if (op == SpvOpGroupDecorate || op == SpvOpGroupMemberDecorate)
+            expand_group(m, inst);
         if (op == SpvOpGroupDecorate || op == SpvOpGroupMemberDecorate ||
             op == SpvOpDecorationGroup)
             remove_inst(m, inst);
