@@ -100,8 +100,8 @@ static bool optimize_module(Job *job, const SpirvFile *input, const char *from, 
              printable(output.reason));
         return false;
     }
-    bool is_there = !output.words && os_is_regular_file(from) && os_is_same_file(from, to);
-    bool saved = is_there || save_module(to, input, &output);
+    bool is_there = to && !output.words && os_is_regular_file(from) && os_is_same_file(from, to);
+    bool saved = !to || is_there || save_module(to, input, &output);
     if (saved) {
         ++*(output.words ? &job->rewritten : &job->unchanged);
         job->instructions_before += output.instructions_before;
@@ -127,7 +127,7 @@ static void optimize_file(Job *job, ModulePaths paths) {
 }
 
 static void optimize_folder(Job *job, const char *from, const char *to) {
-    if (same_text(to, "-") || (os_exists(to) && !os_is_folder(to)))
+    if (to && (same_text(to, "-") || (os_exists(to) && !os_is_folder(to))))
         fail(STATUS_FAILED, "%s is a folder, but %s is not", from, to);
     FolderPlan plan = plan_folder(from, to);
     size_t count = plan.module_count;
@@ -143,6 +143,8 @@ static void optimize_folder(Job *job, const char *from, const char *to) {
     }
     free(plan.modules);
     progress_end();
+    if (!to)
+        return;
     printf(
         "%zu module%s: %zu rewritten, %zu unchanged, %zu failed; %llu -> %llu instructions, %s\n",
         count, plural(count), job->rewritten, job->unchanged, job->failed,
@@ -156,19 +158,19 @@ static const char *output_file(const char *from, const char *to) {
 
 static Status optimize(const Arguments *arguments) {
     const char *from = arguments->operands[0], *to = option_value(arguments, "output");
-    if (!to || !*to)
+    if (to ? !*to : !option_value(arguments, "words"))
         bad_usage(arguments, "no output given");
     if (same_text(from, "-"))
         from = OS_STANDARD_INPUT;
     Job job = {.request = parse_opt_request(arguments)};
-    FILE *listings = same_text(to, "-") ? stderr : stdout;
+    FILE *listings = to && same_text(to, "-") ? stderr : stdout;
     job.statistics = option_value(arguments, "stats") ? listings : NULL;
     job.words = option_value(arguments, "words") ? listings : NULL;
 
     if (os_is_folder(from))
         optimize_folder(&job, from, to);
     else
-        optimize_file(&job, (ModulePaths){from, output_file(from, to), NULL});
+        optimize_file(&job, (ModulePaths){from, to ? output_file(from, to) : NULL, NULL});
     for (size_t i = 0; i < job.request.spec_count && !job.failed; i++)
         if (!job.request.specs[i].was_used)
             warn("found no specialization constant %u", (unsigned)job.request.specs[i].id);
@@ -185,7 +187,7 @@ static const Option options[] = {
     {"push", "OFFSET=VALUE", "Bake the 32-bit integer push constant at this byte offset.", 0},
     {"guard", "WORD=VALUE,...", "Add a copy for these uniform values, such as 0.2+16=3,push+0=1.",
      0},
-    {"words", NULL, "List the words that --guard can test.", 0},
+    {"words", NULL, "List the words that --guard can test. It needs no -o.", 0},
     {"stats", NULL, "Print each module's instructions, size, time and passes.", 0},
     {0}};
 

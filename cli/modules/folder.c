@@ -32,7 +32,9 @@ static bool is_module_name(const char *name) {
 
 static void add_entry(const char *name, int error, void *context) {
     Survey *survey = context;
-    ModulePaths module = {path_in(survey->from, name), path_in(survey->to, name), NULL};
+    ModulePaths module = {.from = path_in(survey->from, name)};
+    if (survey->to)
+        module.to = path_in(survey->to, name);
     const char *real = real_path(module.from);
     if (real && survey->real_output && os_path_is_within(real, survey->real_output))
         return;
@@ -49,7 +51,7 @@ static void add_entry(const char *name, int error, void *context) {
         module.obstacle = "not a regular file";
     } else {
         /* A second name for a file that is optimized in place. */
-        if (table_get(&survey->inputs, real) != TABLE_ABSENT &&
+        if (table_get(&survey->inputs, real) != TABLE_ABSENT && survey->to &&
             os_is_same_file(survey->from, survey->to))
             return;
         table_set(&survey->inputs, real, 0);
@@ -58,12 +60,12 @@ static void add_entry(const char *name, int error, void *context) {
 }
 
 FolderPlan plan_folder(const char *from, const char *to) {
-    Survey survey = {.from = from, .to = to, .real_output = real_path(to)};
+    Survey survey = {.from = from, .to = to, .real_output = to ? real_path(to) : NULL};
     const char *real_input = real_path(from);
     if (!real_input || (survey.real_output && os_path_is_within(real_input, survey.real_output)))
         survey.real_output = NULL;
     os_visit_files(from, add_entry, &survey);
-    for (size_t i = 0; i < survey.plan.module_count; i++) {
+    for (size_t i = 0; to && i < survey.plan.module_count; i++) {
         ModulePaths *module = &survey.plan.modules[i];
         const char *target = real_path(module->to);
         if (target && table_get(&survey.inputs, target) != TABLE_ABSENT &&

@@ -5,8 +5,8 @@
 #include <stddef.h>
 
 typedef struct ModulePaths {
-    const char *from, *to;
-    const char *obstacle; /* why it cannot be optimized, or NULL */
+    const char *from, *to; /* `to` is NULL if nothing is to be written */
+    const char *obstacle;  /* why it cannot be optimized, or NULL */
 } ModulePaths;
 
 typedef struct FolderPlan {

@@ -76,11 +76,32 @@ OptRequest parse_opt_request(const Arguments *arguments) {
     return request;
 }
 
-static const HoneSpecConstant *find_constant(const HoneInterface *interface, uint32_t id) {
-    for (size_t i = 0; i < interface->spec_constant_count; i++)
-        if (interface->spec_constants[i].id == id)
-            return &interface->spec_constants[i];
-    return NULL;
+/* Constants that share an id share its bits. A value is read as the type of highest rank that can
+ * hold it: integers come before floats, those before booleans, and wider types first. */
+static uint32_t rank_of(const HoneSpecConstant *constant) {
+    if (constant->kind == HONE_SCALAR_BOOL)
+        return 0;
+    return constant->width + (constant->kind == HONE_SCALAR_FLOAT ? 0 : 64);
+}
+
+typedef struct Reading {
+    const HoneSpecConstant *constant; /* NULL if none has the id */
+    bool fits;
+    uint64_t bits;
+} Reading;
+
+static Reading read_spec(const HoneInterface *interface, const SpecRequest *spec) {
+    Reading best = {0};
+    for (size_t i = 0; i < interface->spec_constant_count; i++) {
+        Reading own = {.constant = &interface->spec_constants[i]};
+        if (own.constant->id != spec->id)
+            continue;
+        own.fits = parse_scalar(spec->value, own.constant->kind, own.constant->width, &own.bits);
+        if (!best.constant || own.fits > best.fits ||
+            (own.fits == best.fits && rank_of(own.constant) > rank_of(best.constant)))
+            best = own;
+    }
+    return best;
 }
 
 HoneResult optimize_as_requested(OptRequest *request, const uint32_t *words, size_t word_count,
@@ -95,13 +116,13 @@ HoneResult optimize_as_requested(OptRequest *request, const uint32_t *words, siz
     *output = (HoneOutput){0};
     for (size_t i = 0; i < request->spec_count; i++) {
         SpecRequest *spec = &request->specs[i];
-        const HoneSpecConstant *constant = find_constant(&interface, spec->id);
+        Reading reading = read_spec(&interface, spec);
+        const HoneSpecConstant *constant = reading.constant;
         if (!constant)
             continue;
         spec->was_used = true;
-        HoneSpecValue *value = APPEND(values, options.spec_value_count);
-        value->id = spec->id;
-        if (!parse_scalar(spec->value, constant->kind, constant->width, &value->bits)) {
+        *APPEND(values, options.spec_value_count) = (HoneSpecValue){spec->id, reading.bits};
+        if (!reading.fits) {
             snprintf(output->reason, sizeof output->reason,
                      "specialization constant %u is %s, and cannot be '%s'", (unsigned)spec->id,
                      scalar_type_name(constant->kind, constant->width), spec->value);

@@ -55,6 +55,49 @@ test_specialization_values_take_their_types() {
   [[ ! -e bad.spv ]]
 }
 
+test_constants_that_share_an_id() {
+  "$SPIRV_TOOLS/spirv-as" --target-env vulkan1.2 -o shared.spv - <<'END'
+OpCapability Shader
+OpMemoryModel Logical GLSL450
+OpEntryPoint GLCompute %main "main"
+OpExecutionMode %main LocalSize 1 1 1
+OpDecorate %enabled SpecId 0
+OpDecorate %gain SpecId 0
+OpDecorate %count SpecId 0
+%void = OpTypeVoid
+%bool = OpTypeBool
+%float = OpTypeFloat 32
+%uint = OpTypeInt 32 0
+%action = OpTypeFunction %void
+%enabled = OpSpecConstantFalse %bool
+%gain = OpSpecConstant %float 0
+%count = OpSpecConstant %uint 0
+%main = OpFunction %void None %action
+%start = OpLabel
+OpReturn
+OpFunctionEnd
+END
+  for pair in 5=5 true=1 2.0=1073741824; do
+    exits 0 "$HONE" opt shared.spv -o out.spv --level off --spec "0=${pair%=*}"
+    disassemble out.spv
+    has listing OpConstantTrue
+    has listing "OpConstant %uint ${pair#*=}\$"
+  done
+  exits 1 "$HONE" opt shared.spv -o out.spv --spec 0=1e99
+  has err 'constant 0 is a 32-bit unsigned integer'
+}
+
+test_words_need_no_output() {
+  mkdir in
+  cp "$module" in/a.spv
+  exits 0 "$HONE" opt in/a.spv --words
+  has out '^in/a.spv: [0-9]+ words? to guard'
+  exits 0 "$HONE" opt in --words
+  has out '^in/a.spv: [0-9]+ words? to guard'
+  cmp "$module" in/a.spv
+  [[ $(find . -name '*.spv') == ./in/a.spv ]]
+}
+
 test_push_constants() {
   exits 0 "$HONE" opt "$module" -o out.spv --push 4=1234
   disassemble out.spv
