@@ -25,7 +25,8 @@ typedef struct Tour {
     const Block *start, *goal;
     Notes *marks;
     bool is_shared;
-    bool *is_written;
+    bool *is_missing; /* per scalar: it is wanted, and no store has set it yet */
+    uint32_t missing_count;
     int64_t work_floor; /* of the module's work, where it gives up */
 } Tour;
 
@@ -43,6 +44,15 @@ static void mark_stores(Tour *t) {
     }
 }
 
+static uint32_t offset_of_member(Module *m, Id type, uint32_t index) {
+    if (opcode(m, type) != SpvOpTypeStruct)
+        return index * scalar_count(m, member_type(m, type, index));
+    uint32_t offset = 0;
+    for (uint32_t member = 0; member < index; member++, spend(m, 1))
+        offset += scalar_count(m, member_type(m, type, member));
+    return offset;
+}
+
 /* Empty if an index is unknown or out of range. */
 static Extent extent_of(Tour *t, Id store) {
     Module *m = t->e->m;
@@ -56,18 +66,42 @@ static Extent extent_of(Tour *t, Id store) {
         if (!value_now(t->e, path.indices[i], &index) || index >= member_count(m, type) ||
             index >> (width_of(m, (Scalar){path.indices[i], 0}) - 1))
             return (Extent){0};
-        bool is_struct = opcode(m, type) == SpvOpTypeStruct;
-        for (uint32_t member = 0; is_struct && member < index; member++, spend(m, 1))
-            first += scalar_count(m, member_type(m, type, member));
+        first += offset_of_member(m, type, (uint32_t)index);
         type = member_type(m, type, (uint32_t)index);
-        first += is_struct ? 0 : (uint32_t)index * scalar_count(m, type);
     }
     return (Extent){first, scalar_count(m, type)};
 }
 
-static void mark_written(Tour *t, Extent extent) {
+static void set_missing(Tour *t, Extent extent, bool is_missing) {
     spend(t->e->m, extent.count / 16);
-    memset(t->is_written + extent.first, true, extent.count);
+    for (uint32_t i = extent.first; i < extent.first + extent.count; i++) {
+        t->missing_count += (uint32_t)(is_missing - t->is_missing[i]);
+        t->is_missing[i] = is_missing;
+    }
+}
+
+/* Wants all that these indices may lead to, in a part that has this type and starts at `first`. */
+static void want_parts(Tour *t, Id type, uint32_t first, const Id *indices, uint32_t count) {
+    Module *m = t->e->m;
+    uint32_t members = member_count(m, type), only = count ? constant_index(m, *indices) : NONE;
+    spend(m, 1);
+    if (!count || !members || m->work_left <= t->work_floor) {
+        set_missing(t, (Extent){first, scalar_count(m, type)}, true);
+        return;
+    }
+    bool is_fixed = only < members;
+    for (uint32_t i = is_fixed ? only : 0; i < (is_fixed ? only + 1 : members); i++)
+        want_parts(t, member_type(m, type, i), first + offset_of_member(m, type, i), indices + 1,
+                   count - 1);
+}
+
+static void want_what_is_read(Tour *t, Id type, const IdList *loads) {
+    Module *m = t->e->m;
+    for (uint32_t i = 0; i < loads->count && t->missing_count < scalar_count(m, type); i++) {
+        Path path;
+        bool is_traced = trace_path(m, operand(m, loads->items[i], 0), &path);
+        want_parts(t, type, 0, path.indices, is_traced ? path.count : 0);
+    }
 }
 
 /* Both arms of an if/else may write one place. Neither is entered, so their phis must have been
@@ -86,7 +120,7 @@ static void mark_common_stores(Tour *t, const Block *header) {
             Extent other = extent_of(t, other_store);
             spend(m, 1);
             if (one.first == other.first && one.count == other.count)
-                mark_written(t, one);
+                set_missing(t, one, false);
         }
     }
 }
@@ -181,7 +215,9 @@ static bool run_to_goal(Tour *t) {
             spend(m, 1);
             if (inst == t->filling->goal || inst == t->filling->start)
                 return inst == t->filling->goal;
-            mark_written(t, extent_of(t, inst));
+            set_missing(t, extent_of(t, inst), false);
+            if (!t->missing_count && !t->is_shared)
+                return true;
         }
         block = next_block(t, block);
         inst = block ? block->label : 0;
@@ -192,7 +228,8 @@ static bool run_to_goal(Tour *t) {
 bool is_filled(Execution *e, const Filling *filling) {
     Module *m = e->m;
     const uint32_t *size = m->workgroup_size;
-    uint32_t scalars = scalar_count(m, pointee_type(m, filling->variable)), ids[LOCAL_ID_COUNT];
+    Id type = pointee_type(m, filling->variable);
+    uint32_t scalars = scalar_count(m, type), ids[LOCAL_ID_COUNT];
     bool is_shared = storage_class(m, filling->variable) == SpvStorageClassWorkgroup;
     if (scalars > MAX_FILLED_SCALARS || (is_shared && !size[LOCAL_INDEX]))
         return false;
@@ -205,8 +242,12 @@ bool is_filled(Execution *e, const Filling *filling) {
               open_notes(m),
               is_shared,
               scratch_array(m, bool, scalars),
-              m->work_left - filling->work};
+              .work_floor = m->work_left - filling->work};
     mark_stores(&t);
+    if (filling->loads)
+        want_what_is_read(&t, type, filling->loads);
+    else
+        set_missing(&t, (Extent){0, scalars}, true);
     bool arrives = true;
     e->local_ids = is_shared ? ids : NULL;
     for (uint32_t i = 0; arrives && i < (is_shared ? size[LOCAL_INDEX] : 1); i++) {
@@ -219,7 +260,6 @@ bool is_filled(Execution *e, const Filling *filling) {
         arrives = run_to_goal(&t);
     }
     e->local_ids = NULL;
-    bool is_whole = arrives && !memchr(t.is_written, false, scalars);
     leave_scope(m, scope);
-    return is_whole;
+    return arrives && !t.missing_count;
 }

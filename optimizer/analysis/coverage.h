@@ -9,8 +9,9 @@ typedef struct Filling {
     Id variable;
     const Id *stores; /* those that count */
     uint32_t store_count;
-    Id start, goal; /* an instruction or the entry label; and one that it dominates */
-    int64_t work;   /* what the answer may cost */
+    Id start, goal;      /* an instruction or a label; and an instruction that it dominates */
+    int64_t work;        /* what the answer may cost */
+    const IdList *loads; /* if not NULL, only what these may read needs filling */
 } Filling;
 
 /* For workgroup memory, the invocations fill it between them, and must all come to the goal. */

@@ -9,7 +9,7 @@
 
 typedef struct Execution {
     Module *m;
-    const Function *function;
+    Function *function;
     Notes *places; /* per phi, its place in `phis` plus 1 */
     struct PhiState *phis;
     uint32_t phi_count;

@@ -1,10 +1,18 @@
 #include "cloning/demote.h"
 
+#include "analysis/unset.h"
+
 typedef struct Demotion {
     Module *m;
     Function *function;
     uint32_t *loop_end; /* per block, where the innermost chosen loop around it ends; or NONE */
 } Demotion;
+
+Id make_carrier(Module *m, Function *function, Id type) {
+    Id variable = make_local(m, function, type);
+    set_flag(m, variable, FLAG_FILLER);
+    return variable;
+}
 
 static bool leaves_its_loop(Demotion *d, Id value, const Block *user) {
     return is_in_block(d->m, value) &&
@@ -33,7 +41,7 @@ static IdList find_escapes(Demotion *d) {
 
 static void demote_phis(Module *m, Function *function, Id label) {
     while (opcode(m, next_of(m, label)) == SpvOpPhi) {
-        Id phi = next_of(m, label), variable = make_local(m, function, type_of(m, phi));
+        Id phi = next_of(m, label), variable = make_carrier(m, function, type_of(m, phi));
         for (uint32_t i = 0; i < operand_count(m, phi); i += 2)
             emit(m, end_of_body(m, operand(m, phi, i + 1)), SpvOpStore, 0,
                  OPERANDS(variable, operand(m, phi, i)));
@@ -45,7 +53,7 @@ static void demote_phis(Module *m, Function *function, Id label) {
 static void demote_use(Module *m, Notes *variables, Function *function, Id user, uint32_t index) {
     Id value = operand(m, user, index);
     if (!note(variables, value)) {
-        set_note(variables, value, make_local(m, function, type_of(m, value)));
+        set_note(variables, value, make_carrier(m, function, type_of(m, value)));
         Id after = opcode(m, value) == SpvOpPhi ? start_of_body(m, parent_of(m, value))
                                                 : next_of(m, value);
         emit(m, after, SpvOpStore, 0, OPERANDS(note(variables, value), value));

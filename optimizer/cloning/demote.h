@@ -12,6 +12,9 @@ static inline bool can_demote(const Module *m, Id type) {
            (shape_of_type(m, type).lanes || is_enabled(m, PASS_SSA));
 }
 
+/* A variable that every run sets before it uses what it loads from it. */
+INTERNAL Id make_carrier(Module *m, Function *function, Id type);
+
 /* For each header whose `is_chosen` is set: values defined in the loop and used after it, and the
  * phis of its merge block. Fails, with nothing changed, if one of them cannot live in a variable.
  * The graph stays current. */

@@ -79,7 +79,7 @@ bool hoist_returns_out_of_loops(Module *m, Function *function) {
         return false;
 
     Hoisting h = {m, function, .exits = scratch_array(m, Id, function->block_count)};
-    h.result = is_void ? 0 : make_local(m, function, result_type);
+    h.result = is_void ? 0 : make_carrier(m, function, result_type);
     h.returning = make_local(m, function, bool_type(m, 1));
     rewrite(m, h.returning, SpvOpVariable, OPERANDS(SpvStorageClassFunction, make_bool(m, false)));
     for (const Block *block = blocks; block != end; block++) {

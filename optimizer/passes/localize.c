@@ -1,5 +1,5 @@
-/* Private variables. One that only an entry point uses becomes its local variable, one that only
- * ever holds one constant is replaced by it, and one that nothing reads loses its stores. */
+/* Private variables. One that only an entry point uses becomes its local variable, one that holds
+ * one constant from the start is replaced by it, and one that nothing reads loses its stores. */
 #include "analysis/usage.h"
 #include "passes/passes.h"
 
@@ -65,7 +65,6 @@ static bool forward_to_load(Module *m, const Global *global, Id load) {
     return true;
 }
 
-/* Before its first store the variable is undefined, so it may as well hold the constant. */
 static bool forward_constant(Module *m, Global *global) {
     bool changed = false;
     global->is_read = false;
@@ -92,11 +91,35 @@ static bool remove_stores(Module *m, const Usage *usage) {
     return changed;
 }
 
-static bool improve(Module *m, const Usage *usage) {
+/* Notes each variable's first access, as far as the module is sure to start with the same code. */
+static Notes *find_first_accesses(Module *m) {
+    Notes *first_accesses = open_notes(m);
+    const Function *root = NULL;
+    for_each_function (m, function, CALLERS_FIRST) {
+        if (root && function->is_root)
+            return first_accesses;
+        root = function->is_root ? function : root;
+    }
+    if (!root || !root->is_entry_point)
+        return first_accesses;
+    for_each_inst (m, inst, root->entry) {
+        if (opcode(m, inst) == SpvOpFunctionCall)
+            break;
+        Id variable = base_of(m, operand(m, inst, 0));
+        if (!is_access_chain(m, inst) && !note(first_accesses, variable))
+            set_note(first_accesses, variable, inst);
+    }
+    return first_accesses;
+}
+
+static bool improve(Module *m, const Usage *usage, Id first_access) {
     Global global = {.usage = usage};
     if (!summarize_global(m, &global) || !usage->user)
         return false;
-    bool changed = global.constant && !global.varies && forward_constant(m, &global);
+    /* What it holds before it is set is the driver's choice. */
+    bool starts_set =
+        operand_count(m, usage->variable) > 1 || opcode(m, first_access) == SpvOpStore;
+    bool changed = starts_set && !global.varies && forward_constant(m, &global);
     if (!global.is_read)
         return remove_stores(m, usage) || changed;
     /* Another function might run twice, and must then find what it left. */
@@ -113,9 +136,10 @@ static bool improve_all(Module *m) {
             !has_flag(m, inst, FLAG_PINNED))
             push(m, &found, inst);
     const Usage *usages = find_usage(m, &found);
+    const Notes *first_accesses = find_first_accesses(m);
     bool changed = false;
     for (uint32_t i = 0; i < found.count; i++)
-        changed |= improve(m, &usages[i]);
+        changed |= improve(m, &usages[i], note(first_accesses, found.items[i]));
     return changed;
 }
 

@@ -2,6 +2,7 @@
  * then value numbering. A branch on a constant is cut as it is met, so that the blocks behind it
  * are skipped and later phis see only the edges that remain. */
 #include "analysis/effects.h"
+#include "analysis/unset.h"
 #include "core/table.h"
 #include "passes/memory.h"
 #include "passes/passes.h"
@@ -30,23 +31,23 @@ static bool is_edge_live(Walk *w, Id from, const Block *to) {
     return w->is_live[source->position] && (!only || only == to->label);
 }
 
-/* The one value that reaches a phi, or 0. An undefined value may stand for a constant. */
+/* The one value that reaches a phi, or 0. A filler may stand for a constant. */
 static Id sole_value(Walk *w, Id phi, const Block *block) {
     Module *m = w->m;
-    Id sole = 0, undefined = 0;
+    Id sole = 0, filler = 0;
     for (uint32_t i = 0; i < operand_count(m, phi); i += 2) {
         Id value = operand(m, phi, i);
         if (value == phi || value == sole || !is_edge_live(w, operand(m, phi, i + 1), block))
             continue;
-        if (opcode(m, value) == SpvOpUndef)
-            undefined = value;
+        if (is_filler(m, value))
+            filler = value;
         else if (sole)
             return 0;
         else
             sole = value;
     }
-    if (!sole || (undefined && !is_constant(m, sole)))
-        return sole ? 0 : undefined;
+    if (!sole || (filler && !is_constant(m, sole)))
+        return sole ? 0 : filler;
     return sole;
 }
 

@@ -1,6 +1,6 @@
 /* Splits a local struct, array or matrix into one variable per member, one level at a time. It is
  * for variables that are written piecemeal, or that keep only some members in memory. */
-#include "analysis/locals.h"
+#include "analysis/unset.h"
 #include "passes/passes.h"
 
 typedef struct Split {
@@ -38,6 +38,8 @@ static Id member_variable(Split *s, uint32_t index) {
     Id member = make_local(m, s->function, member_type(m, s->local->type, index));
     inherit_decorations(m, whole, member,
                         opcode(m, s->local->type) == SpvOpTypeStruct ? 0 : FLAG_RELAXED);
+    if (has_flag(m, whole, FLAG_FILLER))
+        set_flag(m, member, FLAG_FILLER);
     if (operand_count(m, whole) > 1) {
         Id initializer = constant_member(m, operand(m, whole, 1), index);
         rewrite(m, member, SpvOpVariable, OPERANDS(SpvStorageClassFunction, initializer));

@@ -86,7 +86,7 @@ typedef struct Zeroing {
 static bool is_overwritten(Zeroing *g, const Zeroed *z, uint32_t first, Id start, Id goal) {
     return is_filled(&g->execution,
                      &(Filling){z->variable, z->stores.items + first, z->stores.count - first,
-                                start, goal, g->m->budgets.execution});
+                                start, goal, g->m->budgets.execution, NULL});
 }
 
 /* How many of the first stores a barrier outside loops parts from all the others and from `goal`.

@@ -1,10 +1,10 @@
 /* A local array or struct that only ever receives the matching parts of other memory is a copy of
- * it. Its reads go to that source instead, where nothing can have written the source since. Parts
- * that were never copied are undefined, so they may as well come from the source too. The stores
- * are left for dead-code removal. */
+ * it. Its reads go to that source instead, where nothing can have written the source since. No read
+ * may meet a part that was never copied. The stores are left for dead-code removal. */
 #include "analysis/effects.h"
 #include "analysis/locals.h"
 #include "analysis/uniformity.h"
+#include "analysis/unset.h"
 #include "cloning/reload.h"
 #include "passes/passes.h"
 
@@ -18,6 +18,7 @@ typedef struct Copies {
     Locals locals;
     Notes *times; /* each instruction's place in the function's order */
     IdList writes;
+    Execution execution;
 } Copies;
 
 typedef struct Copy {
@@ -289,7 +290,7 @@ static bool eliminate(Copies *c, const Local *local) {
     for_each_use (use, &c->locals, local)
         if (opcode(m, use) == SpvOpLoad && !can_move_read(c, &copy, use))
             return false;
-    if (!copy.until || may_change(c, &copy))
+    if (!copy.until || may_change(c, &copy) || !is_set_where_read(&c->execution, &c->locals, local))
         return false;
     for_each_use (use, &c->locals, local)
         if (opcode(m, use) == SpvOpLoad)
@@ -303,6 +304,7 @@ bool eliminate_copies(Module *m, Function *function, const Locals *locals) {
         return false;
     uint32_t time = 0;
     c.times = open_notes(m);
+    c.execution = start_execution(m, function, true);
     for_each_block (m, block, function) {
         set_note(c.times, block->label, ++time);
         for_each_inst (m, inst, block->label) {

@@ -1,6 +1,6 @@
 /* To index a constant array, front ends copy it into a variable, often anew at each use. Such a
  * variable gets the constant for its initializer, and equal tables share one variable. */
-#include "analysis/locals.h"
+#include "analysis/unset.h"
 #include "passes/passes.h"
 
 typedef struct Table {
@@ -23,7 +23,9 @@ static Table table_in(Module *m, Function *function, const Locals *locals, const
             table.constant || block->loop != NONE || block->header == NONE;
         table.constant = operand(m, store, 1);
     }
-    return is_constant(m, table.constant) ? table : (Table){0};
+    bool is_table = is_constant(m, table.constant) &&
+                    (initializer || is_set_at_once(m, function, locals, local));
+    return is_table ? table : (Table){0};
 }
 
 bool hoist_constant_tables(Module *m, Function *function, const Locals *locals) {

@@ -1,7 +1,7 @@
 /* Promotes local variables to values: phis go on the iterated dominance frontier of the stores,
  * and a walk of the dominator tree gives each load the value that reaches it. An access with
  * constant indices becomes an extract or an insert. */
-#include "analysis/locals.h"
+#include "analysis/unset.h"
 #include "passes/passes.h"
 
 typedef struct Promotion {
@@ -162,6 +162,14 @@ static void place_phis(Promotion *p) {
     }
 }
 
+/* Apart from the type's shared OpUndef, which may be a value that the program reads. */
+static Id make_filler(Module *m, Id type) {
+    Id filler = make(m, SpvOpUndef, type, NO_OPERANDS);
+    insert_before(m, m->declare_before, filler);
+    set_flag(m, filler, FLAG_FILLER);
+    return filler;
+}
+
 static Id value_of(Promotion *p, uint32_t local) {
     Id value = p->current[local];
     return value ? value : make_undef(p->m, p->locals.items[local].type);
@@ -271,6 +279,9 @@ bool promote_to_ssa(Module *m, Function *function, const Locals *locals) {
         return false;
     if (function->block_count > 1) {
         place_phis(&p);
+        for (uint32_t i = 0; i < p.locals.count; i++)
+            if (p.is_promoted[i] && has_flag(m, p.locals.items[i].variable, FLAG_FILLER))
+                p.current[i] = make_filler(m, p.locals.items[i].type);
         rename_values(&p);
     } else {
         promote_uses_in(&p, function->blocks);

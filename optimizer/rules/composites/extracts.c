@@ -1,5 +1,5 @@
 /* An extract reads its member from where the member was put. */
-#include "analysis/pointers.h"
+#include "analysis/unset.h"
 #include "rules/rules.h"
 
 enum {
@@ -75,7 +75,7 @@ static bool step_through_extract(Module *m, Member *member) {
 
 static bool step_inwards(Module *m, Member *member, Id wanted_type) {
     Id value = member->value;
-    if (!member->count || !type_has_flag(m, value, FLAG_STORABLE))
+    if (!member->count || !type_has_flag(m, value, FLAG_STORABLE) || is_filler(m, value))
         return false;
     switch (opcode(m, value)) {
     case SpvOpCompositeInsert:
@@ -125,7 +125,7 @@ static bool add_to_web(Module *m, Web *web, Member member, Id wanted_type) {
     if (!member.count && opcode(m, member.value) == SpvOpCompositeExtract &&
         step_through_extract(m, &member))
         trace(m, &member, wanted_type);
-    if (opcode(m, member.value) == SpvOpUndef)
+    if (is_filler(m, member.value))
         return true;
     if (!is_join(m, member.value)) {
         bool agrees = !web->constant || web->constant == member.value;

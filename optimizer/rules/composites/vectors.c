@@ -128,8 +128,10 @@ static Id constant_lanes(Module *m, const Gather *g, Id filler) {
     return declare(m, SpvOpConstantComposite, type_of(m, g->inst), (Operands){scalars, g->count});
 }
 
+/* Constant lanes come from one more vector, and so do undefined ones. */
 static bool as_shuffle(Module *m, const Gather *g, Form *form) {
     Id first = 0, second = 0, constant = 0;
+    bool has_undefined = false;
     for (uint32_t i = 0; i < g->count; i++) {
         Lane lane = g->lanes[i];
         if (is_constant(m, lane.scalar))
@@ -138,19 +140,22 @@ static bool as_shuffle(Module *m, const Gather *g, Form *form) {
             first = lane.vector;
         else if (lane.vector && (!second || second == lane.vector))
             second = lane.vector;
-        else if (opcode(m, lane.scalar) != SpvOpUndef)
+        else if (opcode(m, lane.scalar) == SpvOpUndef)
+            has_undefined = true;
+        else
             return false;
     }
-    if (!first || (second && constant))
+    if (!first || (second != 0) + (constant != 0) + has_undefined > 1)
         return false;
-    second = constant ? constant_lanes(m, g, constant) : second ? second : first;
-    *form = (Form){SpvOpVectorShuffle, 2 + g->count, {first, second}};
+    if (constant)
+        second = constant_lanes(m, g, constant);
+    else if (has_undefined)
+        second = make_undef(m, type_of(m, g->inst));
+    *form = (Form){SpvOpVectorShuffle, 2 + g->count, {first, second ? second : first}};
     for (uint32_t i = 0; i < g->count; i++) {
         Lane lane = g->lanes[i];
         uint32_t offset = lane.vector == first ? 0 : vector_length(m, type_of(m, first));
-        /* An undefined lane may be any lane. */
-        if (lane.vector || is_constant(m, lane.scalar))
-            form->words[2 + i] = offset + (lane.vector ? lane.index : i);
+        form->words[2 + i] = offset + (lane.vector ? lane.index : i);
     }
     return true;
 }

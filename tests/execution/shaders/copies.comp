@@ -48,3 +48,10 @@ i = src[ID] & 31u;
 if (i > 9u) other.weights[i % 6u] = 1u;
 RESULT[0] = light.weights[i % 6u];
 RESULT[1] = other.weights[ID % 6u];
+
+// case: a counted copy, read as far as it goes
+// fired: copies
+uint table[72], count = src[ID] % 72u, h = ID;
+for (uint i = 0u; i < count; i++) table[i] = src[i];
+for (uint i = 0u; i < count; i++) h = h * 33u + table[i];
+RESULT[0] = h;

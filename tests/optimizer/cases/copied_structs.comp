@@ -53,7 +53,22 @@ Light l[32];
 for (uint i = 0u; i < 32u; i++) { l[i].place = scene.lights[i].place; l[i].radius = scene.lights[i].radius; }
 dst[0] = uint(l[src[0]].radius);
 
-// case: an element-wise copy of structs
+// case: an element-wise copy of structs, read as far as it goes
 Light l[32];
 for (uint i = 0u; i < scene.count; i++) l[i] = scene.lights[i];
-dst[0] = uint(l[src[0]].radius);
+for (uint i = 0u; i < scene.count; i++) dst[i] = uint(l[i].radius);
+
+// case: the same with a signed count and a tested index, before SPIR-V 1.4
+// spirv: 1.0
+Light l[32];
+int count = int(src[1]), j = int(src[0]);
+for (int i = 0; i < count; i++) l[i] = scene.lights[i];
+if (j < count) dst[0] = uint(l[j].radius);
+
+// case: a copy in a loop, under a test in an outer loop
+for (uint n = 0u; n < k; n++) {
+    if (src[n] == 0u) continue;
+    Light l[32];
+    [[dont_unroll]] for (uint i = 0u; i < 32u; i++) l[i] = scene.lights[i];
+    for (uint i = 0u; i < k; i++) if (src[i] > 1u) dst[i] = uint(l[src[i]].radius);
+}
