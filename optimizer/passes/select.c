@@ -1,6 +1,7 @@
 /* An if/else that only picks values, for phis or for a store to one place, becomes OpSelect. What
  * its arms compute is then computed always, so they must be short and harmless. */
 #include "analysis/effects.h"
+#include "analysis/unset.h"
 #include "passes/passes.h"
 
 typedef struct Arm {
@@ -45,6 +46,14 @@ static bool can_select(const Module *m, Id value) {
             (m->version >= SPIRV_1_4 && !type_has_flag(m, value, FLAG_HAS_ARRAY)));
 }
 
+/* A driver may choose one value for an unset variable in a phi, and another in a select. */
+static bool may_be_unset(const Module *m, Id phi) {
+    for (uint32_t i = 0; i < operand_count(m, phi); i += 2)
+        if (opcode(m, operand(m, phi, i)) == SpvOpUndef && !is_filler(m, operand(m, phi, i)))
+            return true;
+    return false;
+}
+
 static bool is_in_arm(const Module *m, Id inst, const Arm arms[2]) {
     return parent_of(m, inst) == arms[0].label || parent_of(m, inst) == arms[1].label;
 }
@@ -82,7 +91,7 @@ static bool stores_match(const Module *m, const Arm arms[2]) {
 static bool phis_match(const Module *m, const Block *join) {
     uint32_t count = 0;
     for_each_phi (m, phi, join->label)
-        if (++count > MAX_SELECTS || !can_select(m, phi))
+        if (++count > MAX_SELECTS || !can_select(m, phi) || may_be_unset(m, phi))
             return false;
     return join->predecessor_count == 2;
 }

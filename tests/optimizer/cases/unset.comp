@@ -7,7 +7,8 @@ void raise(uint v) { if (v == 0u) level = 7u; }
 uint scaled(uint v) { return src[v] * level + src[v + 1u] * level + src[v + 2u]; }
 
 // case: a local that one path sets
-// stores: Select(*,7,Undef())
+// expect: OpUndef
+// fired: -select
 uint n;
 if (src[0] == 0u) n = 7u;
 dst[0] = n;
