@@ -177,6 +177,9 @@ void zeroed_local_array(Generator *g);
 /* Prints a function of this name, which every invocation must call. */
 void declare_zeroed_workgroup_array(Generator *g, const char *function);
 
+/* linked.c */
+void print_linked_module(Generator *g, unsigned size);
+
 #define PICK(g, array) ((array)[below(g, sizeof(array) / sizeof((array)[0]))])
 
 #endif

@@ -5,6 +5,7 @@
 #include <spirv/unified1/spirv.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #define POISON 0x5Bu /* positive in every width, and no bits that a float could not have */
 
@@ -59,12 +60,16 @@ static bool is_unset(const uint32_t *i, SpvStorageClass storage) {
     return spirv_opcode(i) == SpvOpVariable && spirv_length(i) == 4 && i[3] == storage;
 }
 
+static bool is_undefined_data(const Poisoner *p, const uint32_t *i) {
+    return spirv_opcode(i) == SpvOpUndef && spirv_opcode(p->declarations[i[1]]) != SpvOpTypePointer;
+}
+
 /* Returns the constant for an instruction that leaves something undefined, or 0. */
 static uint32_t poison_for(Poisoner *p, const uint32_t *i) {
     if (is_unset(i, SpvStorageClassFunction) || is_unset(i, SpvStorageClassPrivate) ||
         is_unset(i, SpvStorageClassWorkgroup))
         return poison_of(p, p->declarations[i[1]][3]);
-    return spirv_opcode(i) == SpvOpUndef ? poison_of(p, i[1]) : 0;
+    return is_undefined_data(p, i) ? poison_of(p, i[1]) : 0;
 }
 
 /* Workgroup memory takes no initializer but zero. The barrier's operands are ids. */
@@ -78,9 +83,9 @@ static void fill_workgroup_memory(Poisoner *p, Spirv module, const uint32_t *bar
 }
 
 static void copy_instruction(Poisoner *p, const uint32_t *i, bool in_function) {
-    if (spirv_opcode(i) == SpvOpUndef && !in_function)
+    if (is_undefined_data(p, i) && !in_function)
         declare_poison(p, i[1], i[2]);
-    else if (spirv_opcode(i) == SpvOpUndef)
+    else if (is_undefined_data(p, i))
         PUT(p, SpvOpCopyObject, i[1], i[2], poison_for(p, i));
     else if (is_unset(i, SpvStorageClassFunction) || is_unset(i, SpvStorageClassPrivate))
         PUT(p, SpvOpVariable, i[1], i[2], i[3], poison_for(p, i));
@@ -90,7 +95,10 @@ static void copy_instruction(Poisoner *p, const uint32_t *i, bool in_function) {
 
 /* The first instruction of the entry point that comes after all of its variables. */
 static const uint32_t *start_of_main(Spirv module) {
-    uint32_t main = spirv_find(module, SpvOpEntryPoint)[2];
+    const uint32_t *entry = spirv_find(module, SpvOpEntryPoint);
+    while (strcmp((const char *)&entry[3], "main") != 0)
+        entry = spirv_next(module, entry);
+    uint32_t main = entry[2];
     const uint32_t *i = spirv_find(module, SpvOpFunction), *start = NULL;
     while (spirv_opcode(i) != SpvOpFunction || i[2] != main)
         i = spirv_next(module, i);

@@ -5,8 +5,8 @@
 
 #include "support/spirv.h"
 
-/* A copy of a valid module with one entry point, in which OpUndef and variables without an
- * initializer hold other values than 0. */
+/* A copy of a valid module whose entry point "main" is to run, in which OpUndef and variables
+ * without an initializer hold other values than 0. */
 Spirv poison_undefined_values(Spirv module);
 
 #endif

@@ -112,8 +112,8 @@ void rig_open(Rig *rig) {
     device_open(&rig->device, NULL);
     const Gpu *gpu = &rig->device.gpu;
     if (!gpu->features12.shaderInt8 || !gpu->features.shaderInt16 || !gpu->features.shaderInt64 ||
-        !gpu->features13.shaderDemoteToHelperInvocation)
-        skip_all("the device lacks Vulkan 1.3, or 8-, 16- or 64-bit integers");
+        !gpu->features13.shaderDemoteToHelperInvocation || !gpu->features11.variablePointers)
+        skip_all("the device lacks Vulkan 1.3, variable pointers, or 8-, 16- or 64-bit integers");
     create_resources(rig);
     create_layouts(rig);
     rig->set = gpu_allocate_set(gpu, rig->set_layout, descriptors, BINDING_COUNT, &rig->pool);

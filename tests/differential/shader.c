@@ -166,8 +166,10 @@ static unsigned choose_topics(Generator *g) {
     static const Topic main_topics[] = {GENERAL,   GENERAL,       DESCRIPTORS,   DESCRIPTORS,
                                         SUBGROUPS, GUARDED_LOOPS, GUARDED_LOOPS, RANGES,
                                         RANGES,    ZEROING};
+    if (one_in(g, 4))
+        return 1u << ASSEMBLY;
     unsigned topics = 1u << PICK(g, main_topics);
-    for (Topic topic = 0; topic < TOPIC_COUNT; topic++)
+    for (Topic topic = 0; topic < ASSEMBLY; topic++)
         topics |= (unsigned)one_in(g, 12) << topic;
     return topics;
 }
@@ -188,8 +190,13 @@ Shader generate_shader(uint64_t seed, Recipe recipe) {
                         .shader = &shader,
                         .stage = has_topic(&g, PICTURES) ? VERTEX + i : COMPUTE,
                         .numbers_used = g.numbers_used};
-        shader.file_names[i] = stages[g.stage].file_name;
-        print_stage(&g, recipe.size / shader.stage_count);
+        if (has_topic(&g, ASSEMBLY)) {
+            shader.file_names[i] = "random.spvasm";
+            print_linked_module(&g, recipe.size);
+        } else {
+            shader.file_names[i] = stages[g.stage].file_name;
+            print_stage(&g, recipe.size / shader.stage_count);
+        }
         fclose(g.out);
     }
     return shader;

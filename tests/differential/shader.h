@@ -2,7 +2,9 @@
  *
  * Every variable is initialized, index in range, shift count below the width, divisor safe and
  * loop short. Floats stay multiples of 1/16 within 128, where sums and products are exact, so
- * fusing them changes nothing. Arithmetic that rounds is `precise`, and is observed at once. */
+ * fusing them changes nothing. Arithmetic that rounds is `precise`, and is observed at once.
+ *
+ * A shader in assembly may also read unset variables, which the tester then gives a value. */
 #ifndef TESTS_DIFFERENTIAL_SHADER_H
 #define TESTS_DIFFERENTIAL_SHADER_H
 
@@ -32,6 +34,7 @@ typedef enum Topic {
     RANGES,
     ZEROING,
     PICTURES,
+    ASSEMBLY, /* in place of GLSL, and so of the other topics */
     TOPIC_COUNT
 } Topic;
 
@@ -78,6 +81,7 @@ typedef struct Shader {
     const char *file_names[MAX_STAGES];
     char *sources[MAX_STAGES]; /* the caller frees them */
     unsigned topics, workgroups;
+    unsigned assembly_minor; /* the source is assembly for SPIR-V 1.this; 0 for GLSL */
     uint64_t spec_values[SPEC_COUNT];
     uint32_t spec_sizes[SPEC_COUNT]; /* in bytes; 0 where the pipeline gives no value */
     uint32_t push_words[PUSH_WORDS], numbers[NUMBER_COUNT];

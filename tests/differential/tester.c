@@ -16,7 +16,7 @@
 static const char *const topic_names[TOPIC_COUNT] = {
     [GENERAL] = "general",     [DESCRIPTORS] = "descriptors", [SUBGROUPS] = "subgroups",
     [GUARDED_LOOPS] = "loops", [RANGES] = "ranges",           [ZEROING] = "zeroing",
-    [PICTURES] = "pictures"};
+    [PICTURES] = "pictures",   [ASSEMBLY] = "assembly"};
 
 typedef struct Tester {
     HoneOptions options;
@@ -86,6 +86,8 @@ static void reduce_passes(Tester *tester) {
     for (size_t i = 0; i < options->guard_count; i++)
         for (size_t k = 0; k < options->guards[i].value_count; k++)
             print_guarded(k ? "," : " --guard ", options->guards[i].values[k]);
+    if (options->entry_point)
+        printf(" --entry %s", options->entry_point);
     puts(options->specialize ? " (specialized)" : "");
 }
 
@@ -102,9 +104,10 @@ static void fail(Tester *tester, const char *what, const char *how) {
     }
 }
 
-/* spirv-opt forwards copies past descriptor indices, and is then wrong itself. */
+/* spirv-opt forwards copies past descriptor indices, and is then wrong itself. It also chooses
+ * values for unset variables. */
 static bool has_second_opinion(const Tester *tester) {
-    return !(tester->trial.shader.topics >> DESCRIPTORS & 1);
+    return !(tester->trial.shader.topics & (1u << DESCRIPTORS | 1u << ASSEMBLY));
 }
 
 static void test_hone(Tester *tester) {
@@ -249,6 +252,8 @@ static unsigned parse_topics(const char *list) {
         topics |= 1u << topic;
     }
     free(copy);
+    if (topics > 1u << ASSEMBLY)
+        die("assembly goes with no other topic");
     return topics;
 }
 
@@ -261,7 +266,8 @@ int main(int argc, char **argv) {
         {"first", "SEED", "the first seed (0)", .number = &tester->first},
         {"seeds", "N", "how many to run (1)", .number = &tester->seeds},
         {"size", "N", "statements in a shader, roughly (12)", .number = &tester->recipe.size},
-        {"topics", "A,B", "of general, descriptors, subgroups, loops, ranges, zeroing, pictures",
+        {"topics", "A,B",
+         "of general, descriptors, subgroups, loops, ranges, zeroing, pictures; or assembly",
          .text = &topics},
         {"print", NULL, "print each shader", .given = &tester->print},
         {"save", "FOLDER", "write each failing source, input and output there",

@@ -26,7 +26,19 @@ void trial_free(Trial *trial) {
         free(trial->shader.sources[i]);
 }
 
+static void assemble(Trial *trial) {
+    Message error;
+    Spirv module = spirv_assemble(trial->shader.sources[0], trial->shader.assembly_minor, &error);
+    if (!module.words || spirv_validity(module, &error) != VALID_FOR_VULKAN)
+        die("seed %u's assembly is invalid: %s", trial->seed, error.text);
+    trial->inputs[0] = module;
+}
+
 bool trial_compile(Trial *trial, Message *error) {
+    if (trial->shader.assembly_minor) {
+        assemble(trial);
+        return true;
+    }
     unsigned minor = trial->seed % 3 ? 5 : 3; /* 1.4 changed selects, copies and interfaces */
     trial->activity = "glslang";
     for (unsigned i = 0; i < trial->shader.stage_count; i++) {
@@ -63,6 +75,12 @@ static Words execute(const Trial *trial, const Spirv *modules, bool poisoned) {
     return words;
 }
 
+/* Assembly reads unset variables. Whatever they hold, Hone's output must find the same there. */
+static Words execute_original(Trial *trial) {
+    trial->activity = "the driver, on the original";
+    return execute(trial, trial->inputs, trial->shader.assembly_minor != 0);
+}
+
 /* For a share of the words, one of which has a wrong value unless the guard is to hold. */
 static void add_guard(Trial *trial, uint32_t choice, bool holds) {
     HoneWordValue *values = trial->guarded_values[trial->options.guard_count];
@@ -89,12 +107,14 @@ static void add_guards(Trial *trial) {
         add_guard(trial, choice, true);
 }
 
-/* Odd seeds are specialized, and a quarter of those get some push constants baked too. One seed in
- * four gets guards. */
+/* Odd seeds are specialized, half of those lose their other entry points, and a quarter get some
+ * push constants baked. One seed in four gets guards. */
 void trial_start(Trial *trial, bool may_bake_push_words) {
     HoneOptions *options = &trial->options;
     options->specialize = trial->seed % 2 == 1;
     options->spec_values = trial->spec_values;
+    if (trial->seed % 4 == 1)
+        options->entry_point = "main";
     for (uint32_t id = 0; options->specialize && id < SPEC_COUNT; id++)
         if (trial->shader.spec_sizes[id])
             trial->spec_values[options->spec_value_count++] =
@@ -105,9 +125,8 @@ void trial_start(Trial *trial, bool may_bake_push_words) {
     }
     if (trial->seed % 8 == 2 || trial->seed % 8 == 5)
         add_guards(trial);
-    trial->activity = "the driver, on the original";
     if (trial->rig)
-        trial->expected = execute(trial, trial->inputs, false);
+        trial->expected = execute_original(trial);
 }
 
 static bool agrees(Trial *trial, const Spirv *modules, Message *error) {
@@ -125,8 +144,7 @@ static bool agrees_after_change(Trial *trial, const Spirv *modules, Message *err
         return true;
     Words before = trial->expected;
     trial->shader.numbers[0] ^= 1;
-    trial->activity = "the driver, on the original";
-    trial->expected = execute(trial, trial->inputs, false);
+    trial->expected = execute_original(trial);
     bool agreed = agrees(trial, modules, error);
     trial->shader.numbers[0] ^= 1;
     trial->expected = before;
