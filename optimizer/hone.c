@@ -1,6 +1,7 @@
 /* The library's entry points: each sets up a module, runs a job on it, and cleans up however the
  * job ended. */
 #include "analysis/float_shaping.h"
+#include "analysis/positions.h"
 #include "core/annotations.h"
 #include "core/stream.h"
 #include "passes/passes.h"
@@ -52,9 +53,6 @@ static void check_options(Module *m) {
             fail(m, HONE_ERROR_ARGUMENT, "values are counted but not given");
     if (options->report_address % (4 * HONE_REPORT_WORDS))
         fail(m, HONE_ERROR_ARGUMENT, "the report's address is not a multiple of its size");
-    for (size_t i = 0; i < sizeof options->reserved / sizeof *options->reserved; i++)
-        if (options->reserved[i])
-            fail(m, HONE_ERROR_ARGUMENT, "the options are not zeroed, or are a later release's");
 }
 
 static void describe_push_words(Module *m, HoneOutput *output) {
@@ -80,7 +78,7 @@ static void optimize(Module *m, const Job *job) {
     leave_scope(m, (Scope){0});
     output->instructions_before = output->instructions_after = m->input_instructions;
 
-    optimize_module(m);
+    optimize_module(m, output);
     if (m->options->find_decisive_push_words)
         describe_push_words(m, output);
     if (!m->fired && !m->has_changed)
@@ -98,7 +96,7 @@ HoneResult hone_optimize(const uint32_t *words, size_t word_count, const HoneOpt
     /* What a copy folds away is known only afterwards, so a module that grew too much is done again
      * with fewer copies: first without those for literal arguments, then without any. */
     const HonePassSet growing =
-        1u << PASS_INLINE | 1u << PASS_SPLIT | 1u << PASS_SSA | 1u << PASS_UNROLL;
+        PASS_BIT(INLINE) | PASS_BIT(SPLIT) | PASS_BIT(SSA) | PASS_BIT(UNROLL);
     HonePassSet enabled = hone_active_passes(options);
     size_t peak = 0;
     for (bool may_copy = true;; may_copy = false) {
@@ -146,6 +144,8 @@ static void inspect(Module *m, const Job *job) {
     read_module(m, job->words, job->word_count, READ_DECLARATIONS);
     for_each_inst (m, entry, m->sections[SECTION_ENTRY_POINTS])
         info->entry_point_count++;
+    for_each_inst (m, decoration, m->sections[SECTION_DECORATIONS])
+        info->writes_depth |= decorated_built_in(m, decoration) == SpvBuiltInFragDepth;
     IdList found = {0};
     for_each_global (m, inst)
         if (is_scalar_spec_constant(opcode(m, inst)) &&

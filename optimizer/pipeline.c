@@ -1,7 +1,10 @@
 /* What runs, in order. */
 #include "analysis/effects.h"
 #include "analysis/inference.h"
+#include "analysis/positions.h"
+#include "analysis/rounding.h"
 #include "analysis/workgroup.h"
+#include "analysis/worth.h"
 #include "passes/passes.h"
 
 static bool promote_variables(Module *m, Function *function) {
@@ -89,11 +92,18 @@ void simplify_changed_functions(Module *m) {
 static void survey_module(Module *m) {
     m->awaits_values = m->has_spec_constants && !m->options->is_final;
     m->budgets = budgets_for(m->input_instructions, m->row_count, m->awaits_values);
-    m->will_speculate = m->options->guard_count || m->options->survey || m->options->report_address;
-    m->will_inline = m->has_calls && is_enabled(m, PASS_INLINE);
     if (!find_workgroup_size(m, m->workgroup_size))
         m->workgroup_size[LOCAL_INDEX] = 0;
     build_call_graph(m);
+    bool may_restructure = !m->has_debug_info;
+    if (m->options->keeps_positions && find_position_functions(m)) {
+        /* These reach across functions. */
+        m->enabled &= ~(PASS_BIT(LOCALIZE) | PASS_BIT(ZEROING) | PASS_BIT(GUARD));
+        may_restructure = false;
+    }
+    m->will_speculate = may_restructure && (m->options->guard_count || m->options->survey ||
+                                            m->options->report_address);
+    m->will_inline = m->has_calls && is_enabled(m, PASS_INLINE);
     for_each_function (m, function, CALLEES_FIRST)
         function->is_harmless = !function->is_root && !has_effects(m, function);
     start_checking(m);
@@ -106,10 +116,15 @@ static void mend_functions(Module *m) {
     }
 }
 
-void optimize_module(Module *m) {
+void optimize_module(Module *m, HoneOutput *output) {
+    if (m->has_debug_info)
+        m->enabled &= DEBUGGABLE_PASSES;
     run_on_module(m, select_entry_point);
+    run_on_module(m, keep_reflection);
     run_on_module(m, process_declarations);
     run_on_module(m, survey_module);
+    Bulk bulk = m->options->find_worth ? measure_bulk(m) : (Bulk){0};
+    uint32_t free_floats = m->options->find_worth ? count_free_floats(m) : 0;
     run_on_module(m, keep_sample_rate);
     run_on_module(m, promote_parameters);
     run_on_module(m, simplify_changed_functions);
@@ -122,6 +137,11 @@ void optimize_module(Module *m) {
         run_on_module(m, speculate);
     run_on_module(m, remove_zeroing);
     run_on_module(m, apply_fast_math);
+    if (m->options->find_worth) {
+        output->worth = judge_worth(m, bulk);
+        /* A lone operation that has been folded away had nothing to be regrouped with. */
+        output->has_free_floats = free_floats > 1 || count_free_floats(m) > 0;
+    }
     run_on_module(m, mend_functions);
     run_on_module(m, remove_dead_declarations);
     run_on_module(m, check_array_lengths);

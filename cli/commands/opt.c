@@ -43,6 +43,9 @@ static void print_statistics(FILE *stream, const char *path, size_t word_count,
             lead = ",";
         }
     }
+    if (output->words && output->worth != HONE_WORTH_NOTHING)
+        fputs(output->worth == HONE_WORTH_RUNS_FASTER ? ", runs faster" : ", compiles sooner",
+              stream);
     print_offsets(stream, ", decisive push constants at ", output->decisive_push_words);
     print_offsets(stream, ", shaping floats at ", output->float_shaping_push_words);
     fputc('\n', stream);

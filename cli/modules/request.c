@@ -58,6 +58,7 @@ OptRequest parse_opt_request(const Arguments *arguments) {
     request.options.specialize = option_value(arguments, "specialize") != NULL;
     request.options.entry_point = option_value(arguments, "entry");
     request.options.find_decisive_push_words = option_value(arguments, "stats") != NULL;
+    request.options.find_worth = request.options.find_decisive_push_words;
     request.options.push_words = push_words;
     Guards *guards = keep(calloc(1, sizeof *guards));
     for (size_t i = 0; i < arguments->option_count; i++) {

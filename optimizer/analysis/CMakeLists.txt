@@ -1,4 +1,4 @@
 target_sources(hone PRIVATE conditions.c counters.c coverage.c decisive.c effects.c execution.c
   float_arithmetic.c float_operations.c float_shaping.c float_slice.c induction.c inference.c
-  integer_arithmetic.c intervals.c locals.c origins.c pointers.c ranges.c scalars.c uniform_words.c
-  uniformity.c unset.c usage.c word_values.c workgroup.c)
+  integer_arithmetic.c intervals.c locals.c origins.c pointers.c positions.c ranges.c rounding.c
+  scalars.c uniform_words.c uniformity.c unset.c usage.c word_values.c workgroup.c worth.c)

@@ -50,11 +50,11 @@ enum {
 
     FLAG_CONSTANT = 1 << 15, /* a constant whose value is known now */
     FLAG_EXACT = 1 << 16,    /* feeds an Invariant output */
-    FLAG_FORWARD = 1 << 17,  /* a pointer type that is used before its definition */
-    FLAG_TABLE = 1 << 18,    /* a local variable that only ever holds its constant initializer */
-    FLAG_COPY = 1 << 19,     /* a Private variable into which an array is loaded whole */
-    FLAG_VISITED = 1 << 20,  /* set only while a control-flow graph is built */
-    FLAG_BLOCK = 1 << 21,    /* a Block or BufferBlock, or an array of them */
+    FLAG_FORWARD = 1 << 17, /* a pointer type that is used before its definition; see is_trailing */
+    FLAG_TABLE = 1 << 18,   /* a local variable that only ever holds its constant initializer */
+    FLAG_COPY = 1 << 19,    /* a Private variable into which an array is loaded whole */
+    FLAG_VISITED = 1 << 20, /* set only while a control-flow graph is built */
+    FLAG_BLOCK = 1 << 21,   /* a Block or BufferBlock, or an array of them */
 
     TRAITS_SHIFT = 22, /* the opcode's traits are kept in the bits from here up */
 
@@ -122,6 +122,13 @@ typedef struct Scope {
     uint32_t open_notes;
 } Scope;
 
+/* What passes have removed that a driver would have kept. */
+typedef struct Savings {
+    uint32_t copied_scalars; /* in the largest array that is no longer copied */
+    uint32_t clamps_in_loops;
+    bool has_workgroup_zeroing;
+} Savings;
+
 typedef struct Block Block;
 
 enum {
@@ -144,7 +151,8 @@ typedef struct Function {
     IdList callees; /* one item per call */
     uint32_t call_count;
     bool is_entry_point, is_root;
-    bool is_harmless; /* a call to it may go if its result is unused */
+    bool is_harmless;       /* a call to it may go if its result is unused */
+    bool computes_position; /* analysis/positions.h; it gets only the in-place passes */
 
     /* The inliner's and the pipeline's records. */
     uint32_t value_count; /* these four as of the last simplifying walk */
@@ -163,6 +171,7 @@ typedef struct Module {
     Notes notes[MAX_OPEN_NOTES]; /* those past `open_notes` wait to be used again */
     uint32_t open_notes;
     Scope scopes[MAX_PASS_DEPTH]; /* of the passes that are running, each inside the last */
+    HonePassSet enabled_outside[MAX_PASS_DEPTH];
     uint32_t scope_count;
 
     uint32_t version, generator, input_bound, input_words, input_instructions;
@@ -181,12 +190,14 @@ typedef struct Module {
     /* Whether these occur anywhere. Most modules have none, and passes then skip the search. */
     bool has_restrict, has_volatile, has_invariant, has_per_sample_input;
     bool has_calls, has_private_variables, has_negative_constants, has_spec_constants;
+    bool has_debug_info, has_trailer;
 
     uint32_t workgroup_size[4]; /* analysis/workgroup.h; the last is 0 if it is unknown */
 
     /* The job, and how far it has come. */
     const HoneOptions *options;
     HonePassSet enabled, fired;
+    Savings savings;
     bool has_changed;      /* in a way that is no pass of its own */
     bool has_baked_values; /* code reads a constant that the caller supplied */
     bool awaits_values;    /* a later call will bake its specialization constants */
@@ -377,6 +388,11 @@ INTERNAL Id start_of_body(const Module *m, Id label);
 
 static inline bool is_in_block(const Module *m, Id inst) {
     return opcode(m, parent_of(m, inst)) == SpvOpLabel;
+}
+
+/* A non-semantic instruction that stands after a function. It is kept among the globals. */
+static inline bool is_trailing(const Module *m, Id inst) {
+    return opcode(m, inst) == SpvOpExtInst && has_flag(m, inst, FLAG_FORWARD);
 }
 
 static inline Function *function_of(const Module *m, Id function) {

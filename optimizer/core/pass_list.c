@@ -44,6 +44,10 @@ static HonePassSet passes_of_level(const char *level) {
     return set;
 }
 
+HonePassSet hone_in_place_passes(void) {
+    return IN_PLACE_PASSES | OPT_IN_PASSES;
+}
+
 HonePassSet hone_active_passes(const HoneOptions *options) {
     if (!options)
         return passes_of_level("safe");

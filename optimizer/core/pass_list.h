@@ -1,4 +1,4 @@
-/* Every pass that can be switched. The order is public (HonePassSet): append only. */
+/* Every pass that can be switched. */
 #ifndef HONE_PASS_LIST_H
 #define HONE_PASS_LIST_H
 
@@ -30,12 +30,28 @@
       "removes WebGPU's counters from loops that are proven to end")                               \
     X(RANGES, "ranges", "safe", "removes clamps and tests that the ranges of integers decide")     \
     X(ZEROING, "zeroing", "safe", "drops the zeroing of memory that is written before it is read") \
-    X(GUARD, "guard", "safe", "adds a copy of the shader for given uniform values, behind a test")
+    X(GUARD, "guard", "safe", "adds a copy of the shader for given uniform values, behind a test") \
+    X(STRIP_DEBUG, "strip-debug", "opt-in",                                                        \
+      "drops source-level debug information, so that every pass may run")
 
 typedef enum Pass {
 #define PASS_ENUMERATOR(id, name, level, description) PASS_##id,
     HONE_PASSES(PASS_ENUMERATOR) PASS_COUNT
 #undef PASS_ENUMERATOR
 } Pass;
+
+#define PASS_BIT(id) ((HonePassSet)1 << PASS_##id)
+
+/* These leave each float operation where it stands, with the operands that it has. */
+#define IN_PLACE_PASSES                                                                            \
+    (PASS_BIT(SHIFTS) | PASS_BIT(ACCESS_CHAINS) | PASS_BIT(CLAMP) | PASS_BIT(SELECT) |             \
+     PASS_BIT(IDENTITIES) | PASS_BIT(DUPLICATES) | PASS_BIT(DEAD_CODE))
+
+#define OPT_IN_PASSES (PASS_BIT(REPLICATE) | PASS_BIT(LOWER_MATH) | PASS_BIT(STRIP_DEBUG))
+
+/* These keep every variable, scope and call that source-level debug information describes. */
+#define DEBUGGABLE_PASSES                                                                          \
+    (IN_PLACE_PASSES | PASS_BIT(LOWER_MATH) | PASS_BIT(FOLD) | PASS_BIT(COMPOSITES) |              \
+     PASS_BIT(FAST_MATH))
 
 #endif

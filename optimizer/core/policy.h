@@ -41,6 +41,14 @@ enum {
      * tuned kernel. Drivers see its bounds too, and compile it faster if they get the loops whole:
      * unrolling them first makes llama.cpp's cold run a sixth slower on lavapipe. */
     SMALLEST_TUNED_KERNEL = 400,
+    /* A stray clamp costs an instruction. A WebGPU compiler's come in numbers, and keep loops
+     * rolled. */
+    FEWEST_CLAMPS_WORTH_REMOVING = 4,
+    /* A rewrite compiles sooner if a third of the operations are dead; or three quarters of all the
+     * instructions, as in code translated from registers. But with fewer than these, what a driver
+     * saves is about what Hone takes. */
+    FEWEST_DEAD_OPERATIONS = 100,
+    FEWEST_DEAD_INSTRUCTIONS = 1000,
 };
 
 /* What is left to spend, in instructions. Each is in proportion to the input, so that time is too,

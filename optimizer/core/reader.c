@@ -15,6 +15,7 @@ typedef struct Reader {
     Id block; /* open until its terminator */
     Id line;
     Id debug_info;                       /* the import whose instructions are left out */
+    Id last_variable;                    /* of the entry block, or its label */
     uint32_t code_start, function_start; /* in words */
     IdList forward_uses;                 /* pairs of an instruction and an id it names */
     bool has_groups, takes_ordinary;
@@ -52,6 +53,8 @@ static void defer_use(Reader *r, Id inst, Id id) {
     if (r->section == SECTION_GLOBALS) {
         if (opcode(r->m, inst) == SpvOpTypeForwardPointer)
             set_flag(r->m, id, FLAG_FORWARD);
+        else if (opcode(r->m, inst) == SpvOpExtInst && r->m->has_debug_info)
+            unsupported(r->m, "its debug information refers ahead");
         else if (!has_flag(r->m, id, FLAG_FORWARD))
             malformed(r->m, "%s uses id %u before its definition", opcode_name(r->m, inst), id);
     }
@@ -75,6 +78,8 @@ static void check_forward_use(Module *m, Id inst, Id id) {
             set_flag(m, id, FLAG_PINNED);
         return;
     }
+    if (is_trailing(m, id))
+        unsupported(m, "a function uses an instruction from between functions");
     bool may_look_ahead = op == SpvOpPhi || opcode(m, id) == SpvOpLabel;
     if (!may_look_ahead || function_holding(m, id) != function_holding(m, inst))
         malformed(m, "%s uses id %u before its definition or outside its function",
@@ -165,8 +170,12 @@ static inline void read_declaration(Reader *r, Id inst, Section section) {
         read_annotation(r, inst);
     } else if (opcode(m, inst) == SpvOpExtInstImport &&
                string_starts_with(m, inst, 0, "NonSemantic.Shader.DebugInfo.")) {
-        r->debug_info = inst;
-        return;
+        if (is_enabled(m, PASS_STRIP_DEBUG)) {
+            record_fired(m, PASS_STRIP_DEBUG);
+            r->debug_info = inst;
+            return;
+        }
+        m->has_debug_info = true;
     } else {
         read_uses(r, inst);
         if (section <= SECTION_EXTENSIONS && r->extent == READ_ALL)
@@ -210,13 +219,18 @@ static void read_between_blocks(Reader *r, Id inst) {
         m->rows[inst].parent = r->function->id;
         m->rows[inst].line = 0;
         if (!r->function->entry)
-            r->function->entry = inst;
+            r->function->entry = r->last_variable = inst;
     } else if (r->function && op == SpvOpFunctionParameter && !r->function->entry) {
         append(m, r->function->id, inst);
     } else if (r->function && op == SpvOpFunctionEnd) {
         r->function = NULL;
+    } else if (r->function && op == SpvOpExtInst) {
+        unsupported(m, "it has an extended instruction between blocks");
     } else if (op == SpvOpExtInst) {
-        unsupported(m, "it has an extended instruction between blocks or functions");
+        read_uses(r, inst);
+        set_flag(m, inst, FLAG_FORWARD);
+        append(m, m->sections[SECTION_GLOBALS], inst);
+        m->has_trailer = true;
     } else {
         malformed(m, "%s is outside a block", opcode_name(m, inst));
     }
@@ -239,6 +253,8 @@ static void check_place_in_block(Reader *r, Id inst) {
     else if (op == SpvOpLabel || op == SpvOpFunction || op == SpvOpFunctionParameter ||
              op == SpvOpFunctionEnd)
         malformed(m, "block %u has no terminator", r->block);
+    if (!fits && m->has_debug_info && (op == SpvOpExtInst || previous == SpvOpExtInst))
+        unsupported(m, "its debug information stands before a phi or after a merge");
     if (!fits)
         malformed(m, "%s is misplaced in block %u", opcode_name(m, inst), r->block);
 }
@@ -267,10 +283,20 @@ static bool read_aside(Reader *r, Id inst) {
             return true;
         }
         if (opcode(m, inst) != SpvOpExtInst)
-            unsupported(m, "an unknown instruction set has forward references");
+            unsupported(m, "an extended instruction refers ahead");
         return false;
     default:
         return false;
+    }
+}
+
+/* Passes find variables at the start of their block, where debug information may stand too. */
+static void append_code(Reader *r, Id inst) {
+    if (opcode(r->m, inst) == SpvOpVariable && r->m->has_debug_info) {
+        insert_before(r->m, next_of(r->m, r->last_variable), inst);
+        r->last_variable = inst;
+    } else {
+        append(r->m, r->block, inst);
     }
 }
 
@@ -283,7 +309,7 @@ static HINTS(noinline) bool read_code(Reader *r, Id inst) {
     if (r->block) {
         check_place_in_block(r, inst);
         m->has_calls |= op == SpvOpFunctionCall;
-        append(m, r->block, inst);
+        append_code(r, inst);
         read_uses(r, inst);
         if (has_trait(m, inst, TRAIT_TERMINATOR))
             r->block = r->line = 0;

@@ -16,7 +16,7 @@ typedef enum ReadExtent {
 /* Checks what passes rely on: operands fit the grammar, sections and blocks are in order, and
  * every id is defined once, before its uses and in their function. Types are not checked.
  *
- * NonSemantic.Shader.DebugInfo is left out whole, since it could not be kept consistent. */
+ * With the pass strip-debug, NonSemantic.Shader.DebugInfo is left out. */
 INTERNAL void read_module(Module *m, const uint32_t *words, size_t word_count, ReadExtent extent);
 
 /* Fails on a capability or extension that reviewed.txt lacks: it could change what any instruction

@@ -98,6 +98,15 @@ static void write_function(Writer *w, Function *function) {
     w->instructions += 2;
 }
 
+static void write_trailer(Writer *w) {
+    for_each_global (w->m, inst) {
+        if (is_trailing(w->m, inst)) {
+            write_instruction(w, inst);
+            w->instructions++;
+        }
+    }
+}
+
 static void write_annotation(Writer *w, Id inst) {
     const Module *m = w->m;
     if (m->rows[inst].id_mask != 1) {
@@ -151,10 +160,13 @@ void write_module(Module *m, HoneOutput *output) {
     uint32_t *body = take_scratch(m, most_words(m) * sizeof(uint32_t));
     Writer w = {m, open_notes(m), .next = body, .bound = m->input_bound};
     for_each_global (m, inst)
-        write_with_line(&w, inst);
+        if (!is_trailing(m, inst))
+            write_with_line(&w, inst);
     for (uint32_t i = 0; i < m->function_count; i++)
         if (is_live(&m->functions[i]))
             write_function(&w, &m->functions[i]);
+    if (m->has_trailer)
+        write_trailer(&w);
     uint32_t *preamble = w.next;
     write_preamble(&w);
 

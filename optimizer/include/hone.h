@@ -1,8 +1,7 @@
 /* libhone: SPIR-V in, SPIR-V out.
  *
  * Every function may be called from any number of threads at once. Output depends on the input,
- * the options, the library's version and the SPIR-V headers that it was built with. Structs end in
- * reserved space, so that later releases can add members without changing a size or an offset. */
+ * the options, the library's version and the SPIR-V headers that it was built with. */
 #ifndef HONE_H
 #define HONE_H
 
@@ -39,7 +38,7 @@ typedef enum HoneResult {
     HONE_ERROR_UNSUPPORTED = 2, /* possibly valid, but uses something that Hone does not know */
     HONE_ERROR_LIMIT = 3,       /* past a HONE_MAX_ limit or the work budget */
     HONE_ERROR_OUT_OF_MEMORY = 4,
-    HONE_ERROR_ARGUMENT = 5 /* the options do not fit the module or this release */
+    HONE_ERROR_ARGUMENT = 5 /* the options do not fit the module */
 } HoneResult;
 
 typedef enum HoneLevel {
@@ -66,7 +65,14 @@ typedef enum HoneStage {
     HONE_STAGE_CALLABLE
 } HoneStage;
 
-/* Bit i stands for hone_pass(i). A pass keeps its number in later releases. */
+/* What a driver gains from getting a rewrite in place of the input. */
+typedef enum HoneWorth {
+    HONE_WORTH_NOTHING = 0,     /* it would have done the same itself */
+    HONE_WORTH_COMPILES_SOONER, /* much of the code was dead */
+    HONE_WORTH_RUNS_FASTER      /* WebGPU's checks, or the copy of an array, are gone */
+} HoneWorth;
+
+/* Bit i stands for hone_pass(i). */
 typedef uint64_t HonePassSet;
 
 typedef struct HonePass {
@@ -80,7 +86,7 @@ typedef struct HoneSpecValue {
     uint64_t bits; /* the value's bit pattern in the low bits; for a boolean, nonzero is true */
 } HoneSpecValue;
 
-/* A 32-bit word of a uniform buffer or of the push constants. Since 0.3.0, down to HoneGuard. */
+/* A 32-bit word of a uniform buffer or of the push constants. */
 typedef struct HoneWordAddress {
     uint32_t set, binding;
     uint32_t offset; /* in bytes */
@@ -117,7 +123,7 @@ typedef struct HoneGuard {
     size_t value_count;
 } HoneGuard;
 
-/* All zeros means the defaults. Zero the whole struct before setting members. */
+/* All zeros means the defaults. */
 typedef struct HoneOptions {
     HoneLevel level;
     HonePassSet enabled_passes;  /* on top of the level */
@@ -133,6 +139,11 @@ typedef struct HoneOptions {
     const char *entry_point;
     HoneStage stage;
 
+    /* Functions that compute a position or a depth get only the in-place passes, unless it is
+     * Invariant. A driver then gives it the same bits as it does in the input. */
+    bool keeps_positions;
+    /* Fills in HoneOutput.worth and has_free_floats. */
+    bool find_worth;
     /* Fills in HoneOutput.decisive_push_words and float_shaping_push_words. */
     bool find_decisive_push_words;
     /* Where bit i is set, integers read from bytes 4i to 4i+3 of the push constants are taken to
@@ -140,27 +151,23 @@ typedef struct HoneOptions {
     uint64_t baked_push_words;
     const uint32_t *push_words;
 
-    /* If not 0, no later call will bake the specialization constants that this one leaves, so
-     * nothing is held back for their sake. Since 0.3.0. */
-    uint64_t is_final;
+    /* No later call will bake the specialization constants that this one leaves, so
+     * nothing is held back for their sake. */
+    bool is_final;
 
     /* The shader tests these in order, and runs a copy of its body that is folded for the first to
      * hold, or else the body itself. Words that the survey lacks are ignored, as are those that
-     * shape floats at these values, and the pass "guard" fires if any is left. Since 0.3.0, like
-     * the rest. */
+     * shape floats at these values, and the pass "guard" fires if any is left. */
     const HoneGuard *guards;
     size_t guard_count;
     HoneSurvey *survey; /* filled in, unless NULL */
-    void *reserved_pointers[32 / sizeof(void *) - 3];
     /* If not 0, the device address of HONE_REPORT_WORDS zeros, aligned to their size, in which each
      * invocation counts the values of the survey's words. A slot is a count and then those values.
      * The device needs bufferDeviceAddress, and stores and atomics in the shader's stage. */
     uint64_t report_address;
     /* With `find_decisive_push_words`: where bit i is set, float_shaping_push_words is to assume
-     * that word i will be baked as push_words[i]. This bakes nothing. Since 0.4.0. */
+     * that word i will be baked as push_words[i]. This bakes nothing. */
     uint64_t assumed_push_words;
-
-    uint64_t reserved[9];
 } HoneOptions;
 
 typedef struct HoneOutput {
@@ -175,15 +182,16 @@ typedef struct HoneOutput {
     HonePassSet fired_passes;
     size_t peak_memory; /* bytes, the output included */
 
+    HoneWorth worth;
+    bool has_free_floats; /* the input has floats that a driver may regroup or fuse */
+
     /* Bit i: push-constant word i is an integer that is decisive, as HONE_WORD_DECISIVE says. */
     uint64_t decisive_push_words;
     /* Those of them that are not shown to leave floats alone. With one of these baked, a driver may
-     * round differently. Since 0.2.0. */
+     * round differently. */
     uint64_t float_shaping_push_words;
-    /* Those of these that are harmless at some values; see `assumed_push_words`. Since 0.4.0. */
+    /* Those of these that are harmless at some values; see `assumed_push_words`. */
     uint64_t value_dependent_push_words;
-
-    uint64_t reserved[14];
 } HoneOutput;
 
 /* Optimizes a module. NULL options mean the defaults. `output` need not be initialized, and is
@@ -216,7 +224,7 @@ typedef struct HoneInterface {
     HoneSpecConstant *spec_constants; /* in the module's order */
     size_t spec_constant_count;
     size_t entry_point_count;
-    uint64_t reserved[16];
+    bool writes_depth; /* some entry point has FragDepth */
 } HoneInterface;
 
 /* Reads only the module's declarations, so it costs far less than hone_optimize. `info`
@@ -225,7 +233,7 @@ HoneResult hone_inspect(const uint32_t *words, size_t word_count, HoneInterface 
 void hone_interface_free(HoneInterface *info);
 
 /* The name of the file that the module was compiled from, inside `words`; or NULL if its debug
- * information has none. Since 0.3.0. */
+ * information has none. */
 const char *hone_source_file(const uint32_t *words, size_t word_count);
 
 /* The pass with this number, or NULL past the last one. */
@@ -233,6 +241,10 @@ const HonePass *hone_pass(size_t index);
 
 /* The set holding just this pass, or 0 if there is none of that name. */
 HonePassSet hone_pass_named(const char *name);
+
+/* The passes that leave float operations as they stand, and the opt-in ones. With only these, a
+ * driver has no occasion to round differently. */
+HonePassSet hone_in_place_passes(void);
 
 /* The passes that these options run. NULL options mean the defaults. */
 HonePassSet hone_active_passes(const HoneOptions *options);

@@ -15,17 +15,24 @@ typedef bool LocalsPass(Module *m, Function *function, const Locals *locals);
 typedef bool RangesPass(Module *m, Function *function, const Ranges *ranges);
 
 /* Each runs a pass in a scope of its own. A test build then checks what the pass left. */
-#define run(m, pass, function) (enter_pass(m), leave_pass(m, #pass, function, (pass)(m, function)))
+#define run(m, pass, function)                                                                     \
+    (enter_pass(m, function), leave_pass(m, #pass, function, (pass)(m, function)))
 #define run_with(m, pass, function, analysis)                                                      \
-    (enter_pass(m), leave_pass(m, #pass, function, (pass)(m, function, analysis)))
-#define run_on_module(m, pass) (enter_pass(m), (pass)(m), (void)leave_pass(m, #pass, NULL, false))
+    (enter_pass(m, function), leave_pass(m, #pass, function, (pass)(m, function, analysis)))
+#define run_on_module(m, pass)                                                                     \
+    (enter_pass(m, NULL), (pass)(m), (void)leave_pass(m, #pass, NULL, false))
 
-static inline void enter_pass(Module *m) {
+static inline void enter_pass(Module *m, const Function *function) {
+    m->enabled_outside[m->scope_count] = m->enabled;
     m->scopes[m->scope_count++] = enter_scope(m);
+    if (function && function->computes_position)
+        m->enabled &= IN_PLACE_PASSES | OPT_IN_PASSES;
 }
 
 static inline bool leave_pass(Module *m, const char *name, Function *function, bool made_work) {
     leave_scope(m, m->scopes[--m->scope_count]);
+    if (function)
+        m->enabled = m->enabled_outside[m->scope_count];
     check_function(m, function, name);
     return made_work;
 }
@@ -34,7 +41,8 @@ static inline bool has_variables(const Module *m, const Function *function) {
     return opcode(m, next_of(m, function->entry)) == SpvOpVariable;
 }
 
-INTERNAL ModulePass select_entry_point, process_declarations, keep_sample_rate, promote_parameters;
+INTERNAL ModulePass select_entry_point, keep_reflection, process_declarations, keep_sample_rate,
+    promote_parameters;
 INTERNAL ModulePass localize_private_variables, inline_functions, remove_zeroing, apply_fast_math;
 INTERNAL ModulePass speculate, remove_dead_declarations, check_array_lengths, replicate_composites;
 
@@ -75,6 +83,9 @@ INTERNAL FunctionPass summarize_for_inlining;
 /* The rounds of local passes that bring one function to rest. */
 INTERNAL void simplify_function(Module *m, Function *function);
 
-INTERNAL ModulePass simplify_changed_functions, optimize_module;
+INTERNAL ModulePass simplify_changed_functions;
+
+/* Fills in what the options ask to be told of the rewrite. */
+INTERNAL void optimize_module(Module *m, HoneOutput *output);
 
 #endif

@@ -178,6 +178,7 @@ static void drop_all_zeroing(Module *m) {
         int64_t work_before = m->work_left;
         if (drop_zeroing(&g, z)) {
             z->user->is_simplified = false;
+            m->savings.has_workgroup_zeroing |= !is_in_block(m, z->variable);
             record_fired(m, PASS_ZEROING);
         }
         m->budgets.execution -= work_before - m->work_left;

@@ -8,15 +8,15 @@ needs jq
 hash=$(<"$RELEASE/hash.txt")
 program=("$PROGRAM" "$RELEASE/shader.spv")
 
-test_library() {
-  "$OLD_HEADER" <"$RELEASE/shader.spv" | diff "$RELEASE/caller.txt" -
-  "$NEW_HEADER" <"$RELEASE/shader.spv" | diff "$RELEASE/caller.txt" -
+# The release rewrote this shader by default. It gains nothing, so now a pass must be named.
+with_rewrites() {
+  HONE_PASSES=+ssa "$@"
 }
 
 test_command_lines() {
   cp "$RELEASE"/{shader.spv,profile.jsonl} .
   ln -s "$PROGRAM" program
-  try_command_lines >found
+  with_rewrites try_command_lines >found
   diff "$RELEASE/command_lines.txt" found
 }
 
@@ -77,7 +77,7 @@ test_profiles_give_the_same_reports() {
 }
 
 test_new_reports_have_every_member() {
-  exits 0 "$HONE" ab --runs 3 --json found.json -- "${program[@]}"
+  with_rewrites exits 0 "$HONE" ab --runs 3 --json found.json -- "${program[@]}"
   # Three noisy runs may give no interval.
   jq '(.. | objects | select(.low == null and has("low"))) |= (.low = 0 | .high = 0)' \
     found.json >new.json

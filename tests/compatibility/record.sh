@@ -1,11 +1,11 @@
 #!/usr/bin/env bash
-# record.sh CHECKOUT BUILD PROGRAM FOLDER
+# record.sh BUILD PROGRAM FOLDER
 #
-# Fills FOLDER with what a release makes, given its checkout, its build folder, and this tree's
+# Fills FOLDER with what a release makes, given its build folder and this tree's
 # compatibility-program. FOLDER must hold a vk_layer_settings.txt. Run it once, at the release.
 set -euo pipefail
-here=$(realpath "$(dirname "$0")") checkout=$(realpath "$1") build=$(realpath "$2")
-vulkan_program=$(realpath "$3") folder=$(realpath "$4") work=$(mktemp -d)
+here=$(realpath "$(dirname "$0")") build=$(realpath "$1")
+vulkan_program=$(realpath "$2") folder=$(realpath "$3") work=$(mktemp -d)
 HONE=$build/bin/hone
 # shellcheck source=tests/compatibility/command_lines.sh
 source "$here/command_lines.sh"
@@ -14,14 +14,11 @@ cd "$work"
 export HOME=$work
 ln -s "$vulkan_program" program
 
-cp "$checkout/optimizer/include/hone.h" .
 glslangValidator --quiet -V "$here/shader.comp" -o shader.spv
-cc -I. "$here/caller.c" "$build/optimizer/libhone.a" -lm -o caller
-./caller <shader.spv >caller.txt
 "$HONE" run --dump-dir dumps --profile profile.jsonl -- ./program shader.spv
 basename dumps/????????????????.in.spv .in.spv >hash.txt
 "$HONE" report profile.jsonl --json profile.json
 "$HONE" ab --runs 3 --profile comparison.jsonl --json comparison.json -- ./program shader.spv
 try_command_lines >command_lines.txt
 VK_LAYER_SETTINGS_PATH=$folder settings_seen >settings.txt
-cp hone.h shader.spv ./*.txt ./*.json ./*.jsonl "$folder"
+cp shader.spv ./*.txt ./*.json ./*.jsonl "$folder"

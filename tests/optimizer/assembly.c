@@ -268,7 +268,7 @@ static void add_line(Builder *b, const Line *line) {
         add(b, NAMES, "OpName %%%s \"%s\"\n", inst.result, inst.result);
     if (matches("gives", line->key))
         add_output(b, &inst, line->number);
-    if (matches("OpFunctionEnd", inst.opcode))
+    if (matches("OpFunctionEnd", inst.opcode) && !has(b, DEFINED, "main"))
         b->code = MAIN_BODY;
 }
 

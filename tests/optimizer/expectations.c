@@ -118,6 +118,17 @@ static bool words(Outcome *outcome, const Line *directive, Message *found) {
     return strcmp(found->text, directive->value) == 0;
 }
 
+static bool worth(Outcome *outcome, const Line *directive, Message *found) {
+    static const char *const names[] = {"nothing", "sooner", "faster"};
+    set_message(found, "%s", names[outcome->output->worth]);
+    return strcmp(found->text, directive->value) == 0;
+}
+
+static bool floats(Outcome *outcome, const Line *directive, Message *found) {
+    set_message(found, "%s", outcome->output->has_free_floats ? "free" : "fixed");
+    return strcmp(found->text, directive->value) == 0;
+}
+
 static bool refused(Outcome *outcome, const Line *directive, Message *found) {
     static const char *const names[] = {"success", "malformed",     "unsupported",
                                         "limit",   "out-of-memory", "argument"};
@@ -136,7 +147,7 @@ Expectation *expectation_named(const char *key) {
                  {"count", count},   {"gives", gives},         {"count-opcode", count_opcode},
                  {"stores", stores}, {"unchanged", unchanged}, {"at-most", at_most},
                  {"fired", fired},   {"refused", refused},     {"decisive", decisive},
-                 {"words", words}};
+                 {"words", words},   {"worth", worth},         {"floats", floats}};
     for (size_t i = 0; i < COUNT_OF(table); i++)
         if (strcmp(table[i].key, key) == 0)
             return table[i].check;

@@ -4,55 +4,9 @@
 
 #include <stdio.h>
 
-#define assert_offset(Type, member, offset) assert_int_equal(offsetof(Type, member), offset)
-
-TEST(struct_layouts_stay) {
-    assert_int_equal(sizeof(HoneSpecConstant), sizeof(void *) == 8 ? 24 : 20);
-    SKIP_UNLESS(sizeof(void *) == 8, "the other layouts are recorded for 64-bit pointers only");
-    assert_int_equal(sizeof(HoneOptions), 208);
-    assert_offset(HoneOptions, enabled_passes, 8);
-    assert_offset(HoneOptions, disabled_passes, 16);
-    assert_offset(HoneOptions, specialize, 24);
-    assert_offset(HoneOptions, spec_values, 32);
-    assert_offset(HoneOptions, spec_value_count, 40);
-    assert_offset(HoneOptions, entry_point, 48);
-    assert_offset(HoneOptions, stage, 56);
-    assert_offset(HoneOptions, find_decisive_push_words, 60);
-    assert_offset(HoneOptions, baked_push_words, 64);
-    assert_offset(HoneOptions, push_words, 72);
-    assert_int_equal(sizeof(HoneOutput), 336);
-    assert_offset(HoneOutput, word_count, 8);
-    assert_offset(HoneOutput, reason, 16);
-    assert_offset(HoneOutput, instructions_before, 176);
-    assert_offset(HoneOutput, instructions_after, 180);
-    assert_offset(HoneOutput, fired_passes, 184);
-    assert_offset(HoneOutput, peak_memory, 192);
-    assert_offset(HoneOutput, decisive_push_words, 200);
-    assert_offset(HoneOutput, float_shaping_push_words, 208);
-    assert_int_equal(sizeof(HoneInterface), 152);
-    assert_offset(HoneInterface, entry_point_count, 16);
-    assert_int_equal(sizeof(HoneSpecValue), 16);
-}
-
-TEST(enumerators_stay) {
-    assert_true(HONE_SUCCESS == 0 && HONE_ERROR_MALFORMED == 1 && HONE_ERROR_UNSUPPORTED == 2);
-    assert_true(HONE_ERROR_LIMIT == 3 && HONE_ERROR_OUT_OF_MEMORY == 4 && HONE_ERROR_ARGUMENT == 5);
-    assert_true(HONE_LEVEL_SAFE == 0 && HONE_LEVEL_OFF == 1 && HONE_LEVEL_FAST == 2);
-    assert_true(HONE_STAGE_ANY == 0 && HONE_STAGE_COMPUTE == 6 && HONE_STAGE_CALLABLE == 14);
-    assert_true(HONE_SCALAR_BOOL == 0 && HONE_SCALAR_SIGNED == 1 && HONE_SCALAR_FLOAT == 3);
-}
-
-TEST(pass_numbers_stay) {
-    static const char *const released[] = {
-        "fold",   "shifts",     "identities", "composites", "access-chains",   "clamp",
-        "select", "duplicates", "dead-code",  "inline",     "localize",        "split",
-        "ssa",    "memory",     "branches",   "blocks",     "value-numbering", "components",
-        "copies", "unroll",     "fast-math",  "replicate",  "lower-math",      "loop-guards",
-        "ranges", "zeroing"};
-    for (size_t i = 0; i < COUNT_OF(released); i++) {
-        assert_string_equal(hone_pass(i)->name, released[i]);
-        assert_int_equal(hone_pass_named(released[i]), (HonePassSet)1 << i);
-    }
+TEST(passes_are_found_by_their_names) {
+    for (size_t i = 0; hone_pass(i); i++)
+        assert_int_equal(hone_pass_named(hone_pass(i)->name), (HonePassSet)1 << i);
     assert_null(hone_pass(64));
     assert_int_equal(hone_pass_named("fol"), 0);
     assert_int_equal(hone_pass_named(""), 0);
@@ -94,7 +48,6 @@ TEST(bad_arguments_are_named) {
                  {{.stage = 15}, "stage"},
                  {{.spec_value_count = 1}, "not given"},
                  {{.baked_push_words = 1}, "not given"},
-                 {{.reserved[0] = 1}, "later release"},
                  {{.entry_point = "mainly"}, "\"mainly\""}};
     for (size_t i = 0; i < COUNT_OF(wrong); i++)
         assert_refused(module, &wrong[i].options, HONE_ERROR_ARGUMENT, wrong[i].cause);
@@ -225,9 +178,7 @@ TEST(decisive_push_words_can_be_baked_into_an_output) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(struct_layouts_stay),
-        cmocka_unit_test(enumerators_stay),
-        cmocka_unit_test(pass_numbers_stay),
+        cmocka_unit_test(passes_are_found_by_their_names),
         cmocka_unit_test(levels_run_the_passes_that_name_them),
         cmocka_unit_test(pass_lists),
         cmocka_unit_test(bad_arguments_are_named),

@@ -12,7 +12,8 @@
 #include <string.h>
 
 #define SETTINGS                                                                                   \
-    "@(|level|passes|specialize|final|spec|push|guard|report|entry|spirv|debug|needs|invalid-"     \
+    "@(|level|passes|specialize|final|keeps-positions|spec|push|guard|report|entry|spirv|debug|"   \
+    "needs|invalid-"                                                                               \
     "input)"
 
 typedef struct Run {

@@ -295,6 +295,9 @@ static bool eliminate(Copies *c, const Local *local) {
     for_each_use (use, &c->locals, local)
         if (opcode(m, use) == SpvOpLoad)
             move_read(c, &copy, use);
+    /* Under constant indices, a driver would have loaded only what is read. */
+    if (local->has_dynamic_index && scalar_count(m, local->type) > m->savings.copied_scalars)
+        m->savings.copied_scalars = scalar_count(m, local->type);
     return true;
 }
 

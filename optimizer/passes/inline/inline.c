@@ -298,7 +298,7 @@ static void repair_phis(Inliner *in) {
 }
 
 static bool inline_calls(Module *m, Function *function, InlineDepth depth) {
-    if (!function->callees.count)
+    if (!function->callees.count || function->computes_position)
         return false;
     Scope scope = enter_scope(m);
     Inliner in = {m, function, open_notes(m), .depth = depth};

@@ -101,7 +101,7 @@ void promote_parameters(Module *m) {
     for_each_function (m, function, CALLEES_FIRST) {
         size_t index = (size_t)(function - m->functions);
         Scope scope = enter_scope(m);
-        if (!function->is_root && !has_aliases[index])
+        if (!function->is_root && !function->computes_position && !has_aliases[index])
             promote_in(m, function, &calls[index]);
         leave_scope(m, scope);
     }

@@ -1,0 +1,168 @@
+/* A walk back from the stores of positions: through operands, memory, calls and branches. It tells
+ * neither one store to a variable from another, nor one call of a function from another. */
+#include "analysis/positions.h"
+
+#include "analysis/pointers.h"
+#include "analysis/rounding.h"
+#include "core/annotations.h"
+#include "core/calls.h"
+
+/* Above this bit, a note leads to the list of what feeds a variable, parameter or function. */
+enum {
+    IS_REACHED = 1,
+    FEEDER_SHIFT = 1,
+    MAX_OUTPUT_ARRAYS = 2
+};
+
+typedef struct PositionWalk {
+    Module *m;
+    Notes *notes;
+    IdList feeders; /* pairs of an instruction and the next link */
+    IdList pending, reached;
+} PositionWalk;
+
+static bool is_placing(const Module *m, Id decoration) {
+    uint32_t built_in = decorated_built_in(m, decoration);
+    return built_in == SpvBuiltInPosition || built_in == SpvBuiltInFragDepth;
+}
+
+static bool is_free_position(Module *m, Id variable) {
+    if (opcode(m, variable) != SpvOpVariable ||
+        storage_class(m, variable) != SpvStorageClassOutput ||
+        has_flag(m, variable, FLAG_INVARIANT))
+        return false;
+    Id type = pointee_type(m, variable);
+    for (int i = 0; i < MAX_OUTPUT_ARRAYS && opcode(m, type) == SpvOpTypeArray; i++)
+        type = member_type(m, type, 0);
+    for (uint32_t i = 0; opcode(m, type) == SpvOpTypeStruct && i < member_count(m, type); i++)
+        if (is_placing(m, find_member_decoration(m, type, i, SpvDecorationBuiltIn)) &&
+            !find_member_decoration(m, type, i, SpvDecorationInvariant))
+            return true;
+    return is_placing(m, find_decoration(m, variable, SpvDecorationBuiltIn));
+}
+
+static void add_feeder(PositionWalk *w, Id feeder, Id fed) {
+    push(w->m, &w->feeders, feeder);
+    push(w->m, &w->feeders, note(w->notes, fed) >> FEEDER_SHIFT);
+    set_note(w->notes, fed, (w->feeders.count - 1) << FEEDER_SHIFT);
+}
+
+static void add_writes(PositionWalk *w, Id inst) {
+    Module *m = w->m;
+    if (opcode(m, inst) == SpvOpLoad || has_trait(m, inst, TRAIT_REMOVABLE))
+        return;
+    for_each_id_operand (m, i, inst) {
+        if (storage_class(m, operand(m, inst, i)) == NONE)
+            continue;
+        Id base = base_of(m, operand(m, inst, i));
+        if (opcode(m, base) == SpvOpVariable || opcode(m, base) == SpvOpFunctionParameter)
+            add_feeder(w, inst, base);
+        else if (storage_class(m, base) != SpvStorageClassPhysicalStorageBuffer)
+            push(m, &w->pending, inst); /* it could write anything */
+    }
+}
+
+/* A function's result is fed by its returns; its first label stands for its being called. */
+static void find_feeders(PositionWalk *w, Function *function) {
+    Module *m = w->m;
+    for_each_inst (m, parameter, function->id)
+        if (storage_class(m, parameter) != NONE)
+            add_feeder(w, parameter, function->id);
+    for_each_block (m, block, function)
+        for_each_inst (m, inst, block->label) {
+            add_writes(w, inst);
+            if (opcode(m, inst) == SpvOpReturnValue)
+                add_feeder(w, inst, function->id);
+            else if (opcode(m, inst) == SpvOpFunctionCall)
+                add_feeder(w, inst, callee_of(m, inst)->entry);
+        }
+}
+
+static void walk_back(PositionWalk *w) {
+    Module *m = w->m;
+    while (w->pending.count) {
+        Id value = pop(&w->pending);
+        if (!value || note(w->notes, value) & IS_REACHED)
+            continue;
+        add_note_bits(w->notes, value, IS_REACHED);
+        push(m, &w->reached, value);
+        for (uint32_t link = note(w->notes, value) >> FEEDER_SHIFT; link;
+             link = w->feeders.items[link])
+            push(m, &w->pending, w->feeders.items[link - 1]);
+        if (is_in_block(m, value))
+            for_each_id_operand (m, i, value)
+                push(m, &w->pending, operand(m, value, i));
+    }
+}
+
+static Function *function_around(const Module *m, Id value) {
+    Id parent = is_in_block(m, value) ? parent_of(m, parent_of(m, value)) : parent_of(m, value);
+    return opcode(m, parent) == SpvOpFunction ? function_of(m, parent) : NULL;
+}
+
+/* Whether it fits in `matrix * vec4(point, 1.0)`: float arithmetic at the top of an entry point,
+ * straight from inputs and uniforms. No pass has anything to tell a driver about that. */
+static bool is_direct(Module *m, Id value) {
+    uint32_t op = opcode(m, value);
+    if (!is_in_block(m, value))
+        return is_constant(m, value) || op == SpvOpVariable || value == m->glsl;
+    Function *function = function_around(m, value);
+    if (!function->is_entry_point || block_holding(m, function, value)->header != NONE)
+        return false;
+    if (op == SpvOpLoad)
+        return is_immutable(m, operand(m, value, 0));
+    bool has_unknown_operand = false;
+    for_each_id_operand (m, i, value)
+        has_unknown_operand |= is_in_block(m, operand(m, value, i));
+    bool is_float =
+        shape_of(m, value).kind == KIND_FLOAT || opcode(m, type_of(m, value)) == SpvOpTypeMatrix;
+    return op == SpvOpStore || is_access_chain(m, value) ||
+           (is_float && has_unknown_operand && op != SpvOpSelect &&
+            (has_trait(m, value, TRAIT_PURE) || glsl_function(m, value)));
+}
+
+/* Whatever decides that the function runs, or which of its paths does, has a say too. */
+static void add_function(PositionWalk *w, Function *function) {
+    Module *m = w->m;
+    function->computes_position = true;
+    push(m, &w->pending, function->entry);
+    for_each_block (m, block, function)
+        if (is_conditional(m, terminator_of(m, block->label)))
+            push(m, &w->pending, terminator_of(m, block->label));
+    walk_back(w);
+}
+
+bool find_position_functions(Module *m) {
+    IdList positions = {0};
+    for_each_global (m, inst)
+        if (is_free_position(m, inst))
+            push(m, &positions, inst);
+    if (!positions.count)
+        return false;
+    PositionWalk w = {m, open_notes(m), .pending = {0}};
+    for_each_function (m, function, CALLEES_FIRST)
+        find_feeders(&w, function);
+    /* The fast rules and the guards then leave it alone. */
+    m->has_invariant = true;
+    for (uint32_t i = 0; i < positions.count; i++) {
+        set_flag(m, positions.items[i], FLAG_INVARIANT);
+        push(m, &w.pending, positions.items[i]);
+    }
+    walk_back(&w);
+    uint32_t direct = 0;
+    while (direct < w.reached.count && is_direct(m, w.reached.items[direct]))
+        direct++;
+    if (direct == w.reached.count)
+        return false;
+
+    bool rounds = false;
+    for (uint32_t i = 0; i < w.reached.count; i++) {
+        Function *function = function_around(m, w.reached.items[i]);
+        rounds |= rounds_freely(m, w.reached.items[i]);
+        if (function && !function->computes_position)
+            add_function(&w, function);
+    }
+    for_each_function (m, function, CALLEES_FIRST)
+        function->computes_position &= rounds;
+    return rounds;
+}

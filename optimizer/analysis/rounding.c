@@ -1,0 +1,47 @@
+#include "analysis/rounding.h"
+
+#include "core/calls.h"
+#include "core/types.h"
+
+/* These give an operand, an integer or an operand's other sign, however they are compiled. */
+static bool is_exact_function(uint32_t function) {
+    return (function >= GLSLstd450Round && function <= GLSLstd450Ceil) ||
+           (function >= GLSLstd450FMin && function <= GLSLstd450SClamp) ||
+           (function >= GLSLstd450NMin && function <= GLSLstd450NClamp) ||
+           function == GLSLstd450Step;
+}
+
+static bool is_one_operation(uint32_t op) {
+    return op == SpvOpFAdd || op == SpvOpFSub || op == SpvOpFMul || op == SpvOpVectorTimesScalar;
+}
+
+static bool is_several_operations(uint32_t op) {
+    return op == SpvOpFDiv || op == SpvOpFRem || op == SpvOpFMod || op == SpvOpFConvert ||
+           (op >= SpvOpMatrixTimesScalar && op <= SpvOpDot) || op == OP_FMA;
+}
+
+static bool is_converted_integer(const Module *m, Id value) {
+    return opcode(m, value) == SpvOpConvertUToF || opcode(m, value) == SpvOpConvertSToF;
+}
+
+bool rounds_freely(const Module *m, Id inst) {
+    uint32_t op = opcode(m, inst), function = glsl_function(m, inst);
+    if (function)
+        return shape_of(m, inst).kind != KIND_INT && !is_exact_function(function);
+    if (!is_one_operation(op) && !is_several_operations(op))
+        return false;
+    /* float(n) / 255.0 has nothing to be regrouped with, unless its user rounds too. */
+    if ((is_one_operation(op) || op == SpvOpFDiv) && is_converted_integer(m, operand(m, inst, 0)) &&
+        is_constant(m, operand(m, inst, 1)))
+        return false;
+    return !is_one_operation(op) || !has_flag(m, inst, FLAG_NO_CONTRACTION);
+}
+
+uint32_t count_free_floats(Module *m) {
+    uint32_t count = 0;
+    for_each_function (m, function, CALLERS_FIRST)
+        for_each_block (m, block, function)
+            for_each_inst (m, inst, block->label)
+                count += rounds_freely(m, inst);
+    return count;
+}
