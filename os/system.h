@@ -9,6 +9,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+typedef void (*OsFunction)(void);
+
 /* Monotonic, from an arbitrary start. */
 uint64_t os_now_ns(void);
 
@@ -41,10 +43,9 @@ bool os_is_privileged(void);
 char *os_executable_path(void);
 
 /* The path of the library that holds this function, from malloc; or NULL. */
-char *os_library_path(void (*function)(void));
+char *os_library_path(OsFunction function);
 
 /* What that library exports by this name; or NULL. */
-typedef void (*OsFunction)(void);
 OsFunction os_function_beside(OsFunction function, const char *name);
 
 /* The name that the program was started by, without its folder or arguments. Under Wine it is the

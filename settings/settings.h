@@ -37,10 +37,13 @@ typedef struct SettingInfo {
 
 extern const SettingInfo setting_table[SETTING_COUNT];
 
-/* A later source wins. */
 /* In the user's cache folder, unless cache_dir names another. */
 #define SETTINGS_CACHE_FOLDER "hone-rewrites"
 
+/* Set by `hone bisect`, whose runs must get their rewrites whatever earlier ones left in a cache. */
+#define BISECTING_VARIABLE "HONE_BISECTING"
+
+/* A later source wins. */
 /* The command names a file in its temporary folder here. A layer that cannot write to that file
  * says so on standard error, which is all that leads out of a sandbox. */
 #define WITNESS_VARIABLE "HONE_WITNESS_FILE"

@@ -312,6 +312,9 @@ static Status tune(const Arguments *arguments) {
     }
     export_setting(SETTING_ADAPTIVE, "false"); /* its variants would be timed too */
     enable_layer();
+    /* Steam would keep what the trials compile, for all its users. */
+    os_set_environment("DISABLE_VK_LAYER_VALVE_steam_fossilize_1", "1");
+    os_set_environment("DISABLE_FOSSILIZE", "1");
     forget_databases();
 
     observe(&t);

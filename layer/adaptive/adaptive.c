@@ -77,5 +77,13 @@ static const Observer observer = {
     .choose = choose,
 };
 
-const Feature adaptive_feature = {
-    .start = start, .stop = stop, .at_exit = finish_building, .observer = &observer};
+static bool needs_code(const Device *device, uint64_t hash) {
+    (void)device, (void)hash;
+    return true;
+}
+
+const Feature adaptive_feature = {.needs_code = needs_code,
+                                  .start = start,
+                                  .stop = stop,
+                                  .at_exit = finish_building,
+                                  .observer = &observer};

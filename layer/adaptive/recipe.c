@@ -3,7 +3,9 @@
 #include "layer/base/chain.h"
 #include "layer/rewrite/batch.h"
 #include "layer/rewrite/modules.h"
+#include "layer/rewrite/rewrites.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 /* A pipeline with a flag that is in neither set gets no variants. */
@@ -73,7 +75,7 @@ static bool copy_stage(Recipe *recipe, const void **chain, const char **entry_po
 
 static bool copy_pipeline(Device *device, Recipe *recipe, const PipelineRecord *record) {
     VkComputePipelineCreateInfo *info = &recipe->pipeline;
-    *info = *(const VkComputePipelineCreateInfo *)record->info;
+    *info = record->info->as.compute;
     recipe->layout = twin_of_pipeline_layout(device, info->layout);
     if (!recipe->layout || record->flags & ~(copied_flags | dropped_flags))
         return false;
@@ -88,7 +90,7 @@ static bool copy_pipeline(Device *device, Recipe *recipe, const PipelineRecord *
 
 static bool copy_object(Device *device, Recipe *recipe, const PipelineRecord *record) {
     VkShaderCreateInfoEXT *info = &recipe->object;
-    *info = *(const VkShaderCreateInfoEXT *)record->info;
+    *info = record->info->as.object;
     if (info->flags & ~copied_object_flags ||
         !has_compute_push_constants(info->pPushConstantRanges, info->pushConstantRangeCount))
         return false;
@@ -104,21 +106,38 @@ static bool copy_object(Device *device, Recipe *recipe, const PipelineRecord *re
 }
 
 static bool may_rewrite(const PipelineRecord *record) {
-    if (record->forwarding != NOT_FORWARDED || record->stage_count != 1)
-        return false;
     const StageRecord *stage = record->stages;
-    return stage->stage == VK_SHADER_STAGE_COMPUTE_BIT && stage->shader &&
-           shader_may_be_rewritten(stage->shader);
+    return record->stage_count == 1 && record->forwarding != FORWARDED_UNKNOWN_STRUCT &&
+           record->forwarding != FORWARDED_DRIVER_REFUSED &&
+           stage->choice.stage == VK_SHADER_STAGE_COMPUTE_BIT && stage->request.code.words &&
+           stage->request.source && source_may_be_rewritten(stage->request.source);
+}
+
+/* A variant has to prove itself, so it starts from the whole rewrite whatever that is worth. */
+static Shader *starting_point(Device *device, const StageRecord *stage) {
+    if (stage->shader == stage->rewrite && stage->rewrite->worth > WORTH_NOTHING)
+        return shader_retain(stage->rewrite);
+    Request request = stage->request;
+    request.is_asked_for = true;
+    Shader *whole = rewrite_acquire(device, &request, "recipe");
+    if (!whole || whole->words)
+        return whole;
+    uint32_t *words = malloc(request.code.size);
+    Shader *copy = words ? shader_derive(whole, SHADER_UNCHANGED,
+                                         memcpy(words, request.code.words, request.code.size),
+                                         request.code.size)
+                         : NULL;
+    shader_release(whole);
+    return copy;
 }
 
 bool recipe_init(Device *device, Recipe *recipe, const PipelineRecord *record) {
     if (!may_rewrite(record))
         return false;
-    *recipe = (Recipe){.shader = shader_retain(record->stages->shader),
-                       .is_shader_object = record->kind == PIPELINE_SHADER_OBJECT};
-    bool is_copied = recipe->is_shader_object ? copy_object(device, recipe, record)
-                                              : record->kind == PIPELINE_COMPUTE &&
-                                                    copy_pipeline(device, recipe, record);
+    *recipe = (Recipe){.is_shader_object = record->info->kind == PIPELINE_SHADER_OBJECT};
+    bool is_copied = (recipe->is_shader_object ? copy_object(device, recipe, record)
+                                               : copy_pipeline(device, recipe, record)) &&
+                     (recipe->shader = starting_point(device, record->stages));
     if (!is_copied)
         recipe_free(recipe);
     return is_copied;
@@ -141,7 +160,7 @@ uint64_t recipe_candidate_words(const Device *device, const Recipe *recipe) {
     HoneOptions options = options_for(device, recipe);
     options.find_decisive_push_words = true;
     HoneOutput output;
-    shader_release(shader_optimize(recipe->shader, &options, &output));
+    shader_release(shader_optimize(recipe->shader, shader_code(recipe->shader), &options, &output));
     uint64_t shaping = output.float_shaping_push_words & ~output.value_dependent_push_words;
     uint64_t withheld = options.level == HONE_LEVEL_FAST ? 0 : shaping;
     if (withheld)
@@ -158,7 +177,7 @@ static bool shapes_floats(const Device *device, const Recipe *recipe, const Push
     options.assumed_push_words = values->known;
     options.push_words = values->words;
     HoneOutput output;
-    shader_release(shader_optimize(recipe->shader, &options, &output));
+    shader_release(shader_optimize(recipe->shader, shader_code(recipe->shader), &options, &output));
     return values->known & (~output.decisive_push_words | output.float_shaping_push_words);
 }
 
@@ -173,7 +192,7 @@ Shader *recipe_bake(const Device *device, const Recipe *recipe, const PushWords 
     }
     options.baked_push_words = values->known;
     options.push_words = values->words;
-    return shader_optimize(recipe->shader, &options, output);
+    return shader_optimize(recipe->shader, shader_code(recipe->shader), &options, output);
 }
 
 static uint64_t build_pipeline(Device *device, VkComputePipelineCreateInfo info,

@@ -71,11 +71,12 @@ static void build(AdaptiveVariant *variant) {
     HoneOutput output;
     Shader *shader = recipe_bake(device, recipe, values, &output);
     variant->hone_ns = os_now_ns() - start_ns;
-    if (shader)
-        shader_log(device->instance, "adaptive", variant->name, &output, variant->hone_ns, "");
-    if (shader && shader != recipe->shader) {
+    if (shader) {
         memcpy(shader->name, variant->name, sizeof shader->name);
-        shader_dump(device->instance, shader, "out");
+        shader_log(device->instance, "adaptive", shader, output.reason, variant->hone_ns, "");
+    }
+    if (shader && shader->words) {
+        shader_dump(device->instance, shader->name, shader_code(shader), "out");
         start_ns = os_now_ns();
         variant->handle = recipe_build(device, recipe, shader);
         variant->driver_ns = os_now_ns() - start_ns;

@@ -7,6 +7,7 @@
 typedef struct Device Device;
 typedef struct Observer Observer;
 typedef struct PipelineRecord PipelineRecord;
+typedef struct Request Request;
 typedef struct Shader Shader;
 typedef struct Source Source;
 
@@ -38,11 +39,14 @@ typedef struct Feature {
     /* The next link has a command that was asked for, and that no feature hooks. */
     void (*command_passed_by)(Device *device, const char *name);
 
-    /* A reference to code that a pipeline's stage is to get in place of `shader`; or NULL. */
-    Shader *(*refine)(Device *device, Shader *shader, VkShaderStageFlagBits stage);
+    /* Whether pipelines may ask for more than the usual rewrite of the shader with this hash. */
+    bool (*needs_code)(const Device *device, uint64_t hash);
+    /* A reference to code that a stage is to get in place of the answer to `request`; or NULL. */
+    Shader *(*refine)(Device *device, const Request *request, VkShaderStageFlagBits stage);
 
     /* On the creating thread, before the application gets the handle. */
-    void (*module_created)(Device *device, Source *source, uint64_t driver_ns);
+    void (*module_created)(Device *device, const Source *source, uint64_t hone_ns,
+                           uint64_t driver_ns);
     void (*pipeline_created)(Device *device, const PipelineRecord *record);
 
     const Observer *observer; /* to follow command buffers */
@@ -54,7 +58,8 @@ struct Device {
     VkPhysicalDeviceProperties properties;
     const Instance *instance;
     HoneOptions options;
-    bool has_allocator; /* the application's, given to the device or to its instance */
+    bool has_allocator;      /* the application's, given to the device or to its instance */
+    bool has_recorder_below; /* Fossilize, which stores the pipelines that it sees for Steam */
     uint32_t process_id;
 
     const Feature *started[FEATURE_COUNT + 1]; /* then NULL */

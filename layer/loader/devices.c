@@ -5,12 +5,17 @@
 #include "layer/loader/replicate.h"
 #include "layer/profile/frames.h"
 #include "layer/profile/profile.h"
+#include "layer/rewrite/cache_control.h"
 #include "layer/rewrite/rewrite.h"
 #include "layer/tracking/tracking.h"
 #include "layer/tuning/confinement.h"
 #include "layer/tuning/reports.h"
 #include "layer/tuning/study.h"
 #include "layer/tuning/tuning.h"
+#include "os/files.h"
+
+#include <stdlib.h>
+#include <string.h>
 
 const Feature *const features[FEATURE_COUNT] = {
     [FEATURE_REWRITE] = &rewrite_feature,   [FEATURE_PROFILE] = &profile_feature,
@@ -40,7 +45,8 @@ static VkResult create_amended(Device *device, const VkLayerDeviceLink *link,
     if (!adds_replicate)
         amended = *info;
     bool adds_reports = reports_amend_device(device, &amended, scratch);
-    if ((adds_replicate || adds_reports) &&
+    bool adds_cache_control = cache_control_amend_device(device, &amended, scratch);
+    if ((adds_replicate || adds_reports || adds_cache_control) &&
         create_below(device, link, &amended, allocator, handle) == VK_SUCCESS) {
         *info = amended;
         return VK_SUCCESS;
@@ -49,6 +55,18 @@ static VkResult create_amended(Device *device, const VkLayerDeviceLink *link,
     if (adds_replicate && result == VK_SUCCESS)
         replicate_decline(device, "the driver refused to enable it");
     return result;
+}
+
+/* The loader does not tell a layer the names of the others, but each link leads into a library. */
+static bool leads_to_fossilize(const VkLayerDeviceLink *link) {
+    bool found = false;
+    for (; link && !found; link = link->pNext) {
+        char *path = os_library_path((OsFunction)link->pfnNextGetDeviceProcAddr);
+        found = path && (strstr(os_file_name(path), "fossilize") ||
+                         strstr(os_file_name(path), "Fossilize"));
+        free(path);
+    }
+    return found;
 }
 
 VKAPI_ATTR VkResult VKAPI_CALL device_create(VkPhysicalDevice physical_device,
@@ -69,6 +87,7 @@ VKAPI_ATTR VkResult VKAPI_CALL device_create(VkPhysicalDevice physical_device,
     instance->next.GetPhysicalDeviceProperties(physical_device, &device->properties);
 
     const VkLayerDeviceLink *link = loader->u.pLayerInfo;
+    device->has_recorder_below = instance->active && leads_to_fossilize(link);
     Scratch scratch = {0};
     VkDeviceCreateInfo taken = *info;
     VkResult result = create_amended(device, link, &taken, allocator, handle, &scratch);

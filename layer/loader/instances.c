@@ -1,8 +1,8 @@
 /* The life of an instance, and the function by which the loader finds the layer's others. */
+#include "layer/base/amend.h"
 #include "layer/base/chain.h"
 #include "layer/loader/configure.h"
 #include "layer/loader/devices.h"
-#include "layer/loader/replicate.h"
 #include "layer/rewrite/identity.h"
 #include "layer/tuning/reports.h"
 #include "layer/tuning/tuning.h"
@@ -21,6 +21,15 @@ static void release_instance(Instance *instance) {
     tuning_release(instance);
     settings_free(&instance->settings);
     registry_release(&instance_registry, instance);
+}
+
+/* In Vulkan 1.0, the device extensions that the layer may add depend on this one. */
+static void allow_device_features(const Instance *instance, VkInstanceCreateInfo *info,
+                                  Scratch *scratch) {
+    const VkApplicationInfo *application = info->pApplicationInfo;
+    if (instance->fingerprint && (!application || application->apiVersion < VK_API_VERSION_1_1))
+        add_name(&info->ppEnabledExtensionNames, &info->enabledExtensionCount,
+                 VK_KHR_GET_PHYSICAL_DEVICE_PROPERTIES_2_EXTENSION_NAME, scratch);
 }
 
 static VKAPI_ATTR VkResult VKAPI_CALL create_instance(const VkInstanceCreateInfo *info,
@@ -44,7 +53,7 @@ static VKAPI_ATTR VkResult VKAPI_CALL create_instance(const VkInstanceCreateInfo
     Scratch scratch = {0};
     VkInstanceCreateInfo amended = *info;
     reports_amend_instance(instance, &amended, &scratch);
-    replicate_amend_instance(instance, &amended, &scratch);
+    allow_device_features(instance, &amended, &scratch);
     PFN_vkCreateInstance create =
         (PFN_vkCreateInstance)instance->next.GetInstanceProcAddr(NULL, "vkCreateInstance");
     VkResult result = create(&amended, allocator, handle);

@@ -13,14 +13,6 @@ static bool is_wanted(const Instance *instance) {
            (hone_active_passes(&instance->options) & hone_pass_named("replicate"));
 }
 
-void replicate_amend_instance(const Instance *instance, VkInstanceCreateInfo *info,
-                              Scratch *scratch) {
-    const VkApplicationInfo *application = info->pApplicationInfo;
-    if (is_wanted(instance) && (!application || application->apiVersion < VK_API_VERSION_1_1))
-        add_name(&info->ppEnabledExtensionNames, &info->enabledExtensionCount,
-                 VK_KHR_GET_PHYSICAL_DEVICE_PROPERTIES_2_EXTENSION_NAME, scratch);
-}
-
 static bool is_enabled(const VkDeviceCreateInfo *info) {
     const Features *features = chain_find(info->pNext, FEATURES_TYPE);
     return features && features->shaderReplicatedComposites &&

@@ -6,10 +6,6 @@
 #include "layer/base/device.h"
 #include "layer/base/scratch.h"
 
-/* Adds the instance extension that the device extension depends on in Vulkan 1.0. */
-void replicate_amend_instance(const Instance *instance, VkInstanceCreateInfo *info,
-                              Scratch *scratch);
-
 /* Adds the extension and its feature. False if they are not wanted, are there already, or cannot
  * be had; `info` is then of no use. */
 bool replicate_amend_device(const Device *device, VkDeviceCreateInfo *info, Scratch *scratch);

@@ -43,7 +43,8 @@ static const char *kind_name(const PipelineRecord *record) {
         [PIPELINE_RAY_TRACING_NV] = "ray_tracing",
         [PIPELINE_SHADER_OBJECT] = "shader_object",
     };
-    return record->flags & VK_PIPELINE_CREATE_LIBRARY_BIT_KHR ? "library" : names[record->kind];
+    return record->flags & VK_PIPELINE_CREATE_LIBRARY_BIT_KHR ? "library"
+                                                              : names[record->info->kind];
 }
 
 static void add_code(Json *json, const Shader *shader) {
@@ -67,7 +68,7 @@ static void add_code(Json *json, const Shader *shader) {
 
 static void add_stage(Json *json, const StageRecord *stage) {
     json_next_item(json);
-    json_add(json, "{\"stage\":\"%s\"", stage_name(stage->stage));
+    json_add(json, "{\"stage\":\"%s\"", stage_name(stage->choice.stage));
     if (stage->module_name)
         json_add_text(json, "name", stage->module_name);
     if (stage->shader && stage->choice.entry_point)
@@ -80,9 +81,9 @@ static void add_stage(Json *json, const StageRecord *stage) {
 /* Keys are sums, so that neither the order of stages and values nor their padding matters. */
 static uint64_t key_of_stage(const StageRecord *stage) {
     if (!stage->shader)
-        return stage->stage;
+        return stage->choice.stage;
     const VkSpecializationInfo *values = stage->choice.specialization;
-    uint64_t sum = stage->shader->hash + stage->stage;
+    uint64_t sum = stage->shader->hash + stage->choice.stage;
     for (uint32_t i = 0; values && values->pData && i < values->mapEntryCount; i++) {
         const VkSpecializationMapEntry *entry = &values->pMapEntries[i];
         if (entry->offset <= values->dataSize && entry->size <= values->dataSize - entry->offset)
@@ -93,9 +94,9 @@ static uint64_t key_of_stage(const StageRecord *stage) {
 }
 
 static const VkPipelineLibraryCreateInfoKHR *libraries_of(const PipelineRecord *record) {
-    if (record->kind == PIPELINE_RAY_TRACING)
-        return ((const VkRayTracingPipelineCreateInfoKHR *)record->info)->pLibraryInfo;
-    return chain_find(((const VkBaseInStructure *)record->info)->pNext,
+    if (record->info->kind == PIPELINE_RAY_TRACING)
+        return record->info->as.ray_tracing.pLibraryInfo;
+    return chain_find(record->info->as.base.pNext,
                       VK_STRUCTURE_TYPE_PIPELINE_LIBRARY_CREATE_INFO_KHR);
 }
 

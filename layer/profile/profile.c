@@ -24,11 +24,12 @@ static void write_process(const Instance *instance) {
     profile_write(instance, &json);
 }
 
-static void write_module(Device *device, Source *source, uint64_t driver_ns) {
+static void write_module(Device *device, const Source *source, uint64_t hone_ns,
+                         uint64_t driver_ns) {
     Json json = {0};
     profile_begin(&json, "module");
     json_add(&json, ",\"hash\":\"%s\",\"hone_ns\":%" PRIu64 ",\"driver_ns\":%" PRIu64,
-             source->original->name, atomic_exchange(&source->unbilled_ns, 0), driver_ns);
+             source->original->name, hone_ns, driver_ns);
     profile_write(device->instance, &json);
 }
 

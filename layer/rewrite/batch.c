@@ -2,113 +2,43 @@
 
 #include "layer/base/chain.h"
 #include "layer/rewrite/identifiers.h"
+#include "layer/rewrite/intake.h"
 #include "layer/rewrite/modules.h"
+#include "layer/rewrite/rewrites.h"
 
 #include <stdlib.h>
 
-/* Takes over the reference. */
-static Shader *refined(Device *device, Shader *shader, VkShaderStageFlagBits stage) {
-    for (const Feature *const *it = device->started; *it; it++) {
-        Shader *better = (*it)->refine ? (*it)->refine(device, shader, stage) : NULL;
-        if (better) {
-            shader_release(shader);
-            return better;
-        }
-    }
-    return shader;
+#define INDIRECT_BINDABLE_BITS (UINT64_C(1) << 18 | UINT64_C(1) << 38) /* NV's and EXT's */
+
+enum {
+    LAST_BEFORE_RASTERIZATION = VK_SHADER_STAGE_VERTEX_BIT | VK_SHADER_STAGE_MESH_BIT_EXT |
+                                VK_SHADER_STAGE_TESSELLATION_EVALUATION_BIT |
+                                VK_SHADER_STAGE_GEOMETRY_BIT,
+    BEFORE_RASTERIZATION = LAST_BEFORE_RASTERIZATION | VK_SHADER_STAGE_TASK_BIT_EXT |
+                           VK_SHADER_STAGE_TESSELLATION_CONTROL_BIT
+};
+
+static void take_code(Batch *batch, StageRecord *stage, const void *words, size_t size) {
+    stage->route = ROUTE_CODE;
+    stage->request.code = (Code){words, size};
+    stage->request.source = source_acquire(batch->device, stage->request.code);
 }
 
-/* An identifier stands for the shared rewrite, whatever the flags of its pipelines. */
-static Shader *choose_shader(const Batch *batch, VkFlags64 flags, Source *source,
-                             const StageChoice *choice) {
-    bool disables_optimization = flags & VK_PIPELINE_CREATE_DISABLE_OPTIMIZATION_BIT;
-    if (batch->code == BATCH_ORIGINAL_CODE ||
-        (disables_optimization && !rewriter_of(batch->device)->uses_identifiers &&
-         source->shared->outcome != SHADER_REPLACED))
-        return shader_retain(source->original);
-    if (disables_optimization || choice->may_be_looked_up)
-        return shader_retain(source->shared);
-    return refined(batch->device, variant_acquire(batch->device, source, choice), choice->stage);
-}
-
-/* Charges Hone's time to the pipeline. */
-static void record_choice(Batch *batch, PipelineRecord *record, StageRecord *stage, Source *source,
-                          StageChoice choice) {
-    uint64_t start_ns = os_now_ns();
-    stage->choice = choice;
-    stage->shader = choose_shader(batch, record->flags, source, &choice);
-    record->hone_ns += os_now_ns() - start_ns + atomic_exchange(&source->unbilled_ns, 0);
-    batch->has_rewritten_code |= stage->shader != source->original;
-}
-
-/* A variant has no use for its values, and without them a driver sees that it has compiled the same
- * stage before. But a pipeline made from binaries has to repeat the create info that produced them.
- */
-static void drop_baked_values(const Batch *batch, const StageRecord *stage, const Source *source,
-                              const VkSpecializationInfo **values) {
-    if (stage->shader != source->shared && stage->shader != source->original &&
-        !rewriter_of(batch->device)->uses_binaries)
-        *values = NULL;
-}
-
-static StageChoice choice_of(Device *device, const VkPipelineShaderStageCreateInfo *info,
-                             const Source *source, bool was_identified) {
-    return (StageChoice){info->stage, info->pName, info->pSpecializationInfo,
-                         identifiers_may_look_up(device, info, source, was_identified)};
-}
-
-/* A module of the layer's own takes the place of the application's, for this call. */
-static void prepare_module(Batch *batch, PipelineRecord *record, StageRecord *stage,
-                           VkPipelineShaderStageCreateInfo *info) {
-    ModuleUse use = module_use(batch->device, info->module, &batch->scratch);
-    if (!use.source) {
-        record->forwarding = FORWARDED_OUT_OF_MEMORY;
-        return;
-    }
-    stage->module_name = use.name;
-    record_choice(batch, record, stage, use.source,
-                  choice_of(batch->device, info, use.source, use.was_identified));
-    uint64_t start_ns = os_now_ns();
-    if (stage->shader != use.source->shared)
-        stage->private_module = module_create_private(batch->device, stage->shader, use.name);
-    record->driver_ns += os_now_ns() - start_ns;
-
-    if (stage->private_module) {
-        info->module = stage->private_module;
+static void find_source(Batch *batch, StageRecord *stage,
+                        const VkPipelineShaderStageCreateInfo *info) {
+    const VkShaderModuleCreateInfo *chained =
+        chain_find(info->pNext, VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO);
+    stage->choice = (StageChoice){info->stage, info->pName, info->pSpecializationInfo};
+    if (info->module) {
+        ModuleUse use = module_use(batch->device, info->module, &batch->scratch);
+        stage->request = (Request){.source = use.source, .code = use.code};
+        stage->module_name = use.name;
+    } else if (chained) {
+        take_code(batch, stage, chained->pCode, chained->codeSize);
     } else {
-        shader_release(stage->shader);
-        stage->shader = shader_retain(use.source->shared);
+        stage->route = ROUTE_IDENTIFIER;
+        stage->request.source = identifiers_find_source(batch->device, info);
     }
-    drop_baked_values(batch, stage, use.source, &info->pSpecializationInfo);
-    source_release(batch->device, use.source);
-}
-
-/* For code that comes without a module. */
-static Source *acquire_loose(Batch *batch, PipelineRecord *record, const void *code, size_t size) {
-    Source *source = source_acquire_loose(batch->device, code, size);
-    if (!source)
-        record->forwarding = FORWARDED_OUT_OF_MEMORY;
-    return source;
-}
-
-static void prepare_chained_code(Batch *batch, PipelineRecord *record, StageRecord *stage,
-                                 VkPipelineShaderStageCreateInfo *info) {
-    VkShaderModuleCreateInfo *module =
-        chain_edit(&info->pNext, VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO, &batch->scratch);
-    if (!module) {
-        record->forwarding = FORWARDED_UNKNOWN_STRUCT;
-        return;
-    }
-    Source *source = acquire_loose(batch, record, module->pCode, module->codeSize);
-    if (!source)
-        return;
-    record_choice(batch, record, stage, source, choice_of(batch->device, info, source, false));
-    if (stage->shader != source->original) {
-        module->pCode = stage->shader->words;
-        module->codeSize = stage->shader->size;
-    }
-    drop_baked_values(batch, stage, source, &info->pSpecializationInfo);
-    source_release(batch->device, source);
 }
 
 static bool allocate_stages(Batch *batch, PipelineRecord *record, uint32_t count) {
@@ -120,145 +50,240 @@ static bool allocate_stages(Batch *batch, PipelineRecord *record, uint32_t count
     return record->stages;
 }
 
-static void prepare_stages(Batch *batch, PipelineRecord *record,
-                           VkPipelineShaderStageCreateInfo *infos, uint32_t count) {
-    if (!allocate_stages(batch, record, count))
+static void read_shader_object(Batch *batch, PipelineRecord *record) {
+    const VkShaderCreateInfoEXT *info = &record->original.as.object;
+    if (!allocate_stages(batch, record, 1))
         return;
-    for (uint32_t i = 0; i < count; i++) {
-        record->stages[i].stage = infos[i].stage;
-        identifiers_note_lookup(batch->device, &infos[i]);
-        if (infos[i].module)
-            prepare_module(batch, record, &record->stages[i], &infos[i]);
-        else if (chain_find(infos[i].pNext, VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO))
-            prepare_chained_code(batch, record, &record->stages[i], &infos[i]);
-        else
-            record->forwarding = FORWARDED_IDENTIFIER;
-    }
+    record->stages->choice = (StageChoice){info->stage, info->pName, info->pSpecializationInfo};
+    if (info->codeType == VK_SHADER_CODE_TYPE_SPIRV_EXT)
+        take_code(batch, record->stages, info->pCode, info->codeSize);
+    else
+        record->forwarding = FORWARDED_BINARY;
 }
 
-static void prepare_stage_array(Batch *batch, PipelineRecord *record,
-                                const VkPipelineShaderStageCreateInfo **infos, uint32_t count) {
-    if (count == 0)
-        return;
-    VkPipelineShaderStageCreateInfo *copy =
-        scratch_copy(&batch->scratch, *infos, count, sizeof *copy);
-    if (!copy) {
-        record->forwarding = FORWARDED_OUT_OF_MEMORY;
-        return;
-    }
-    *infos = copy;
-    prepare_stages(batch, record, copy, count);
-}
-
-/* Reads what all kinds of pipeline have in common. False if the stages must not be read. */
-static bool begin_pipeline(PipelineRecord *record, const void *chain, VkPipelineCreateFlags flags) {
-    const VkPipelineCreateFlags2CreateInfoKHR *flags2 =
-        chain_find(chain, VK_STRUCTURE_TYPE_PIPELINE_CREATE_FLAGS_2_CREATE_INFO_KHR);
-    record->flags = flags2 ? flags2->flags : flags;
-
+static void read_pipeline(Batch *batch, PipelineRecord *record) {
+    const void *chain = record->original.as.base.pNext;
     const VkPipelineBinaryInfoKHR *binaries =
         chain_find(chain, VK_STRUCTURE_TYPE_PIPELINE_BINARY_INFO_KHR);
     /* The first group repeats the pipeline's own stages, and has to go on matching them. */
     const VkGraphicsPipelineShaderGroupsCreateInfoNV *groups =
         chain_find(chain, VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_SHADER_GROUPS_CREATE_INFO_NV);
-    if (binaries && binaries->binaryCount > 0)
+    if (binaries && binaries->binaryCount > 0) {
         record->forwarding = FORWARDED_BINARY;
-    else if (groups && groups->groupCount > 0)
+    } else if (groups && groups->groupCount > 0) {
         record->forwarding = FORWARDED_SHADER_GROUPS;
-    return record->forwarding == NOT_FORWARDED;
-}
-
-/* In a library without shader state, or a link of libraries, pStages may be anything. */
-static bool has_shader_state(const VkGraphicsPipelineCreateInfo *info, VkFlags64 flags) {
-    const VkGraphicsPipelineLibraryCreateInfoEXT *parts =
-        chain_find(info->pNext, VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_LIBRARY_CREATE_INFO_EXT);
-    if (parts)
-        return parts->flags & (VK_GRAPHICS_PIPELINE_LIBRARY_PRE_RASTERIZATION_SHADERS_BIT_EXT |
-                               VK_GRAPHICS_PIPELINE_LIBRARY_FRAGMENT_SHADER_BIT_EXT);
-    const VkPipelineLibraryCreateInfoKHR *link =
-        chain_find(info->pNext, VK_STRUCTURE_TYPE_PIPELINE_LIBRARY_CREATE_INFO_KHR);
-    return !(flags & VK_PIPELINE_CREATE_LIBRARY_BIT_KHR) && !(link && link->libraryCount > 0);
-}
-
-static void prepare_compute(Batch *batch, PipelineRecord *record, void *copy) {
-    VkComputePipelineCreateInfo *info = copy;
-    if (begin_pipeline(record, info->pNext, info->flags))
-        prepare_stages(batch, record, &info->stage, 1);
-}
-
-static void prepare_graphics(Batch *batch, PipelineRecord *record, void *copy) {
-    VkGraphicsPipelineCreateInfo *info = copy;
-    if (begin_pipeline(record, info->pNext, info->flags) && has_shader_state(info, record->flags))
-        prepare_stage_array(batch, record, &info->pStages, info->stageCount);
-}
-
-static void prepare_ray_tracing(Batch *batch, PipelineRecord *record, void *copy) {
-    VkRayTracingPipelineCreateInfoKHR *info = copy;
-    if (begin_pipeline(record, info->pNext, info->flags))
-        prepare_stage_array(batch, record, &info->pStages, info->stageCount);
-}
-
-static void prepare_ray_tracing_nv(Batch *batch, PipelineRecord *record, void *copy) {
-    VkRayTracingPipelineCreateInfoNV *info = copy;
-    if (begin_pipeline(record, info->pNext, info->flags))
-        prepare_stage_array(batch, record, &info->pStages, info->stageCount);
-}
-
-static void prepare_shader_object(Batch *batch, PipelineRecord *record, void *copy) {
-    VkShaderCreateInfoEXT *info = copy;
-    if (!allocate_stages(batch, record, 1))
-        return;
-    StageRecord *stage = record->stages;
-    stage->stage = info->stage;
-    if (info->codeType != VK_SHADER_CODE_TYPE_SPIRV_EXT) {
-        record->forwarding = FORWARDED_BINARY;
-        return;
+    } else {
+        uint32_t count;
+        const VkPipelineShaderStageCreateInfo *infos = info_stages(&record->original, &count);
+        if (count && allocate_stages(batch, record, count))
+            for (uint32_t i = 0; i < count; i++)
+                find_source(batch, &record->stages[i], &infos[i]);
     }
-    Source *source = acquire_loose(batch, record, info->pCode, info->codeSize);
-    if (!source)
-        return;
-    record_choice(batch, record, stage, source,
-                  (StageChoice){info->stage, info->pName, info->pSpecializationInfo, false});
-    if (stage->shader != source->original) {
-        info->pCode = stage->shader->words;
-        info->codeSize = stage->shader->size;
-    }
-    drop_baked_values(batch, stage, source, &info->pSpecializationInfo);
-    source_release(batch->device, source);
 }
 
-static const struct {
-    size_t info_size;
-    void (*prepare)(Batch *batch, PipelineRecord *record, void *copy);
-} kinds[] = {
-    [PIPELINE_COMPUTE] = {sizeof(VkComputePipelineCreateInfo), prepare_compute},
-    [PIPELINE_GRAPHICS] = {sizeof(VkGraphicsPipelineCreateInfo), prepare_graphics},
-    [PIPELINE_RAY_TRACING] = {sizeof(VkRayTracingPipelineCreateInfoKHR), prepare_ray_tracing},
-    [PIPELINE_RAY_TRACING_NV] = {sizeof(VkRayTracingPipelineCreateInfoNV), prepare_ray_tracing_nv},
-    [PIPELINE_SHADER_OBJECT] = {sizeof(VkShaderCreateInfoEXT), prepare_shader_object},
-};
+/* Whether a later stage might compute a position or a depth from any of this one's outputs. */
+static bool may_feed_positions(const PipelineRecord *record, VkShaderStageFlagBits stage) {
+    if (!(stage & BEFORE_RASTERIZATION))
+        return false;
+    if (!(stage & LAST_BEFORE_RASTERIZATION) || record->original.kind == PIPELINE_SHADER_OBJECT)
+        return true;
+    bool knows_the_rest = !info_is_part(&record->original);
+    for (const StageRecord *it = record->stages; it < record->stages + record->stage_count; it++) {
+        const Source *source = it->request.source;
+        if (it->choice.stage == VK_SHADER_STAGE_FRAGMENT_BIT) {
+            if (!source || source->interface.writes_depth)
+                return true;
+            knows_the_rest = true;
+        } else if (it->choice.stage & LAST_BEFORE_RASTERIZATION && it->choice.stage > stage) {
+            return true;
+        }
+    }
+    return !knows_the_rest;
+}
 
-Batch *batch_prepare(Device *device, PipelineKind kind, const void *infos, uint32_t count,
-                     BatchCode code) {
+static Shader *refined(Device *device, const StageRecord *stage) {
+    Shader *shader = NULL;
+    for (const Feature *const *it = device->started; *it && !shader; it++)
+        if ((*it)->refine)
+            shader = (*it)->refine(device, &stage->request, stage->choice.stage);
+    return shader;
+}
+
+/* As rewrites.h answers. */
+static Shader *best_rewrite(Device *device, const PipelineRecord *record,
+                            const StageRecord *stage) {
+    Source *source = stage->request.source;
+    if (source->replacement)
+        return shader_retain(source->replacement);
+    if (!source_may_be_rewritten(source) ||
+        record->flags & VK_PIPELINE_CREATE_DISABLE_OPTIMIZATION_BIT)
+        return shader_retain(source->original);
+    if (source->original->has_free_floats && may_feed_positions(record, stage->choice.stage))
+        return rewrite_in_place(device, source, stage->request.code);
+    Shader *shader = refined(device, stage);
+    return shader ? shader : rewrite_worthwhile(device, &stage->request);
+}
+
+static void choose_rewrite(Batch *batch, PipelineRecord *record, StageRecord *stage) {
+    Device *device = batch->device;
+    Source *source = stage->request.source;
+    Shader *shader = NULL;
+    if (source) {
+        if (stage->route != ROUTE_MODULE)
+            source_keep_loose(device, source);
+        stage->request =
+            request_for_stage(device, source, stage->request.code, &stage->choice, &batch->scratch);
+        shader = best_rewrite(device, record, stage);
+    }
+    if (stage->route == ROUTE_IDENTIFIER)
+        stage->lacks_code = !shader && rewriter_of(device)->is_asked_to_rewrite;
+    else if (!source && record->forwarding == NOT_FORWARDED)
+        record->forwarding = FORWARDED_OUT_OF_MEMORY;
+    if (shader && worth_offering(device, shader))
+        stage->rewrite = shader;
+    else
+        shader_release(shader);
+}
+
+/* Keys, binaries and memory requirements that come from a create info have to describe the pipeline
+ * that is later made from it, whatever the driver's caches hold by then. */
+static bool can_ask(const Device *device, const PipelineRecord *record) {
+    const Rewriter *rewriter = rewriter_of(device);
+    return rewriter->can_ask && !rewriter->uses_binaries &&
+           record->original.kind != PIPELINE_SHADER_OBJECT &&
+           !(record->flags & INDIRECT_BINDABLE_BITS);
+}
+
+static void choose_offer(const Device *device, PipelineRecord *record) {
+    bool has_rewrite = false, is_looked_up = false;
+    Worth worth = WORTH_NOTHING;
+    for (const StageRecord *it = record->stages; it < record->stages + record->stage_count; it++) {
+        Worth own = it->lacks_code ? WORTH_ASKED_FOR
+                    : it->rewrite  ? it->rewrite->worth
+                                   : WORTH_NOTHING;
+        worth = own > worth ? own : worth;
+        has_rewrite |= it->rewrite || it->lacks_code;
+        is_looked_up |= it->route == ROUTE_IDENTIFIER;
+    }
+    if (has_rewrite)
+        record->offer = worth_offer(device, worth, can_ask(device, record), &record->forwarding);
+    else if (is_looked_up)
+        record->forwarding = FORWARDED_IDENTIFIER;
+}
+
+static void prepare(Batch *batch, PipelineRecord *record) {
+    uint64_t start_ns = os_now_ns();
+    record->flags = info_flags(&record->original);
+    if (record->original.kind == PIPELINE_SHADER_OBJECT)
+        read_shader_object(batch, record);
+    else
+        read_pipeline(batch, record);
+    for (uint32_t i = 0; i < record->stage_count; i++)
+        choose_rewrite(batch, record, &record->stages[i]);
+    choose_offer(batch->device, record);
+    batch_use_original(record);
+    record->hone_ns = os_now_ns() - start_ns;
+    rewriter_of(batch->device)->totals.hone_ns += record->hone_ns;
+}
+
+Batch *batch_prepare(Device *device, PipelineKind kind, const void *infos, uint32_t count) {
     Batch *batch = malloc(sizeof *batch);
     if (!batch)
         return NULL;
-    *batch = (Batch){.device = device, .code = code};
-    batch->infos = scratch_copy(&batch->scratch, infos, count, kinds[kind].info_size);
+    *batch = (Batch){.device = device, .count = count};
     batch->records = scratch_array(&batch->scratch, count, sizeof *batch->records);
-    if (!batch->infos || !batch->records) {
-        scratch_free(&batch->scratch);
+    if (!batch->records) {
         free(batch);
         return NULL;
     }
-    batch->count = count;
     for (uint32_t i = 0; i < count; i++) {
-        void *info = (char *)batch->infos + i * kinds[kind].info_size;
-        batch->records[i] = (PipelineRecord){
-            .kind = kind, .info = info, .forwarding = NOT_FORWARDED, .batch_size = count};
-        kinds[kind].prepare(batch, &batch->records[i], info);
+        batch->records[i] =
+            (PipelineRecord){.original = info_at(kind, infos, i), .forwarding = NOT_FORWARDED};
+        prepare(batch, &batch->records[i]);
     }
     return batch;
+}
+
+/* A variant has no use for its values, and without them a driver sees that it has compiled the same
+ * stage before. But a pipeline made from binaries has to repeat the create info that produced them.
+ */
+static void drop_baked_values(const Batch *batch, const StageRecord *stage,
+                              const VkSpecializationInfo **values) {
+    if (stage->rewrite->is_baked && !rewriter_of(batch->device)->uses_binaries)
+        *values = NULL;
+}
+
+/* Returns why not, or NOT_FORWARDED. */
+static Forwarding put_rewrite(Batch *batch, StageRecord *stage,
+                              VkPipelineShaderStageCreateInfo *info) {
+    if (stage->route == ROUTE_CODE) {
+        VkShaderModuleCreateInfo *chained =
+            chain_edit(&info->pNext, VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO, &batch->scratch);
+        if (!chained)
+            return FORWARDED_UNKNOWN_STRUCT;
+        chained->pCode = stage->rewrite->words;
+        chained->codeSize = stage->rewrite->size;
+    } else {
+        stage->private_module =
+            module_create_private(batch->device, stage->rewrite, stage->module_name);
+        if (!stage->private_module)
+            return FORWARDED_DRIVER_REFUSED;
+        if (stage->route == ROUTE_IDENTIFIER && !identifiers_remove(info, &batch->scratch))
+            return FORWARDED_UNKNOWN_STRUCT;
+        info->module = stage->private_module;
+    }
+    drop_baked_values(batch, stage, &info->pSpecializationInfo);
+    return NOT_FORWARDED;
+}
+
+static void rewrite_stages(Batch *batch, PipelineRecord *record) {
+    VkPipelineShaderStageCreateInfo *infos = info_edit_stages(&record->rewritten, &batch->scratch);
+    for (uint32_t i = 0; i < record->stage_count; i++) {
+        StageRecord *stage = &record->stages[i];
+        if (stage->lacks_code && infos)
+            identifiers_make_miss(&infos[i], &batch->scratch);
+        if (!stage->rewrite)
+            continue;
+        Forwarding obstacle =
+            infos ? put_rewrite(batch, stage, &infos[i]) : FORWARDED_OUT_OF_MEMORY;
+        if (obstacle != NOT_FORWARDED) {
+            record->forwarding = obstacle;
+            shader_release(stage->rewrite);
+            stage->rewrite = NULL;
+        }
+    }
+}
+
+static void rewrite_shader_object(Batch *batch, PipelineRecord *record) {
+    VkShaderCreateInfoEXT *info = &record->rewritten.as.object;
+    info->pCode = record->stages->rewrite->words;
+    info->codeSize = record->stages->rewrite->size;
+    drop_baked_values(batch, record->stages, &info->pSpecializationInfo);
+}
+
+void batch_use_rewrites(Batch *batch, PipelineRecord *record) {
+    if (!record->has_rewritten_info) {
+        uint64_t start_ns = os_now_ns();
+        record->has_rewritten_info = true;
+        record->rewritten = record->original;
+        if (record->original.kind == PIPELINE_SHADER_OBJECT)
+            rewrite_shader_object(batch, record);
+        else
+            rewrite_stages(batch, record);
+        record->driver_ns += os_now_ns() - start_ns;
+    }
+    record->info = &record->rewritten;
+    for (StageRecord *it = record->stages; it < record->stages + record->stage_count; it++)
+        if (it->rewrite)
+            it->shader = it->rewrite;
+}
+
+void batch_use_original(PipelineRecord *record) {
+    record->info = &record->original;
+    for (uint32_t i = 0; i < record->stage_count; i++) {
+        const Source *source = record->stages[i].request.source;
+        record->stages[i].shader = source ? source->original : NULL;
+    }
 }
 
 void batch_free(Batch *batch) {
@@ -270,7 +295,8 @@ void batch_free(Batch *batch) {
             const StageRecord *stage = &batch->records[i].stages[k];
             if (stage->private_module)
                 device->next.DestroyShaderModule(device->handle, stage->private_module, NULL);
-            shader_release(stage->shader);
+            shader_release(stage->rewrite);
+            source_release(device, stage->request.source);
         }
     }
     scratch_free(&batch->scratch);

@@ -1,69 +1,65 @@
-/* The create infos of one call, copied and pointed at rewritten code. */
+/* The pipelines of one call, each with the rewrites that its stages could get. */
 #ifndef HONE_LAYER_REWRITE_BATCH_H
 #define HONE_LAYER_REWRITE_BATCH_H
 
-#include "layer/base/scratch.h"
-#include "layer/rewrite/variants.h"
+#include "layer/rewrite/create_info.h"
+#include "layer/rewrite/worth.h"
 
-typedef enum PipelineKind {
-    PIPELINE_COMPUTE,        /* VkComputePipelineCreateInfo */
-    PIPELINE_GRAPHICS,       /* VkGraphicsPipelineCreateInfo */
-    PIPELINE_RAY_TRACING,    /* VkRayTracingPipelineCreateInfoKHR */
-    PIPELINE_RAY_TRACING_NV, /* VkRayTracingPipelineCreateInfoNV */
-    PIPELINE_SHADER_OBJECT   /* VkShaderCreateInfoEXT */
-} PipelineKind;
+typedef enum Route {
+    ROUTE_MODULE,
+    ROUTE_CODE, /* chained to the stage, or a shader object's */
+    ROUTE_IDENTIFIER
+} Route;
 
 typedef struct StageRecord {
-    VkShaderStageFlagBits stage;
-    StageChoice choice; /* the application's, if there is a shader */
-    /* What the driver got; NULL if the layer has not seen the code. Use shader_retain to keep it.
-     * With `adaptive` on, its words are always there. */
-    Shader *shader;
+    StageChoice choice; /* the application's */
+    Route route;
+    Request request;         /* its source is a reference; or NULL if the code is not known */
     const char *module_name; /* the module's debug name, or NULL */
+    Shader *rewrite;         /* or NULL */
+    bool lacks_code;         /* that the user's settings would have changed */
     VkShaderModule private_module;
+    const Shader *shader; /* what the driver got; NULL if the code is not known */
 } StageRecord;
 
 /* A pipeline or shader object. It and all that it points to last as long as its batch. */
 struct PipelineRecord {
-    PipelineKind kind;
-    uint64_t handle;
-    const void *info; /* as the driver got it */
-    VkFlags64 flags;  /* from VkPipelineCreateFlags2CreateInfo, if that is there */
+    CreateInfo original, rewritten;
+    const CreateInfo *info; /* the one that the driver got */
+    VkFlags64 flags;
+    Offer offer;
+    bool has_rewritten_info;
     Forwarding forwarding;
     StageRecord *stages;
     uint32_t stage_count;
+    uint64_t handle;
 
-    /* A module's own times are not in these. The driver's time for a call is split evenly among its
-     * `batch_size` pipelines. */
+    /* A module's own times are not in these. The driver's time for a call is split evenly among the
+     * pipelines in it. */
     uint64_t hone_ns;
     uint64_t driver_ns;
-    uint32_t batch_size;
 };
-
-typedef enum BatchCode {
-    BATCH_BEST_CODE,
-    BATCH_ORIGINAL_CODE
-} BatchCode;
 
 typedef struct Batch {
     Device *device;
-    BatchCode code;
     uint32_t count;
-    void *infos; /* for the driver */
     PipelineRecord *records;
-    bool has_rewritten_code;
     Scratch scratch;
 
     /* For the caller. */
-    void *handles;
+    uint64_t *handles;
     uint64_t start_ns;
 } Batch;
 
-/* NULL if out of memory. The batch points into `infos`' chains, like a shallow copy. */
-Batch *batch_prepare(Device *device, PipelineKind kind, const void *infos, uint32_t count,
-                     BatchCode code);
+/* Each record starts out with its original. NULL if out of memory. */
+Batch *batch_prepare(Device *device, PipelineKind kind, const void *infos, uint32_t count);
 
-/* Once the driver has finished with `infos`. NULL is fine. */
+/* These set a record's `info`, and its stages' `shader`. A stage whose rewrite cannot be put in
+ * place keeps its own code. */
+void batch_use_rewrites(Batch *batch, PipelineRecord *record);
+void batch_use_original(PipelineRecord *record);
+
+/* Once the driver has finished with the infos. NULL is fine. */
 void batch_free(Batch *batch);
 
 #endif

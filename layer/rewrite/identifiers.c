@@ -1,44 +1,63 @@
 #include "layer/rewrite/identifiers.h"
 
 #include "layer/base/chain.h"
-#include "layer/base/hash.h"
+#include "layer/rewrite/intake.h"
+#include "layer/rewrite/modules.h"
+#include "layer/rewrite/remembered.h"
 
-void identifiers_note_lookup(Device *device, const VkPipelineShaderStageCreateInfo *stage) {
-    const VkPipelineShaderStageModuleIdentifierCreateInfoEXT *given = chain_find(
-        stage->pNext, VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_MODULE_IDENTIFIER_CREATE_INFO_EXT);
-    if (!given || given->identifierSize == 0 || !stage->pSpecializationInfo)
-        return;
-    Rewriter *rewriter = rewriter_of(device);
-    uint64_t hash = hash_bytes(given->pIdentifier, given->identifierSize, 0);
-    os_lock(&rewriter->lock);
-    handle_map_put(&rewriter->looked_up, hash, rewriter);
-    os_unlock(&rewriter->lock);
+#define GIVEN_TYPE VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_MODULE_IDENTIFIER_CREATE_INFO_EXT
+typedef VkPipelineShaderStageModuleIdentifierCreateInfoEXT Given;
+
+Source *identifiers_find_source(Device *device, const VkPipelineShaderStageCreateInfo *stage) {
+    const Given *given = chain_find(stage->pNext, GIVEN_TYPE);
+    Digest digest;
+    if (!given || given->identifierSize == 0 ||
+        !recall_identifier(device, given->pIdentifier, given->identifierSize, &digest))
+        return NULL;
+    return source_acquire_known(device, digest);
 }
 
-/* After a miss, vkd3d-proton compiles from a module whose identifier it does not ask for again, and
- * in its next run looks up the stored one once more. */
-static bool was_looked_up(Device *device, const Shader *shared) {
-    Rewriter *rewriter = rewriter_of(device);
-    os_lock(&rewriter->lock);
-    bool found = rewriter->looked_up.count > 0;
-    os_unlock(&rewriter->lock);
-    if (!found)
+bool identifiers_remove(VkPipelineShaderStageCreateInfo *stage, Scratch *scratch) {
+    Given *given = chain_edit(&stage->pNext, GIVEN_TYPE, scratch);
+    if (given)
+        given->identifierSize = 0;
+    return given;
+}
+
+bool identifiers_make_miss(VkPipelineShaderStageCreateInfo *stage, Scratch *scratch) {
+    Given *given = chain_edit(&stage->pNext, GIVEN_TYPE, scratch);
+    uint8_t *other =
+        given ? scratch_copy(scratch, given->pIdentifier, given->identifierSize, 1) : NULL;
+    if (!other)
         return false;
-
-    VkShaderModuleCreateInfo info = shader_module_info(shared);
-    VkShaderModuleIdentifierEXT own = {.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_IDENTIFIER_EXT};
-    device->next.GetShaderModuleCreateInfoIdentifierEXT(device->handle, &info, &own);
-    os_lock(&rewriter->lock);
-    found = handle_map_get(&rewriter->looked_up, hash_bytes(own.identifier, own.identifierSize, 0));
-    os_unlock(&rewriter->lock);
-    return found;
+    for (uint32_t i = 0; i < given->identifierSize; i++)
+        other[i] = (uint8_t)~other[i];
+    given->pIdentifier = other;
+    return true;
 }
 
-/* DXVK takes identifiers from create infos, for the stages that it does not specialize.
- * vkd3d-proton takes them from modules, before it makes their pipelines. */
-bool identifiers_may_look_up(Device *device, const VkPipelineShaderStageCreateInfo *stage,
-                             const Source *source, bool was_identified) {
-    return rewriter_of(device)->uses_identifiers &&
-           (!stage->pSpecializationInfo || was_identified ||
-            (source->has_variants && was_looked_up(device, source->shared)));
+static VKAPI_ATTR void VKAPI_CALL identify_module(VkDevice handle, VkShaderModule module,
+                                                  VkShaderModuleIdentifierEXT *identifier) {
+    Device *device = device_of(handle);
+    after_rewrite(device)->GetShaderModuleIdentifierEXT(handle, module, identifier);
+    Source *source = module_use(device, module, NULL).source;
+    if (source)
+        remember_identifier(device, identifier->identifier, identifier->identifierSize,
+                            source->digest);
+    source_release(device, source);
 }
+
+static VKAPI_ATTR void VKAPI_CALL identify_code(VkDevice handle,
+                                                const VkShaderModuleCreateInfo *info,
+                                                VkShaderModuleIdentifierEXT *identifier) {
+    Device *device = device_of(handle);
+    after_rewrite(device)->GetShaderModuleCreateInfoIdentifierEXT(handle, info, identifier);
+    remember_identifier(device, identifier->identifier, identifier->identifierSize,
+                        digest_of(info->pCode, info->codeSize));
+}
+
+const Hook identifier_hooks[] = {
+    HOOK(GetShaderModuleIdentifierEXT, identify_module),
+    HOOK(GetShaderModuleCreateInfoIdentifierEXT, identify_code),
+    {0},
+};

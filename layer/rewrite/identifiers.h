@@ -1,17 +1,21 @@
-/* Which stages a program will look up by module identifier.
- *
- * An identifier stands for the shared rewrite, so it never finds a pipeline that was made from a
- * variant. Such stages must not be baked. */
+/* Module identifiers. The application gets the driver's own, for its own code, so what it has
+ * stored holds with Hone and without. The store says which source each stands for, and a stage that
+ * has only an identifier can then be given that source's remembered rewrite. */
 #ifndef HONE_LAYER_REWRITE_IDENTIFIERS_H
 #define HONE_LAYER_REWRITE_IDENTIFIERS_H
 
+#include "layer/base/scratch.h"
 #include "layer/rewrite/sources.h"
 
-/* Remembers the identifier that a stage has in place of its code, if it has one. */
-void identifiers_note_lookup(Device *device, const VkPipelineShaderStageCreateInfo *stage);
+/* A reference to the source behind the stage's identifier; or NULL. */
+Source *identifiers_find_source(Device *device, const VkPipelineShaderStageCreateInfo *stage);
 
-/* For a stage with code. `was_identified`: its module went to vkGetShaderModuleIdentifierEXT. */
-bool identifiers_may_look_up(Device *device, const VkPipelineShaderStageCreateInfo *stage,
-                             const Source *source, bool was_identified);
+/* These change a copy of a stage, and are false if its chain could not be copied. The first makes
+ * way for a module. After the second the driver finds nothing, so the application brings the code.
+ */
+bool identifiers_remove(VkPipelineShaderStageCreateInfo *stage, Scratch *scratch);
+bool identifiers_make_miss(VkPipelineShaderStageCreateInfo *stage, Scratch *scratch);
+
+extern const Hook identifier_hooks[];
 
 #endif

@@ -1,31 +1,43 @@
 #include "layer/rewrite/identity.h"
 
 #include "layer/base/chain.h"
-#include "layer/base/hash.h"
 #include "layer/base/quirks.h"
 #include "layer/rewrite/batch.h"
-#include "layer/rewrite/modules.h"
+
+#include "source_hash.h"
+
+static Digest digest_of_settings(const Instance *instance) {
+    const Settings *settings = &instance->settings;
+    const HoneOptions *options = &instance->options;
+    const uint64_t facts[] = {
+        hash_string(HONE_SOURCE_HASH, 0),
+        options->level,
+        options->enabled_passes,
+        options->disabled_passes,
+        settings_flag(settings, SETTING_SPECIALIZE),
+        hash_bytes(instance->tuning.text, instance->tuning.size, 0),
+    };
+    return digest_of(facts, sizeof facts);
+}
 
 uint64_t identity_fingerprint(const Instance *instance) {
     const Settings *settings = &instance->settings;
-    const HoneOptions *options = &instance->options;
     bool replaces = settings_path(settings, SETTING_REPLACE_DIR);
-    if (!instance->active ||
-        (options->level == HONE_LEVEL_OFF && !hone_active_passes(options) && !replaces))
+    if (!instance->active || (!hone_active_passes(&instance->options) &&
+                              instance->options.level == HONE_LEVEL_OFF && !replaces))
         return 0;
     const uint64_t facts[] = {
-        hash_string(HONE_GRAMMAR_HASH, 0),
         VK_HEADER_VERSION_COMPLETE, /* they decide which chains can be copied */
-        options->level,
-        hone_active_passes(options),
-        options->disabled_passes,
-        settings_flag(settings, SETTING_SPECIALIZE),
         hash_string(settings_text(settings, SETTING_SKIP_SHADERS), 0),
-        hash_bytes(instance->tuning.text, instance->tuning.size, 0),
         /* Files may have changed since any other run, and reports have other addresses. */
         replaces || instance->observes ? os_now_ns() : 0,
     };
-    return hash_bytes(facts, sizeof facts, hash_string(hone_version(), 0)) | 1;
+    return digest_with(digest_of_settings(instance), facts, sizeof facts).low | 1;
+}
+
+Digest identity_context(const Device *device, bool specializes) {
+    const uint64_t facts[] = {hone_active_passes(&device->options), specializes};
+    return digest_with(digest_of_settings(device->instance), facts, sizeof facts);
 }
 
 static uint64_t with_fact(uint64_t fingerprint, uint64_t fact) {
@@ -40,13 +52,9 @@ static uint64_t physical_fingerprint(const Instance *instance,
     return fingerprint;
 }
 
-/* The features that were enabled decide some passes, and which stages have variants. Without
- * variants the shared rewrite is final, and so differs too. */
 static uint64_t device_fingerprint(const Device *device) {
     uint64_t fingerprint = physical_fingerprint(device->instance, &device->properties);
-    fingerprint = with_fact(fingerprint, hone_active_passes(&device->options));
-    fingerprint = with_fact(fingerprint, rewriter_of(device)->specializes);
-    return with_fact(fingerprint, rewriter_of(device)->uses_identifiers);
+    return with_fact(fingerprint, rewriter_of(device)->context.low);
 }
 
 static void stamp(uint64_t fingerprint, uint8_t *key, size_t size) {
@@ -56,10 +64,6 @@ static void stamp(uint64_t fingerprint, uint8_t *key, size_t size) {
 
 static void stamp_properties(const Instance *instance, VkPhysicalDeviceProperties2 *properties) {
     uint64_t fingerprint = physical_fingerprint(instance, &properties->properties);
-    VkPhysicalDeviceShaderModuleIdentifierPropertiesEXT *identifiers = (void *)chain_find(
-        properties, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_MODULE_IDENTIFIER_PROPERTIES_EXT);
-    if (identifiers)
-        stamp(fingerprint, identifiers->shaderModuleIdentifierAlgorithmUUID, VK_UUID_SIZE);
     VkPhysicalDeviceShaderObjectPropertiesEXT *objects = (void *)chain_find(
         properties, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_OBJECT_PROPERTIES_EXT);
     if (objects)
@@ -86,15 +90,12 @@ const Hook identity_instance_hooks[] = {
     {0},
 };
 
-static VKAPI_ATTR void VKAPI_CALL get_identifier(VkDevice handle,
-                                                 const VkShaderModuleCreateInfo *info,
-                                                 VkShaderModuleIdentifierEXT *identifier) {
-    Device *device = device_of(handle);
-    Source *source = source_acquire_loose(device, info->pCode, info->codeSize);
-    VkShaderModuleCreateInfo rewritten = *info;
-    module_info_rewrite(&rewritten, source);
-    after_rewrite(device)->GetShaderModuleCreateInfoIdentifierEXT(handle, &rewritten, identifier);
-    source_release(device, source);
+/* NULL if out of memory. */
+static Batch *batch_of_one(Device *device, PipelineKind kind, const void *info) {
+    Batch *batch = batch_prepare(device, kind, info, 1);
+    if (batch && batch->records->offer == OFFER_REWRITE)
+        batch_use_rewrites(batch, batch->records);
+    return batch;
 }
 
 /* Points `wrapper` at a rewritten copy of the create info that it holds, where that is possible.
@@ -109,9 +110,9 @@ static Batch *rewrite_wrapped(Device *device, VkPipelineCreateInfoKHR *wrapper) 
     Batch *batch = NULL;
     for (PipelineKind kind = 0; info && (size_t)kind < sizeof types / sizeof *types; kind++)
         if (info->sType == types[kind])
-            batch = batch_prepare(device, kind, info, 1, BATCH_BEST_CODE);
+            batch = batch_of_one(device, kind, info);
     if (batch)
-        wrapper->pNext = batch->infos;
+        wrapper->pNext = (void *)&batch->records->info->as;
     return batch;
 }
 
@@ -152,14 +153,13 @@ static VKAPI_ATTR void VKAPI_CALL get_indirect_memory(VkDevice handle,
                                                       const VkComputePipelineCreateInfo *info,
                                                       VkMemoryRequirements2 *requirements) {
     Device *device = device_of(handle);
-    Batch *batch = batch_prepare(device, PIPELINE_COMPUTE, info, 1, BATCH_BEST_CODE);
+    Batch *batch = batch_of_one(device, PIPELINE_COMPUTE, info);
     after_rewrite(device)->GetPipelineIndirectMemoryRequirementsNV(
-        handle, batch ? batch->infos : info, requirements);
+        handle, batch ? &batch->records->info->as.compute : info, requirements);
     batch_free(batch);
 }
 
 const Hook identity_hooks[] = {
-    HOOK(GetShaderModuleCreateInfoIdentifierEXT, get_identifier),
     HOOK(GetPipelineKeyKHR, get_key),
     HOOK(CreatePipelineBinariesKHR, create_binaries),
     HOOK(GetPipelineIndirectMemoryRequirementsNV, get_indirect_memory),

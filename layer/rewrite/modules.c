@@ -1,26 +1,18 @@
 #include "layer/rewrite/modules.h"
 
+#include "layer/rewrite/intake.h"
+
 #include <stdlib.h>
 #include <string.h>
 
 typedef struct Module {
     unsigned creations; /* a driver may answer equal create infos with one handle */
-    Source *source;     /* NULL if those create infos were not all alike */
+    bool is_ambiguous;  /* those create infos were not all alike */
+    Source *source;
     char *name;
-    bool was_identified;
+    size_t code_size; /* 0 unless the source needs it */
+    uint32_t code[];
 } Module;
-
-bool may_be_refusal(VkResult result) {
-    return result < 0 && result != VK_ERROR_OUT_OF_HOST_MEMORY &&
-           result != VK_ERROR_OUT_OF_DEVICE_MEMORY && result != VK_ERROR_DEVICE_LOST;
-}
-
-void module_info_rewrite(VkShaderModuleCreateInfo *info, const Source *source) {
-    if (source && source->shared != source->original) {
-        info->pCode = source->shared->words;
-        info->codeSize = source->shared->size;
-    }
-}
 
 static void free_module(Device *device, Module *module) {
     if (!module)
@@ -31,27 +23,34 @@ static void free_module(Device *device, Module *module) {
 }
 
 /* Takes over the reference to `source`, which may be NULL. */
-static void remember(Device *device, VkShaderModule handle, Source *source) {
-    Module *fresh = source ? calloc(1, sizeof *fresh) : NULL;
-    Source *contradicted = NULL;
-    os_lock(&rewriter_of(device)->lock);
-    Module *known = handle_map_get(&rewriter_of(device)->modules, HANDLE_BITS(handle));
+static Module *make_module(Device *device, Source *source, Code code) {
+    size_t code_size = source && source->needs_code ? code.size : 0;
+    Module *module = source ? malloc(sizeof *module + code_size) : NULL;
+    if (!module) {
+        source_release(device, source);
+        return NULL;
+    }
+    *module = (Module){.creations = 1, .source = source, .code_size = code_size};
+    memcpy(module->code, code.words, code_size);
+    return module;
+}
+
+/* Takes over `fresh`, which may be NULL. */
+static void remember(Device *device, VkShaderModule handle, Module *fresh) {
+    Rewriter *rewriter = rewriter_of(device);
+    os_lock(&rewriter->lock);
+    Module *known = handle_map_get(&rewriter->modules, HANDLE_BITS(handle));
     if (known) {
         known->creations++;
-        if (known->source != source) {
-            contradicted = known->source;
-            known->source = NULL;
-        }
-    } else if (fresh && source->is_kept &&
-               handle_map_put(&rewriter_of(device)->modules, HANDLE_BITS(handle), fresh)) {
-        *fresh = (Module){.creations = 1, .source = source};
+        known->is_ambiguous |= !fresh || known->source != fresh->source;
+    } else if (fresh && fresh->source->is_kept &&
+               rewriter->sources.bytes + fresh->code_size <= MAX_KEPT_BYTES &&
+               handle_map_put(&rewriter->modules, HANDLE_BITS(handle), fresh)) {
+        rewriter->sources.bytes += fresh->code_size;
         fresh = NULL;
-        source = NULL;
     }
-    os_unlock(&rewriter_of(device)->lock);
-    free(fresh);
-    source_release(device, source);
-    source_release(device, contradicted);
+    os_unlock(&rewriter->lock);
+    free_module(device, fresh);
 }
 
 static VKAPI_ATTR VkResult VKAPI_CALL create_module(VkDevice handle,
@@ -59,28 +58,21 @@ static VKAPI_ATTR VkResult VKAPI_CALL create_module(VkDevice handle,
                                                     const VkAllocationCallbacks *allocator,
                                                     VkShaderModule *module) {
     Device *device = device_of(handle);
-    Source *source = source_acquire(device, info->pCode, info->codeSize);
-    VkShaderModuleCreateInfo rewritten = *info;
-    module_info_rewrite(&rewritten, source);
-
     uint64_t start_ns = os_now_ns();
-    VkResult result =
-        after_rewrite(device)->CreateShaderModule(handle, &rewritten, allocator, module);
-    if (source && rewritten.pCode != info->pCode && may_be_refusal(result)) {
-        result = after_rewrite(device)->CreateShaderModule(handle, info, allocator, module);
-        if (result == VK_SUCCESS)
-            log_warning(&device->instance->log, "the driver refused the rewrite of shader %s",
-                        source->shared->name);
-        source_release(device, source);
-        source = NULL;
-    }
-    if (source) {
-        TELL_FEATURES(device, module_created, source, os_now_ns() - start_ns);
+    Code code = {info->pCode, info->codeSize};
+    Module *fresh = make_module(device, source_acquire(device, code), code);
+    uint64_t hone_ns = os_now_ns() - start_ns;
+    rewriter_of(device)->totals.hone_ns += hone_ns;
+
+    VkResult result = after_rewrite(device)->CreateShaderModule(handle, info, allocator, module);
+    if (fresh) {
+        uint64_t driver_ns = os_now_ns() - start_ns - hone_ns;
+        TELL_FEATURES(device, module_created, fresh->source, hone_ns, driver_ns);
     }
     if (result == VK_SUCCESS)
-        remember(device, *module, source);
+        remember(device, *module, fresh);
     else
-        source_release(device, source);
+        free_module(device, fresh);
     return result;
 }
 
@@ -91,8 +83,10 @@ static VKAPI_ATTR void VKAPI_CALL destroy_module(VkDevice handle, VkShaderModule
     os_lock(&rewriter_of(device)->lock);
     Module *known = handle_map_get(&rewriter_of(device)->modules, HANDLE_BITS(module));
     Module *dead = known && --known->creations == 0 ? known : NULL;
-    if (dead)
+    if (dead) {
         handle_map_take(&rewriter_of(device)->modules, HANDLE_BITS(module));
+        rewriter_of(device)->sources.bytes -= dead->code_size;
+    }
     os_unlock(&rewriter_of(device)->lock);
     free_module(device, dead);
     after_rewrite(device)->DestroyShaderModule(handle, module, allocator);
@@ -113,26 +107,15 @@ static VKAPI_ATTR VkResult VKAPI_CALL name_object(VkDevice handle,
     return after_rewrite(device)->SetDebugUtilsObjectNameEXT(handle, info);
 }
 
-static VKAPI_ATTR void VKAPI_CALL identify_module(VkDevice handle, VkShaderModule module,
-                                                  VkShaderModuleIdentifierEXT *identifier) {
-    Device *device = device_of(handle);
-    os_lock(&rewriter_of(device)->lock);
-    Module *known = handle_map_get(&rewriter_of(device)->modules, HANDLE_BITS(module));
-    if (known)
-        known->was_identified = true;
-    os_unlock(&rewriter_of(device)->lock);
-    after_rewrite(device)->GetShaderModuleIdentifierEXT(handle, module, identifier);
-}
-
 ModuleUse module_use(Device *device, VkShaderModule handle, Scratch *scratch) {
     ModuleUse use = {0};
     os_lock(&rewriter_of(device)->lock);
     Module *module = handle_map_get(&rewriter_of(device)->modules, HANDLE_BITS(handle));
-    if (module && module->source) {
+    if (module && !module->is_ambiguous) {
         use.source = module->source;
         use.source->references++;
-        use.was_identified = module->was_identified;
-        if (module->name)
+        use.code = (Code){module->code_size ? module->code : NULL, module->code_size};
+        if (module->name && scratch)
             use.name = scratch_copy(scratch, module->name, strlen(module->name) + 1, 1);
     }
     os_unlock(&rewriter_of(device)->lock);
@@ -140,7 +123,9 @@ ModuleUse module_use(Device *device, VkShaderModule handle, Scratch *scratch) {
 }
 
 VkShaderModule module_create_private(Device *device, const Shader *shader, const char *name) {
-    VkShaderModuleCreateInfo info = shader_module_info(shader);
+    VkShaderModuleCreateInfo info = {.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
+                                     .codeSize = shader->size,
+                                     .pCode = shader->words};
     VkShaderModule module;
     if (device->next.CreateShaderModule(device->handle, &info, NULL, &module) != VK_SUCCESS)
         return VK_NULL_HANDLE;
@@ -164,7 +149,6 @@ void modules_free(Device *device) {
 const Hook module_hooks[] = {
     HOOK(CreateShaderModule, create_module),
     HOOK(DestroyShaderModule, destroy_module),
-    HOOK(GetShaderModuleIdentifierEXT, identify_module),
     HOOK(SetDebugUtilsObjectNameEXT, name_object),
     {0},
 };

@@ -1,5 +1,5 @@
-/* Shader modules. The driver's module holds the shared rewrite, and the layer remembers its
- * source for the pipelines to come. */
+/* Shader modules. The driver's module holds the application's own code, so that identifiers, caches
+ * and layers below see that. A rewrite reaches the driver with its pipeline. */
 #ifndef HONE_LAYER_REWRITE_MODULES_H
 #define HONE_LAYER_REWRITE_MODULES_H
 
@@ -7,9 +7,9 @@
 #include "layer/rewrite/sources.h"
 
 typedef struct ModuleUse {
-    Source *source;      /* a reference; NULL if the layer does not know the module */
-    const char *name;    /* its debug name, or NULL */
-    bool was_identified; /* by vkGetShaderModuleIdentifierEXT */
+    Source *source;   /* a reference; NULL if the layer does not know the module */
+    Code code;        /* if the source needs it; it lasts as long as the module */
+    const char *name; /* its debug name, or NULL; only with a `scratch` to hold it */
 } ModuleUse;
 
 ModuleUse module_use(Device *device, VkShaderModule handle, Scratch *scratch);
@@ -17,12 +17,6 @@ ModuleUse module_use(Device *device, VkShaderModule handle, Scratch *scratch);
 /* A module of the layer's own, with a debug name unless that is NULL; or VK_NULL_HANDLE.
  * Destroy it with no allocation callbacks. */
 VkShaderModule module_create_private(Device *device, const Shader *shader, const char *name);
-
-/* Points `info` at the code that the driver is to get for this source, which may be NULL. */
-void module_info_rewrite(VkShaderModuleCreateInfo *info, const Source *source);
-
-/* Whether a call that failed this way might succeed with the application's own code. */
-bool may_be_refusal(VkResult result);
 
 void modules_free(Device *device);
 

@@ -2,9 +2,12 @@
 
 #include "layer/base/array.h"
 #include "layer/base/chain.h"
+#include "layer/rewrite/cache_control.h"
+#include "layer/rewrite/identifiers.h"
 #include "layer/rewrite/identity.h"
 #include "layer/rewrite/modules.h"
 #include "layer/rewrite/pipelines.h"
+#include "layer/rewrite/remembered.h"
 #include "layer/rewrite/summary.h"
 
 #include <stdlib.h>
@@ -13,6 +16,12 @@ static bool watches_shaders(const Instance *instance) {
     return instance->fingerprint || instance->log.level != LOG_NONE ||
            settings_path(&instance->settings, SETTING_DUMP_DIR) ||
            settings_path(&instance->settings, SETTING_PROFILE);
+}
+
+static bool is_asked_to_rewrite(const Instance *instance) {
+    return instance->options.level == HONE_LEVEL_FAST || instance->options.enabled_passes ||
+           instance->tuning.entry_count || instance->observes ||
+           settings_path(&instance->settings, SETTING_REPLACE_DIR);
 }
 
 static void *start(Device *device, const VkDeviceCreateInfo *info) {
@@ -24,9 +33,17 @@ static void *start(Device *device, const VkDeviceCreateInfo *info) {
     *rewriter = (Rewriter){.uses_identifiers = identifiers && identifiers->shaderModuleIdentifier,
                            .uses_binaries =
                                is_listed(info->ppEnabledExtensionNames, info->enabledExtensionCount,
-                                         "VK_KHR_pipeline_binary"),
+                                         VK_KHR_PIPELINE_BINARY_EXTENSION_NAME),
                            .lock = OS_MUTEX_INIT};
     rewriter->specializes = variants_are_allowed(device);
+    rewriter->is_asked_to_rewrite = is_asked_to_rewrite(device->instance);
+    rewriter->is_bisecting = os_environment(BISECTING_VARIABLE);
+    rewriter->can_ask = cache_control_is_enabled(info);
+    rewriter->context = identity_context(device, rewriter->specializes);
+    if (device->instance->fingerprint)
+        rewriter->store = remembered_open(device->instance);
+    if (rewriter->store)
+        commands_hook(&device->hooked, identifier_hooks);
     commands_hook(&device->hooked, module_hooks);
     commands_hook(&device->hooked, pipeline_hooks);
     commands_hook(&device->hooked, identity_hooks);
@@ -39,9 +56,9 @@ static void stop(Device *device) {
     deferred_batches_free(device);
     modules_free(device);
     sources_free(device);
-    handle_map_free(&rewriter_of(device)->looked_up);
     summary_log(device);
     handle_map_free(&rewriter_of(device)->counted);
+    store_close(rewriter_of(device)->store);
     free(rewriter_of(device));
 }
 

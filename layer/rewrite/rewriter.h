@@ -4,17 +4,21 @@
 
 #include "layer/base/device.h"
 #include "layer/base/handle_map.h"
+#include "layer/base/store.h"
 #include "layer/rewrite/shader.h"
 #include "os/threads.h"
 
 enum {
     MAX_KEPT_BYTES = 256 << 20, /* of code, for a device */
-    MAX_VARIANTS = 256,         /* for a source */
+    MAX_REWRITES = 256,         /* for a source */
     MAX_LOOSE_SOURCES = 256     /* that no module owns */
 };
 
 /* Why a pipeline or shader object went to the driver as the application described it. */
 typedef enum Forwarding {
+    FORWARDED_ALREADY_COMPILED,
+    FORWARDED_CANNOT_ASK,
+    FORWARDED_RECORDER,
     FORWARDED_IDENTIFIER,
     FORWARDED_BINARY,
     FORWARDED_UNKNOWN_STRUCT,
@@ -30,7 +34,8 @@ typedef struct Totals {
     _Atomic uint64_t shaders[SHADER_OUTCOME_COUNT];
     _Atomic uint64_t variants;
     _Atomic uint64_t reused_variants;
-    _Atomic uint64_t pipelines; /* shader objects too */
+    _Atomic uint64_t optimized, remembered; /* answers of the optimizer, and of the store */
+    _Atomic uint64_t pipelines;             /* shader objects too */
     _Atomic uint64_t forwarded[NOT_FORWARDED];
     _Atomic uint64_t hone_ns;
     _Atomic uint64_t logged_progress;
@@ -44,15 +49,19 @@ typedef struct SourceCache {
 } SourceCache;
 
 typedef struct Rewriter {
-    bool specializes, uses_identifiers, uses_binaries;
+    bool specializes, uses_identifiers, uses_binaries, is_bisecting;
+    bool is_asked_to_rewrite;   /* by settings under which an original is not enough */
+    bool can_ask;               /* whether the driver has a pipeline compiled */
+    Store *store;               /* or NULL */
+    Digest context;             /* of all that is the same for each of the device's rewrites */
+    atomic_bool found_original; /* the last time that it asked */
     Totals totals;
 
     OsMutex lock; /* guards the rest; never held while optimizing or calling down */
     SourceCache sources;
-    HandleMap modules;   /* VkShaderModule to Module */
-    HandleMap deferred;  /* VkDeferredOperationKHR to Batch */
-    HandleMap counted;   /* a set: hashes of the shaders in the totals */
-    HandleMap looked_up; /* a set: hashes of the identifiers that came with specialization info */
+    HandleMap modules;  /* VkShaderModule to Module */
+    HandleMap deferred; /* VkDeferredOperationKHR to Batch */
+    HandleMap counted;  /* a set: hashes of the shaders in the totals */
 } Rewriter;
 
 static inline Rewriter *rewriter_of(const Device *device) {

@@ -4,7 +4,6 @@
 
 #include <errno.h>
 #include <inttypes.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -23,46 +22,42 @@ Shader *shader_derive(const Shader *parent, ShaderOutcome outcome, uint32_t *wor
         .instructions_before = parent->instructions_before,
         .instructions_after = parent->instructions_after,
         .fired_passes = parent->fired_passes,
+        .is_baked = parent->is_baked,
     };
     memcpy(shader->name, parent->name, sizeof shader->name);
     memcpy(shader->source_file, parent->source_file, sizeof shader->source_file);
     return shader;
 }
 
-Shader *shader_copy(const void *code, size_t size, uint64_t hash) {
-    Shader named = {.hash = hash};
-    snprintf(named.name, sizeof named.name, "%016" PRIx64, hash);
-    const char *file = hone_source_file(code, size / sizeof(uint32_t));
-    if (file)
-        snprintf(named.source_file, sizeof named.source_file, "%s",
-                 text_file_name(text_of(file)).start);
-    uint32_t *words = malloc(size);
-    return words ? shader_derive(&named, SHADER_UNCHANGED, memcpy(words, code, size), size) : NULL;
-}
-
-Shader *shader_optimize(Shader *input, const HoneOptions *options, HoneOutput *output) {
-    if (input->size % sizeof *input->words != 0) {
+Shader *shader_optimize(const Shader *parent, Code code, const HoneOptions *options,
+                        HoneOutput *output) {
+    if (code.size % sizeof(uint32_t) != 0) {
         *output = (HoneOutput){.reason = "not SPIR-V: its size is not a multiple of 4"};
-        return shader_retain(input);
+        return shader_derive(parent, SHADER_UNCHANGED, NULL, 0);
     }
     HoneOutput owned;
-    HoneResult result =
-        hone_optimize(input->words, input->size / sizeof *input->words, options, &owned);
+    HoneResult result = hone_optimize(code.words, code.size / sizeof(uint32_t), options, &owned);
     *output = owned;
     output->words = NULL;
-    if (!owned.words)
-        return result == HONE_ERROR_OUT_OF_MEMORY ? NULL : shader_retain(input);
-
     size_t size = owned.word_count * sizeof *owned.words;
-    uint32_t *words = malloc(size);
+    uint32_t *words = size ? malloc(size) : NULL;
     if (words)
         memcpy(words, owned.words, size);
     hone_output_free(&owned);
-    Shader *shader = words ? shader_derive(input, SHADER_REWRITTEN, words, size) : NULL;
-    if (shader) {
-        shader->instructions_after = output->instructions_after;
-        shader->fired_passes |= output->fired_passes;
-    }
+    if (result == HONE_ERROR_OUT_OF_MEMORY || (size && !words))
+        return NULL;
+
+    Shader *shader =
+        shader_derive(parent, words ? SHADER_REWRITTEN : SHADER_UNCHANGED, words, size);
+    if (!shader)
+        return NULL;
+    if (!parent->words)
+        shader->instructions_before = output->instructions_before;
+    shader->instructions_after = output->instructions_after;
+    shader->fired_passes |= output->fired_passes;
+    shader->worth = (Worth)output->worth;
+    shader->is_baked |= words && options->specialize;
+    shader->has_free_floats = output->has_free_floats;
     return shader;
 }
 
@@ -78,23 +73,17 @@ void shader_release(Shader *shader) {
     }
 }
 
-VkShaderModuleCreateInfo shader_module_info(const Shader *shader) {
-    return (VkShaderModuleCreateInfo){.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
-                                      .codeSize = shader->size,
-                                      .pCode = shader->words};
-}
-
 const char *shader_outcome_name(ShaderOutcome outcome) {
     static const char *const names[] = {"rewritten", "unchanged", "skipped", "replaced"};
     return names[outcome];
 }
 
-void shader_dump(const Instance *instance, const Shader *shader, const char *direction) {
+void shader_dump(const Instance *instance, const char *name, Code code, const char *direction) {
     const char *folder = settings_path(&instance->settings, SETTING_DUMP_DIR);
     if (!folder)
         return;
-    char *path = os_format("%s/%s.%s.spv", folder, shader->name, direction);
-    if (!path || !os_make_folders(folder) || !os_write_file(path, shader->words, shader->size))
+    char *path = os_format("%s/%s.%s.spv", folder, name, direction);
+    if (!path || !os_write_private_file(path, code.words, code.size))
         log_warning(&instance->log, "cannot write to dump_dir %s: %s", folder,
                     os_error_text(errno));
     free(path);
@@ -127,8 +116,10 @@ static Shader *read_replacement(const Log *log, const Shader *original, const ch
         return NULL;
     }
     Shader *shader = shader_derive(original, SHADER_REPLACED, (void *)bytes.data, bytes.size);
-    if (shader)
+    if (shader) {
         shader->instructions_after = instructions;
+        shader->worth = WORTH_ASKED_FOR;
+    }
     return shader;
 }
 
@@ -142,21 +133,22 @@ Shader *shader_replacement(const Instance *instance, const Shader *original) {
     return shader;
 }
 
-void shader_log(const Instance *instance, const char *kind, const char *name,
-                const HoneOutput *output, uint64_t hone_ns, const char *details) {
+void shader_log(const Instance *instance, const char *kind, const Shader *shader,
+                const char *reason, uint64_t hone_ns, const char *details) {
     if (instance->log.level < LOG_SHADERS)
         return;
-    if (output->word_count == 0) {
-        log_line(&instance->log, LOG_SHADERS, "%s %s unchanged: %s%s", kind, name, output->reason,
-                 details);
+    const char *origin = shader->is_remembered ? "; remembered" : "";
+    if (!shader->words) {
+        log_line(&instance->log, LOG_SHADERS, "%s %s unchanged: %s%s%s", kind, shader->name, reason,
+                 details, origin);
         return;
     }
     Line passes = {0};
     for (size_t i = 0; hone_pass(i); i++)
-        if (output->fired_passes >> i & 1)
+        if (shader->fired_passes >> i & 1)
             line_add(&passes, "%s%s", passes.length ? "," : "", hone_pass(i)->name);
     log_line(&instance->log, LOG_SHADERS,
-             "%s %s rewritten: %" PRIu32 " -> %" PRIu32 " instructions, " LOG_MS ", passes %s%s",
-             kind, name, output->instructions_before, output->instructions_after,
-             LOG_MS_ARGUMENTS(hone_ns), passes.length ? passes.text : "none", details);
+             "%s %s rewritten: %" PRIu32 " -> %" PRIu32 " instructions, " LOG_MS ", passes %s%s%s",
+             kind, shader->name, shader->instructions_before, shader->instructions_after,
+             LOG_MS_ARGUMENTS(hone_ns), passes.length ? passes.text : "none", details, origin);
 }

@@ -15,6 +15,9 @@ void summary_count_shader(Device *device, const Shader *shader) {
 }
 
 static const char *const forwarding_names[NOT_FORWARDED] = {
+    [FORWARDED_ALREADY_COMPILED] = "already compiled",
+    [FORWARDED_CANNOT_ASK] = "may be precompiled",
+    [FORWARDED_RECORDER] = "recorded by Fossilize",
     [FORWARDED_IDENTIFIER] = "identifier",
     [FORWARDED_BINARY] = "binary",
     [FORWARDED_UNKNOWN_STRUCT] = "unknown struct",
@@ -24,6 +27,16 @@ static const char *const forwarding_names[NOT_FORWARDED] = {
     [FORWARDED_OUT_OF_MEMORY] = "out of memory",
     [FORWARDED_DRIVER_REFUSED] = "refused by the driver",
 };
+
+void summary_count_pipelines(Device *device, Forwarding forwarding, uint32_t count) {
+    rewriter_of(device)->totals.pipelines += count;
+    if (forwarding != NOT_FORWARDED)
+        rewriter_of(device)->totals.forwarded[forwarding] += count;
+}
+
+const char *forwarding_name(Forwarding forwarding) {
+    return forwarding_names[forwarding];
+}
 
 static uint64_t sum(_Atomic uint64_t *counts, size_t length) {
     uint64_t total = 0;
@@ -50,6 +63,10 @@ void summary_log(Device *device) {
     for (Forwarding reason = 0; reason < NOT_FORWARDED; reason++)
         if (totals->forwarded[reason])
             line_add(&line, "; %s: %" PRIu64, forwarding_names[reason], totals->forwarded[reason]);
+    if (rewriter_of(device)->store)
+        log_line(&device->instance->log, LOG_SUMMARY,
+                 "store: %" PRIu64 " answers remembered, %" PRIu64 " worked out",
+                 totals->remembered, totals->optimized);
     log_line(&device->instance->log, LOG_SUMMARY, "summary: %s), " LOG_MS, line.text,
              LOG_MS_ARGUMENTS(totals->hone_ns));
 }

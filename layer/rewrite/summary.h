@@ -7,6 +7,10 @@
 /* Code that comes again, after its module is gone or on two threads at once, counts once. */
 void summary_count_shader(Device *device, const Shader *shader);
 
+void summary_count_pipelines(Device *device, Forwarding forwarding, uint32_t count);
+
+const char *forwarding_name(Forwarding forwarding);
+
 /* Logs once; or, with the hooks below, whenever the totals have changed. */
 void summary_log(Device *device);
 

@@ -23,11 +23,11 @@ static void release_pipeline(void *state) {
 static void track_pipeline(Device *device, const PipelineRecord *record) {
     static _Atomic uint64_t last_id;
     TrackedPipeline pipeline = {device, ++last_id, record->handle,
-                                .is_shader_object = record->kind == PIPELINE_SHADER_OBJECT};
+                                .is_shader_object = record->info->kind == PIPELINE_SHADER_OBJECT};
     TELL_OBSERVERS(device, pipeline_created, &pipeline, record);
     Tracker *tracker = tracker_of(device);
     for (uint32_t i = 0; i < record->stage_count; i++)
-        if (record->stages[i].stage != VK_SHADER_STAGE_COMPUTE_BIT)
+        if (record->stages[i].choice.stage != VK_SHADER_STAGE_COMPUTE_BIT)
             tracker->timer.has_graphics = true;
     Lookup *objects = pipeline.is_shader_object ? &tracker->shaders : &tracker->pipelines;
     if (!lookup_add(objects, record->handle, &pipeline))

@@ -54,11 +54,8 @@ static Study *study_of(const Device *device) {
     return device->states[FEATURE_STUDY];
 }
 
-/* A shader and its stand-in are one subject. */
-static Subject *subject_of(Study *study, const Shader *shader) {
-    const char *suffix = strstr(shader->name, TUNED_SUFFIX);
-    size_t length = suffix ? (size_t)(suffix - shader->name) : strlen(shader->name);
-    uint64_t key = hash_bytes(shader->name, length, 0);
+static Subject *subject_of(Study *study, const Request *request) {
+    uint64_t key = hash_string(request->name, 0);
     Subject *subject = handle_map_get(&study->subjects, key);
     if (subject)
         return subject;
@@ -67,7 +64,7 @@ static Subject *subject_of(Study *study, const Shader *shader) {
         free(subject);
         return NULL;
     }
-    memcpy(subject->found.name, shader->name, length);
+    snprintf(subject->found.name, sizeof subject->found.name, "%s", request->name);
     return subject;
 }
 
@@ -78,38 +75,56 @@ static bool has_decisive_word(const HoneSurvey *survey) {
     return false;
 }
 
-static void make_reporter(Device *device, Subject *subject, Shader *shader,
+/* Not through the store: a reporter holds an address that is good in this process only. */
+static Shader *optimize(Device *device, const Request *request) {
+    uint64_t start_ns = os_now_ns();
+    HoneOutput output;
+    Shader *shader =
+        shader_optimize(request->source->original, request->code, &request->options, &output);
+    if (shader) {
+        memcpy(shader->name, request->name, sizeof shader->name);
+        shader->worth = WORTH_ASKED_FOR;
+    }
+    rewriter_of(device)->totals.hone_ns += os_now_ns() - start_ns;
+    return shader;
+}
+
+static void make_reporter(Device *device, Subject *subject, const Request *untuned,
                           VkShaderStageFlagBits stage) {
     Study *study = study_of(device);
-    HoneOptions options = tuning_options(device);
-    HoneOutput output;
-    options.survey = &subject->found.survey;
-    shader_release(tuning_optimize(device, shader, &options, &output));
-    if (!has_decisive_word(options.survey))
+    Request request = tuning_request(untuned);
+    request.options.survey = &subject->found.survey;
+    shader_release(optimize(device, &request));
+    if (!has_decisive_word(request.options.survey))
         return;
     if (study->reporting_stages & stage)
         subject->report = reports_take(device, &study->reports);
     if (!subject->report.words) {
         snprintf(study->header.obstacle, sizeof study->header.obstacle, "%s",
                  study->reporting_stages & stage ? "the device lacks the memory" : study->obstacle);
-        log_line(&device->instance->log, LOG_SUMMARY, "shader %s not observed: %s", shader->name,
+        log_line(&device->instance->log, LOG_SUMMARY, "shader %s not observed: %s", untuned->name,
                  study->header.obstacle);
         return;
     }
-    options.report_address = subject->report.address;
-    subject->reporter = tuning_optimize(device, shader, &options, &output);
-    subject->found.has_report = output.word_count > 0;
+    request.options.report_address = subject->report.address;
+    subject->reporter = optimize(device, &request);
+    subject->found.has_report = subject->reporter && subject->reporter->words;
 }
 
-static Shader *refine(Device *device, Shader *shader, VkShaderStageFlagBits stage) {
+static bool needs_code(const Device *device, uint64_t hash) {
+    (void)hash;
+    return device->instance->observes;
+}
+
+static Shader *refine(Device *device, const Request *request, VkShaderStageFlagBits stage) {
     Study *study = study_of(device);
-    if (!device->instance->observes || !(stage & TUNED_STAGES) || !shader_may_be_rewritten(shader))
+    if (!device->instance->observes || !(stage & TUNED_STAGES) || !request->code.words)
         return NULL;
     os_lock(&study->lock);
-    Subject *subject = subject_of(study, shader);
+    Subject *subject = subject_of(study, request);
     if (subject && !subject->is_surveyed) {
         subject->is_surveyed = true;
-        make_reporter(device, subject, shader, stage);
+        make_reporter(device, subject, request, stage);
     }
     os_unlock(&study->lock);
     return subject && subject->found.has_report ? shader_retain(subject->reporter) : NULL;
@@ -137,11 +152,11 @@ static void add_pipeline(TrackedPipeline *tracked, const PipelineRecord *record)
     StudiedPipeline *pipeline = calloc(1, sizeof *pipeline);
     if (!pipeline)
         return;
-    add_linked_subjects(tracked->device, pipeline, record->info);
+    add_linked_subjects(tracked->device, pipeline, &record->info->as);
     os_lock(&study->lock);
     for (const StageRecord *it = record->stages; it < record->stages + record->stage_count; it++) {
         Subject *subject =
-            it->shader && it->stage & TUNED_STAGES ? subject_of(study, it->shader) : NULL;
+            it->shader && it->choice.stage & TUNED_STAGES ? subject_of(study, &it->request) : NULL;
         add_subject(pipeline, subject);
         if (subject)
             subject->found.is_guarded |= (it->shader->fired_passes & hone_pass_named("guard")) != 0;
@@ -212,7 +227,7 @@ static size_t put_findings(const Study *study, char *bytes) {
 static void save_locked(const Device *device, Study *study) {
     uint64_t start_ns = os_now_ns();
     char *bytes = malloc(put_findings(study, NULL));
-    if (!bytes || !os_write_file(study->path, bytes, put_findings(study, bytes)))
+    if (!bytes || !os_write_private_file(study->path, bytes, put_findings(study, bytes)))
         log_warning(&device->instance->log, "cannot write %s: %s", study->path,
                     os_error_text(errno));
     free(bytes);
@@ -252,6 +267,10 @@ static void *start(Device *device, const VkDeviceCreateInfo *info) {
     snprintf(study->header.version, sizeof study->header.version, "%s", hone_version());
     snprintf(study->header.program, sizeof study->header.program, "%s", os_executable_name());
     study->reporting_stages = reporting_stages(info, &study->obstacle);
+    if (device->has_recorder_below) {
+        study->reporting_stages = 0;
+        study->obstacle = "Fossilize would record the observing code";
+    }
     return study;
 }
 
@@ -277,5 +296,9 @@ static const Observer observer = {
     .results_read = save_if_due,
 };
 
-const Feature study_feature = {
-    .start = start, .stop = stop, .at_exit = save, .refine = refine, .observer = &observer};
+const Feature study_feature = {.start = start,
+                               .stop = stop,
+                               .at_exit = save,
+                               .needs_code = needs_code,
+                               .refine = refine,
+                               .observer = &observer};

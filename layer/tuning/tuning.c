@@ -1,21 +1,22 @@
 #include "layer/tuning/tuning.h"
 
-#include "layer/base/hash.h"
-#include "layer/rewrite/rewriter.h"
+#include "layer/rewrite/rewrites.h"
 #include "tuning/findings.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
+typedef enum EntryUse {
+    ENTRY_UNMET,
+    ENTRY_WITHOUT_EFFECT,
+    ENTRY_APPLIED
+} EntryUse;
+
 typedef struct Tuner {
     DeviceName device_name;
-    atomic_uint applied;
     atomic_bool has_logged;
-    atomic_bool *is_met; /* per entry of the file */
-
-    OsMutex lock;
-    HandleMap shaders; /* from a hash of the name to the Shader that stands in for it */
+    _Atomic EntryUse uses[]; /* per entry of the file */
 } Tuner;
 
 static Tuner *tuner_of(const Device *device) {
@@ -51,77 +52,52 @@ DeviceName tuning_name_of(const Device *device) {
                               device->properties.deviceName);
 }
 
-HoneOptions tuning_options(const Device *device) {
-    HoneOptions options = device->options;
-    options.is_final = true;
-    return options;
+Request tuning_request(const Request *untuned) {
+    Request request = *untuned;
+    request.is_asked_for = true;
+    snprintf(request.name, sizeof request.name, "%.25s" TUNED_SUFFIX, untuned->name);
+    return request;
 }
 
-Shader *tuning_optimize(Device *device, Shader *shader, const HoneOptions *options,
-                        HoneOutput *output) {
-    uint64_t start_ns = os_now_ns();
-    Shader *result = shader_optimize(shader, options, output);
-    if (result && result != shader)
-        snprintf(result->name, sizeof result->name, "%.25s" TUNED_SUFFIX, shader->name);
-    rewriter_of(device)->totals.hone_ns += os_now_ns() - start_ns;
-    return result;
+static bool needs_code(const Device *device, uint64_t hash) {
+    return tuning_mentions(&device->instance->tuning, hash);
 }
 
 /* What was measured at level safe is allowed at any level. */
-static const TuningEntry *entry_for(const Device *device, const Shader *shader) {
+static const TuningEntry *entry_for(const Device *device, const Request *request) {
     const TuningFile *file = &device->instance->tuning;
-    if (!shader_may_be_rewritten(shader) || !tuning_mentions(file, shader->hash))
+    if (!tuning_mentions(file, request->source->original->hash))
         return NULL;
     const char *name = tuner_of(device)->device_name.text;
     const TuningEntry *entry = device->options.level == HONE_LEVEL_FAST
-                                   ? tuning_find(file, name, shader->name, true)
+                                   ? tuning_find(file, name, request->name, true)
                                    : NULL;
-    return entry ? entry : tuning_find(file, name, shader->name, false);
+    return entry ? entry : tuning_find(file, name, request->name, false);
 }
 
-/* A new reference: to `shader` itself if no guard could be added. */
-static Shader *add_guards(Device *device, Shader *shader, const TuningEntry *entry,
-                          HoneOptions options) {
-    uint64_t start_ns = os_now_ns();
+static Shader *refine(Device *device, const Request *untuned, VkShaderStageFlagBits stage) {
+    (void)stage;
+    const TuningEntry *entry = entry_for(device, untuned);
+    if (!entry)
+        return NULL;
+    Request request = tuning_request(untuned);
     Guards guards;
     HoneGuard views[HONE_MAX_GUARDS];
     tuning_guards(entry, &guards);
-    guards_lend(&guards, views, &options);
-    HoneOutput output;
-    Shader *tuned = tuning_optimize(device, shader, &options, &output);
-    if (tuned && output.fired_passes & hone_pass_named("guard")) {
-        shader_log(device->instance, "tuning", tuned->name, &output, os_now_ns() - start_ns, "");
-        shader_dump(device->instance, tuned, "out");
-        tuner_of(device)->applied++;
-        return tuned;
-    }
-    log_line(&device->instance->log, LOG_SUMMARY, "tuning of %s ignored: no guard was added%s%s",
-             shader->name, *output.reason ? ": " : "", output.reason);
-    shader_release(tuned);
-    return shader_retain(shader);
-}
-
-static Shader *refine(Device *device, Shader *shader, VkShaderStageFlagBits stage) {
-    (void)stage;
-    Tuner *tuner = tuner_of(device);
-    const TuningEntry *entry = entry_for(device, shader);
-    if (!entry)
+    guards_lend(&guards, views, &request.options);
+    Shader *tuned = rewrite_acquire(device, &request, "tuning");
+    if (!tuned)
         return NULL;
-    tuner->is_met[entry - device->instance->tuning.entries] = true;
-    HoneOptions options = tuning_options(device);
-    uint64_t key = hash_string(shader->name, 0);
-    os_lock(&tuner->lock);
-    Shader *known = handle_map_get(&tuner->shaders, key);
-    os_unlock(&tuner->lock);
-    if (known)
-        return known->fired_passes & hone_pass_named("guard") ? shader_retain(known) : NULL;
-
-    Shader *tuned = add_guards(device, shader, entry, options);
-    os_lock(&tuner->lock);
-    if (!handle_map_get(&tuner->shaders, key) && handle_map_put(&tuner->shaders, key, tuned))
-        shader_retain(tuned);
-    os_unlock(&tuner->lock);
-    return tuned;
+    bool has_guards = tuned->words && tuned->fired_passes & hone_pass_named("guard");
+    _Atomic EntryUse *use = &tuner_of(device)->uses[entry - device->instance->tuning.entries];
+    EntryUse earlier = atomic_exchange(use, has_guards ? ENTRY_APPLIED : ENTRY_WITHOUT_EFFECT);
+    if (has_guards)
+        return tuned;
+    if (earlier == ENTRY_UNMET)
+        log_line(&device->instance->log, LOG_SUMMARY, "tuning of %s ignored: no guard was added",
+                 untuned->name);
+    shader_release(tuned);
+    return NULL;
 }
 
 static void *start(Device *device, const VkDeviceCreateInfo *info) {
@@ -129,14 +105,9 @@ static void *start(Device *device, const VkDeviceCreateInfo *info) {
     const Instance *instance = device->instance;
     if (!rewriter_of(device) || (!instance->tuning.entry_count && !instance->study_folder))
         return NULL;
-    Tuner *tuner = malloc(sizeof *tuner);
-    atomic_bool *is_met = calloc(instance->tuning.entry_count + 1, sizeof *is_met);
-    if (!tuner || !is_met) {
-        free(tuner);
-        free(is_met);
-        return NULL;
-    }
-    *tuner = (Tuner){tuning_name_of(device), .is_met = is_met, .lock = OS_MUTEX_INIT};
+    Tuner *tuner = calloc(1, sizeof *tuner + instance->tuning.entry_count * sizeof *tuner->uses);
+    if (tuner)
+        tuner->device_name = tuning_name_of(device);
     return tuner;
 }
 
@@ -154,9 +125,11 @@ static void log_outcome(Device *device) {
     const Log *log = &device->instance->log;
     if (!file->entry_count || atomic_exchange(&tuner->has_logged, true))
         return;
-    size_t unused = 0, foreign = 0;
+    size_t applied = 0, unused = 0, foreign = 0;
     for (const TuningEntry *it = file->entries; it < file->entries + file->entry_count; it++) {
-        if (tuner->is_met[it - file->entries])
+        EntryUse use = tuner->uses[it - file->entries];
+        applied += use == ENTRY_APPLIED;
+        if (use != ENTRY_UNMET)
             continue;
         unused++;
         foreign += !text_equals(it->device, tuner->device_name.text);
@@ -164,19 +137,17 @@ static void log_outcome(Device *device) {
                  why_unused(device, it));
     }
     log_line(log, LOG_SUMMARY,
-             "tuning: %u applied, %zu ignored (%zu for another device or driver than %s)",
-             tuner->applied, unused, foreign, tuner->device_name.text);
+             "tuning: %zu applied, %zu ignored (%zu for another device or driver than %s)", applied,
+             unused, foreign, tuner->device_name.text);
 }
 
 static void stop(Device *device) {
-    Tuner *tuner = tuner_of(device);
     log_outcome(device);
-    for (size_t i = 0; i < tuner->shaders.capacity; i++)
-        shader_release(tuner->shaders.slots[i].value);
-    handle_map_free(&tuner->shaders);
-    free(tuner->is_met);
-    free(tuner);
+    free(tuner_of(device));
 }
 
-const Feature tuning_feature = {
-    .start = start, .stop = stop, .at_exit = log_outcome, .refine = refine};
+const Feature tuning_feature = {.start = start,
+                                .stop = stop,
+                                .at_exit = log_outcome,
+                                .needs_code = needs_code,
+                                .refine = refine};

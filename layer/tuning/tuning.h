@@ -4,7 +4,7 @@
 #define HONE_LAYER_TUNING_TUNING_H
 
 #include "layer/base/device.h"
-#include "layer/rewrite/shader.h"
+#include "layer/rewrite/request.h"
 
 extern const Feature tuning_feature;
 
@@ -13,12 +13,7 @@ void tuning_configure(Instance *instance);
 void tuning_release(Instance *instance);
 
 /* The rest serves the study too. */
-HoneOptions tuning_options(const Device *device);
-
-/* Runs the optimizer with those, as shader_optimize does, and names a new shader. */
-Shader *tuning_optimize(Device *device, Shader *shader, const HoneOptions *options,
-                        HoneOutput *output);
-
+Request tuning_request(const Request *untuned);
 DeviceName tuning_name_of(const Device *device);
 
 #endif

@@ -63,7 +63,7 @@ char *os_executable_path(void) {
     return realpath("/proc/self/exe", NULL);
 }
 
-char *os_library_path(void (*function)(void)) {
+char *os_library_path(OsFunction function) {
     void *address;
     memcpy(&address, &function, sizeof address);
     Dl_info library;

@@ -135,7 +135,7 @@ static HMODULE library_of(OsFunction function) {
     return GetModuleHandleExW(flags, address, &library) ? library : NULL;
 }
 
-char *os_library_path(void (*function)(void)) {
+char *os_library_path(OsFunction function) {
     HMODULE library = library_of(function);
     return library ? win32_take_path(win32_ask(ask_module_path, library)) : NULL;
 }

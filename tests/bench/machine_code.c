@@ -111,18 +111,11 @@ static Spirv optimize(const Bench *bench, Spirv input) {
         spirv_opt(input, bench->options.specialize, &result);
         return result.words ? result : spirv_copy(input.words, input.count);
     }
-    /* The layer's two steps: at module creation, and at pipeline creation. */
-    HoneOptions first_options = bench->options;
-    first_options.specialize = false;
-    HoneOutput first, second = {0};
-    hone_optimize(input.words, input.count, &first_options, &first);
-    Spirv chosen = module_to_use(input, &first);
-    if (bench->options.specialize)
-        hone_optimize(chosen.words, chosen.count, &bench->options, &second);
-    chosen = module_to_use(chosen, &second);
+    HoneOutput output;
+    hone_optimize(input.words, input.count, &bench->options, &output);
+    Spirv chosen = module_to_use(input, &output);
     result = spirv_copy(chosen.words, chosen.count);
-    hone_output_free(&first);
-    hone_output_free(&second);
+    hone_output_free(&output);
     return result;
 }
 

@@ -4,7 +4,7 @@ add_dependencies(test_layered VkLayer_hone)
 
 add_executable(execution-tests runner.c)
 target_link_libraries(execution-tests PRIVATE test_layered test_cases)
-foreach(folder hazards shaders webgpu)
+foreach(folder floats hazards shaders webgpu)
   hone_add_device_test(execution.${folder} execution-tests ${CMAKE_CURRENT_SOURCE_DIR}/${folder})
 endforeach()
 

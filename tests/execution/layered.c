@@ -6,7 +6,7 @@
 #include <string.h>
 
 void layered_open(Layered *layered, LayerChoice choice) {
-    layered->log = tmpfile();
+    *layered = (Layered){.log = tmpfile()};
     if (!layered->log)
         die("cannot make a temporary file");
     char *log_path = format("/dev/fd/%d", fileno(layered->log));
@@ -34,7 +34,7 @@ static HonePassSet passes_in(char *line) {
     HoneOptions named = {0};
     if (list) {
         list += strlen(" passes ");
-        list[strcspn(list, " \n")] = 0;
+        list[strcspn(list, " ;\n")] = 0;
         hone_select_passes(&named, list);
     }
     return named.enabled_passes;
@@ -44,7 +44,10 @@ Activity layered_activity(Layered *layered) {
     Activity activity = {0};
     clearerr(layered->log);
     for (char line[1024]; fgets(line, sizeof line, layered->log);) {
-        printf("  %s", line);
+        if (!layered->is_quiet)
+            printf("  %s", line);
+        activity.lines += strstr(line, "hone: shader ") == line;
+        activity.gains |= strstr(line, "; compiles sooner") || strstr(line, "; runs faster");
         if (!strstr(line, " rewritten: "))
             continue;
         activity.shaders += strstr(line, "hone: shader ") == line;

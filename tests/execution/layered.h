@@ -16,18 +16,21 @@ typedef struct LayerChoice {
 typedef struct Layered {
     Device device;
     FILE *log;
+    bool is_quiet;
 } Layered;
 
 /* What the log has gained. */
 typedef struct Activity {
     unsigned shaders, variants; /* that were rewritten */
     HonePassSet fired;
+    unsigned lines; /* about a shader, whatever became of it */
+    bool gains;     /* a rewrite compiles sooner or runs faster */
 } Activity;
 
 void layered_open(Layered *layered, LayerChoice choice);
 void layered_close(Layered *layered);
 
-/* Reads, and prints, the lines since the last call. */
+/* Reads, and unless it is quiet prints, the lines since the last call. */
 Activity layered_activity(Layered *layered);
 
 #endif

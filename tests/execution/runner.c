@@ -11,20 +11,22 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define MAX_DEVICES 16
-#define DIRECTIVES "@(|level|passes|spirv|spec|push|fired|slow|extension)"
+#define MAX_DEVICES 24
+#define DIRECTIVES "@(|level|passes|spirv|spec|push|fired|slow|extension|by-default)"
 
 typedef struct Mode {
     const char *name;
     bool specialize, gives_values;
     DebugInfo debug_info;
+    bool strips_debug_info;
 } Mode;
 
-static const Mode modes[] = {{"at module creation", false, true, DEBUG_INFO_NONE},
-                             {"specialized", true, true, DEBUG_INFO_NONE},
-                             {"specialized to the defaults", true, false, DEBUG_INFO_NONE},
-                             {"with -g", false, true, DEBUG_INFO_LINES},
-                             {"specialized, with -gVS", true, true, DEBUG_INFO_NON_SEMANTIC}};
+static const Mode modes[] = {{"at module creation", false, true, DEBUG_INFO_NONE, false},
+                             {"specialized", true, true, DEBUG_INFO_NONE, false},
+                             {"specialized to the defaults", true, false, DEBUG_INFO_NONE, false},
+                             {"with -g", false, true, DEBUG_INFO_LINES, false},
+                             {"specialized, with -gVS", true, true, DEBUG_INFO_NON_SEMANTIC, false},
+                             {"stripped, with -gVS", true, true, DEBUG_INFO_NON_SEMANTIC, true}};
 
 typedef struct Run {
     Cases cases;
@@ -51,14 +53,31 @@ static const char *directive_or(const Case *test, const char *key, const char *o
     return value ? value : otherwise;
 }
 
+/* A pass that is named is asked for, so the driver gets the whole rewrite whatever it is worth. */
+static char *passes_for(const Case *test, const Mode *mode) {
+    char *list = format("%s", mode->strips_debug_info ? "+strip-debug" : "");
+    for (size_t i = 0; hone_pass(i) && !find_directive(test, "by-default"); i++) {
+        char *longer =
+            format("%s %s", list, hone_active_passes(NULL) >> i & 1 ? hone_pass(i)->name : "");
+        free(list);
+        list = longer;
+    }
+    char *whole = format("%s %s", list, directive_or(test, "passes", ""));
+    free(list);
+    return whole;
+}
+
 static Layered *device_for(Run *run, const Case *test, const Mode *mode) {
-    LayerChoice choice = {directive_or(test, "level", "safe"), directive_or(test, "passes", ""),
-                          mode->specialize, NULL};
-    for (size_t i = 0; i < run->layered_count; i++)
+    char *passes = passes_for(test, mode);
+    LayerChoice choice = {directive_or(test, "level", "safe"), passes, mode->specialize, NULL};
+    for (size_t i = 0; i < run->layered_count; i++) {
         if (strcmp(run->choices[i].level, choice.level) == 0 &&
             strcmp(run->choices[i].passes, choice.passes) == 0 &&
-            run->choices[i].specialize == choice.specialize)
+            run->choices[i].specialize == choice.specialize) {
+            free(passes);
             return &run->layered[i];
+        }
+    }
     if (run->layered_count == MAX_DEVICES)
         die("the cases use more than %d choices of settings", MAX_DEVICES);
     run->choices[run->layered_count] = choice;
@@ -74,7 +93,7 @@ static void describe_values(Trial *trial) {
     const HoneOptions *options = &trial->settings.options;
     uint32_t count = 0;
     for (size_t i = 0; i < options->spec_value_count; i++)
-        for (size_t c = 0; c < interface.spec_constant_count; c++)
+        for (size_t c = 0; c < interface.spec_constant_count && count == i; c++)
             if (interface.spec_constants[c].id == options->spec_values[i].id)
                 trial->entries[count++] = (VkSpecializationMapEntry){
                     options->spec_values[i].id,
@@ -92,12 +111,18 @@ static Words execute(Device *device, const Trial *trial, Spirv module, bool give
                       trial->settings.push_words, GPU_PUSH_BYTES / sizeof(uint32_t));
 }
 
-/* A comparison means nothing unless Hone rewrote the shader, with the passes under test. */
+/* A comparison means nothing unless Hone rewrote the shader, with the passes under test. But
+ * leaving it alone is a right answer at the default settings, and with debug information. */
 static bool did_its_work(const Trial *trial, const Mode *mode, Activity activity, Message *error) {
     HoneOptions named = {0};
     set_passes(&named, directive_or(trial->test, "fired", ""));
     HonePassSet missing = named.enabled_passes & ~activity.fired;
     HonePassSet unwanted = named.disabled_passes & activity.fired;
+    if (find_directive(trial->test, "by-default") ||
+        (mode->debug_info == DEBUG_INFO_NON_SEMANTIC && !mode->strips_debug_info)) {
+        set_message(error, "%s", activity.lines ? "" : "the log shows no shader");
+        return activity.lines > 0;
+    }
     if (activity.shaders + activity.variants == 0)
         set_message(error, "the log shows no rewrite");
     else if (mode->specialize && trial->has_spec_constants && activity.variants == 0)
@@ -128,6 +153,16 @@ static bool agrees(Layered *layered, const Trial *trial, const Mode *mode, Spirv
     return !layered->device.gpu.validation_errors;
 }
 
+/* The driver's module holds the original, and the validation layer has a validator of its own. */
+static bool is_accepted(Layered *layered, Spirv module) {
+    Gpu *gpu = &layered->device.gpu;
+    gpu->validation_errors = 0;
+    VkShaderModule handle;
+    GPU_CHECK(gpu_create_module(gpu, (GpuCode){module.words, module.count}, &handle));
+    vkDestroyShaderModule(gpu->device, handle, NULL);
+    return !gpu->validation_errors;
+}
+
 static Verdict run_mode(Run *run, const Trial *trial, const Mode *mode, Message *why) {
     const char *obstacle = glsl_cannot_make(mode->debug_info);
     if (obstacle) {
@@ -138,11 +173,12 @@ static Verdict run_mode(Run *run, const Trial *trial, const Mode *mode, Message 
     if (!module.words)
         return FAILED;
     Verdict verdict = SKIPPED;
-    if (!spirv_is_valid(module))
+    Layered *layered = device_for(run, trial->test, mode);
+    if (!spirv_is_valid(module) ||
+        (mode->debug_info == DEBUG_INFO_NON_SEMANTIC && !is_accepted(layered, module)))
         set_message(why, "this glslang's output is invalid");
     else
-        verdict =
-            agrees(device_for(run, trial->test, mode), trial, mode, module, why) ? PASSED : FAILED;
+        verdict = agrees(layered, trial, mode, module, why) ? PASSED : FAILED;
     spirv_free(&module);
     return verdict;
 }
@@ -158,6 +194,7 @@ static void run_modes(Run *run, Trial *trial) {
     size_t mode_count = find_directive(trial->test, "slow") ? 1 : COUNT_OF(modes);
     for (const Mode *mode = modes; mode < modes + mode_count; mode++)
         if ((mode->gives_values || has_values) &&
+            !(mode->strips_debug_info && find_directive(trial->test, "by-default")) &&
             (mode->debug_info == DEBUG_INFO_NONE || !trial->test->is_assembly)) {
             Message why = {""};
             tally(run, trial->test, run_mode(run, trial, mode, &why), mode->name, why.text);
@@ -194,8 +231,10 @@ static void start(void *context) {
 static void finish(void *context) {
     Run *run = context;
     device_close(&run->plain);
-    for (size_t i = 0; i < run->layered_count; i++)
+    for (size_t i = 0; i < run->layered_count; i++) {
         layered_close(&run->layered[i]);
+        free((char *)run->choices[i].passes);
+    }
 }
 
 static void crashed(void *context, size_t index, const char *cause) {

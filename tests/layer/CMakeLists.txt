@@ -17,13 +17,22 @@ target_compile_definitions(layer-settings PRIVATE
   SETTINGS_MANUAL="${PROJECT_SOURCE_DIR}/docs/settings.md")
 add_test(NAME layer.settings COMMAND layer-settings)
 
-foreach(name features modules pipelines identity faults memory threads hosts tuning reports)
+foreach(name features modules pipelines precompiled positions store recorder identity faults memory threads hosts tuning reports)
   add_executable(layer-${name} ${name}_test.c)
   target_link_libraries(layer-${name} PRIVATE test_mock)
   add_test(NAME layer.${name} COMMAND layer-${name})
   set_tests_properties(layer.${name} PROPERTIES TIMEOUT 300)
 endforeach()
-set_tests_properties(layer.threads PROPERTIES LABELS threads)
+set_tests_properties(layer.threads layer.store PROPERTIES LABELS threads)
+
+# Hone knows Fossilize by its library's name.
+add_library(stand_in_fossilize SHARED mock/fossilize.c)
+set_target_properties(stand_in_fossilize PROPERTIES C_VISIBILITY_PRESET default)
+target_include_directories(stand_in_fossilize SYSTEM PRIVATE ${HONE_VULKAN_INCLUDE_DIR})
+target_link_libraries(layer-recorder PRIVATE stand_in_fossilize)
+
+add_executable(bench-store store_benchmark.c)
+target_link_libraries(bench-store PRIVATE test_mock)
 
 add_dependencies(layer-hosts VkLayer_hone)
 target_link_libraries(layer-hosts PRIVATE ${CMAKE_DL_LIBS})

@@ -1,8 +1,11 @@
 /* Failed allocations, failed calls down the chain, and disks that take no writes. Builds with
  * AddressSanitizer also find what these leak. */
+#include "layer/base/store.h"
 #include "mock/tour.h"
+#include "settings/settings.h"
 #include "support/heap.h"
 
+#include <stdio.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -26,6 +29,10 @@ TEST(each_allocation_may_fail) {
                                              1, &setting};
     size_t round = 0;
     for (bool has_failed = true; has_failed; round++) {
+        mock_empty_cache();
+        /* Every other round is a later launch. */
+        if (round / 2 % 2)
+            remove(".cache/" SETTINGS_CACHE_FOLDER "/" STORE_FILE);
         heap_fail_for_round(round);
         App app;
         VkResult result = app_try_open(&app, (AppConfig){.instance_chain = &settings});
@@ -46,7 +53,9 @@ TEST(no_memory_for_settings_never_turns_the_optimizer_on) {
         heap_fail(number, false);
         App app = app_open((AppConfig){0});
         has_failed = heap_recover();
-        expect_code(&app, create_shader_object(&app, code, 42), code);
+        Stage stage;
+        expect_code(&app, create_compute(&app, compute_info(&stage, VK_NULL_HANDLE, code, 42)),
+                    code);
         app_close(&app);
     }
     assert_true(number > 5);

@@ -72,6 +72,8 @@ static void bake_under_traps(void) {
 }
 
 TEST(floating_point_traps) {
+    ask_for_rewrites();
+    setenv("HONE_CACHE_DIR", "off", true);
     code = float_code();
     run_in_child(bake_under_traps);
     setenv("HONE_LEVEL", "fast", true);
@@ -101,6 +103,7 @@ TEST(forty_instances_keep_their_own_settings) {
     }
     code = sample_code(0);
     for (size_t i = 0; i < COUNT_OF(apps); i++) {
+        mock_empty_cache();
         Tour tour = take_tour(&apps[i], code, 42);
         assert_int_equal(i % 2 ? tour.baked : tour.left_to_driver, TOUR_PIPELINES);
         app_close(&apps[i]);

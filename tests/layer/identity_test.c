@@ -23,93 +23,127 @@ static void expect_hit(const App *app, VkComputePipelineCreateInfo info,
     destroy_pipeline(app, pipeline);
 }
 
-TEST(a_stored_identifier_hits_in_the_next_run) {
-    Spirv code = sample_code(0);
-    App app = app_open((AppConfig){.device_chain = &identifier_features});
-    VkShaderModuleCreateInfo code_info = module_info(code);
-    VkShaderModuleIdentifierEXT of_info = {0}, of_module = {0};
-    CALL(&app, GetShaderModuleCreateInfoIdentifierEXT, &code_info, &of_info);
-    VkShaderModule module = create_module(&app, code);
-    CALL(&app, GetShaderModuleIdentifierEXT, module, &of_module);
-    assert_memory_equal(of_info.identifier, of_module.identifier, sizeof of_info.identifier);
-    assert_int_equal(logged(" rewritten: "), 1);
+static App open_with_identifiers(void) {
+    return app_open((AppConfig){.device_chain = &identifier_features});
+}
 
+/* As vkd3d-proton does the first time: it stores the module's identifier, and compiles. */
+static VkShaderModuleIdentifierEXT compile_and_store(Spirv code, uint32_t value) {
+    App app = open_with_identifiers();
+    VkShaderModuleIdentifierEXT identifier = {0};
+    VkShaderModule module = create_module(&app, code);
+    CALL(&app, GetShaderModuleIdentifierEXT, module, &identifier);
     Stage stage;
-    expect_left_to_driver(&app, create_compute(&app, compute_info(&stage, module, code, 42)), 42);
+    destroy_pipeline(&app, create_compute(&app, compute_info(&stage, module, code, value)));
     CALL(&app, DestroyShaderModule, module, NULL);
     app_close(&app);
+    return identifier;
+}
 
-    app = app_open((AppConfig){.device_chain = &identifier_features});
-    expect_hit(&app, compute_info(&stage, VK_NULL_HANDLE, code, 42), &of_info);
+static VkShaderModuleIdentifierEXT compile_without_hone(Spirv code, uint32_t value) {
+    setenv("HONE_DISABLE", "1", true);
+    VkShaderModuleIdentifierEXT identifier = compile_and_store(code, value);
+    unsetenv("HONE_DISABLE");
+    return identifier;
+}
+
+/* In a launch of its own. */
+static bool hits(Spirv code, uint32_t value, const VkShaderModuleIdentifierEXT *identifier) {
+    App app = open_with_identifiers();
+    Stage stage;
+    MockPipeline *pipeline = look_up(&app, compute_info(&stage, VK_NULL_HANDLE, code, value), identifier);
+    bool is_found = pipeline;
+    destroy_pipeline(&app, pipeline);
     app_close(&app);
+    return is_found;
+}
+
+TEST(identifiers_are_the_same_with_hone_and_without) {
+    Spirv code = sample_code(0);
+    VkShaderModuleIdentifierEXT without = compile_without_hone(code, 41);
+    VkShaderModuleIdentifierEXT with = compile_and_store(code, 42), of_info = {0};
+    App app = open_with_identifiers();
+    VkShaderModuleCreateInfo code_info = module_info(code);
+    CALL(&app, GetShaderModuleCreateInfoIdentifierEXT, &code_info, &of_info);
+    app_close(&app);
+    assert_memory_equal(with.identifier, without.identifier, sizeof with.identifier);
+    assert_memory_equal(of_info.identifier, without.identifier, sizeof with.identifier);
+}
+
+TEST(a_stored_identifier_finds_the_variant_in_the_next_launch) {
+    Spirv code = sample_code(0);
+    VkShaderModuleIdentifierEXT stored = compile_and_store(code, 42);
+    App app = open_with_identifiers();
+    Stage stage;
+    expect_baked(&app, look_up(&app, compute_info(&stage, VK_NULL_HANDLE, code, 42), &stored), 42);
+    assert_null(look_up(&app, compute_info(&stage, VK_NULL_HANDLE, code, 43), &stored));
+    app_close(&app);
+    assert_int_equal(mock.compilations, 1);
+}
+
+TEST(what_was_stored_without_hone_is_found_with_it) {
+    Spirv code = sample_code(0);
+    VkShaderModuleIdentifierEXT stored = compile_without_hone(code, 42);
+    assert_true(hits(code, 42, &stored));
     assert_int_equal(logged("1 forwarded; identifier: 1"), 1);
+    compile_and_store(code, 42);
+    assert_true(hits(code, 42, &stored));
+    assert_int_equal(mock.compilations, 1);
+}
+
+TEST(a_rewrite_that_gains_nothing_leaves_identifiers_good_without_hone) {
+    Spirv code = glsl_code("plain.comp", "#version 450\nlayout(binding = 0) buffer B { uint data; };\n"
+                                         "void main() { data = data << 0; }");
+    VkShaderModuleIdentifierEXT stored = compile_and_store(code, 42);
+    assert_int_equal(logged(" rewritten: "), 1);
+    setenv("HONE_DISABLE", "1", true);
+    assert_true(hits(code, 42, &stored));
+}
+
+TEST(an_identifier_does_not_hide_a_gain_or_what_was_asked_for) {
+    Spirv faster = faster_code(), code = sample_code(0);
+    VkShaderModuleIdentifierEXT stored = compile_without_hone(faster, 42);
+    compile_and_store(faster, 41);
+    assert_false(hits(faster, 42, &stored));
+    assert_true(hits(faster, 41, &stored));
+
+    stored = compile_without_hone(code, 42);
+    setenv("HONE_LEVEL", "fast", true);
+    assert_false(hits(code, 42, &stored));
+    compile_and_store(code, 42);
+    assert_true(hits(code, 42, &stored));
+}
+
+TEST(without_the_store_a_miss_costs_no_compiling) {
+    setenv("HONE_CACHE_DIR", "off", true);
+    Spirv code = sample_code(0);
+    VkShaderModuleIdentifierEXT stored = compile_and_store(code, 42);
+    assert_false(hits(code, 42, &stored));
+    compile_and_store(code, 42);
+    assert_int_equal(mock.compilations, 1);
 }
 
 /* DXVK compiles a library with no values, which it may free and find again by its identifier. Then
- * it compiles the same code with values. Without pipeline libraries it uses modules. */
+ * it compiles the same code with values. */
 TEST(dxvk_finds_its_libraries_and_gets_variants) {
     Spirv code = sample_code(0);
-    App app = app_open((AppConfig){.device_chain = &identifier_features});
+    App app = open_with_identifiers();
     VkShaderModuleCreateInfo code_info = module_info(code);
     VkShaderModuleIdentifierEXT identifier = {0};
     CALL(&app, GetShaderModuleCreateInfoIdentifierEXT, &code_info, &identifier);
-    VkShaderModule modules[] = {VK_NULL_HANDLE, create_module(&app, code)};
-    for (size_t i = 0; i < COUNT_OF(modules); i++) {
-        Stage stage;
-        VkComputePipelineCreateInfo optimized = compute_info(&stage, modules[i], code, 42 + i);
-        VkComputePipelineCreateInfo library = optimized;
-        library.stage.pSpecializationInfo = NULL;
-        destroy_pipeline(&app, create_compute(&app, library));
-        expect_hit(&app, library, &identifier);
-        expect_baked(&app, create_compute(&app, optimized), 42 + i);
-    }
-    CALL(&app, DestroyShaderModule, modules[1], NULL);
-    app_close(&app);
-}
-
-/* The driver's cache has been emptied, but vkd3d-proton's still has the identifier. */
-TEST(vkd3d_proton_hits_again_after_a_miss) {
-    Spirv code = sample_code(0), other_code = sample_code(1);
-    App app = app_open((AppConfig){.device_chain = &identifier_features});
-    VkShaderModule module = create_module(&app, code);
-    VkShaderModuleIdentifierEXT stored = {0};
-    CALL(&app, GetShaderModuleIdentifierEXT, module, &stored);
-    CALL(&app, DestroyShaderModule, module, NULL);
-    app_close(&app);
-
-    app = app_open((AppConfig){.device_chain = &identifier_features});
     Stage stage;
-    assert_null(look_up(&app, compute_info(&stage, VK_NULL_HANDLE, code, 42), &stored));
-    expect_baked(&app, create_compute(&app, compute_info(&stage, VK_NULL_HANDLE, other_code, 42)),
-                 42);
-    module = create_module(&app, code);
-    expect_left_to_driver(&app, create_compute(&app, compute_info(&stage, module, code, 42)), 42);
-    CALL(&app, DestroyShaderModule, module, NULL);
-    app_close(&app);
-
-    app = app_open((AppConfig){.device_chain = &identifier_features});
-    expect_hit(&app, compute_info(&stage, VK_NULL_HANDLE, code, 42), &stored);
+    VkComputePipelineCreateInfo optimized = compute_info(&stage, VK_NULL_HANDLE, code, 42);
+    VkComputePipelineCreateInfo library = optimized;
+    library.stage.pSpecializationInfo = NULL;
+    destroy_pipeline(&app, create_compute(&app, library));
+    expect_hit(&app, library, &identifier);
+    expect_baked(&app, create_compute(&app, optimized), 42);
     app_close(&app);
 }
 
-TEST(an_identifier_holds_back_its_own_module_only) {
+static void expect_keys_to_match(void (*expect)(const App *, MockPipeline *, uint32_t)) {
     Spirv code = sample_code(0);
-    App app = app_open((AppConfig){.device_chain = &identifier_features});
-    VkShaderModule identified = create_module(&app, code), twin = create_module(&app, code);
-    CALL(&app, GetShaderModuleIdentifierEXT, identified, &(VkShaderModuleIdentifierEXT){0});
-    Stage stage;
-    expect_baked(&app, create_compute(&app, compute_info(&stage, twin, code, 42)), 42);
-    expect_left_to_driver(&app, create_compute(&app, compute_info(&stage, identified, code, 42)),
-                          42);
-    expect_baked(&app, create_shader_object(&app, code, 42), 42);
-    CALL(&app, DestroyShaderModule, identified, NULL);
-    CALL(&app, DestroyShaderModule, twin, NULL);
-    app_close(&app);
-}
-
-TEST(keys_and_binaries_see_the_variant) {
-    Spirv code = sample_code(0);
-    App app = app_open((AppConfig){0});
+    App app = app_open((AppConfig){.extension = VK_KHR_PIPELINE_BINARY_EXTENSION_NAME});
     VkShaderModule modules[] = {create_module(&app, code), VK_NULL_HANDLE};
     for (size_t i = 0; i < COUNT_OF(modules); i++) {
         Stage stage;
@@ -123,7 +157,7 @@ TEST(keys_and_binaries_see_the_variant) {
         MockPipeline *pipeline = create_compute(&app, info);
         assert_memory_equal(key.key, &pipeline->key, sizeof pipeline->key);
         assert_int_equal(needs.memoryRequirements.size, pipeline->key);
-        expect_baked(&app, pipeline, 42 + i);
+        expect(&app, pipeline, 42 + i);
 
         VkPipelineBinaryCreateInfoKHR lookup = {.pPipelineCreateInfo = &wrapper};
         VkPipelineBinaryHandlesInfoKHR found = {0};
@@ -132,6 +166,12 @@ TEST(keys_and_binaries_see_the_variant) {
     }
     CALL(&app, DestroyShaderModule, modules[0], NULL);
     app_close(&app);
+}
+
+TEST(keys_and_binaries_see_what_creation_does) {
+    expect_keys_to_match(expect_left_to_driver);
+    ask_for_rewrites();
+    expect_keys_to_match(expect_baked);
 }
 
 /* What an application compares before it trusts what it has stored. */
@@ -179,7 +219,9 @@ TEST(stored_things_go_stale_with_the_settings) {
     };
     for (size_t i = 0; i < COUNT_OF(changes); i++) {
         Stamps changed = stamps_with(changes[i][0], changes[i][1], core);
-        for (size_t k = 0; k < COUNT_OF(usual.of); k++)
+        /* vkd3d-proton would delete its cache. */
+        assert_memory_equal(bare.of[0], changed.of[0], VK_UUID_SIZE);
+        for (size_t k = 1; k < COUNT_OF(usual.of); k++)
             assert_memory_not_equal(usual.of[k], changed.of[k], VK_UUID_SIZE);
     }
 }
@@ -216,7 +258,6 @@ TEST(stored_binaries_go_stale_with_the_device) {
         VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_REPLICATED_COMPOSITES_FEATURES_EXT, NULL, VK_TRUE};
     uint64_t usual = global_key((AppConfig){0});
     assert_int_equal(usual, global_key((AppConfig){0}));
-    assert_int_not_equal(usual, global_key((AppConfig){.device_chain = &identifier_features}));
     assert_int_not_equal(
         usual,
         global_key((AppConfig){.device_chain = &replicate,
@@ -228,11 +269,14 @@ TEST(stored_binaries_go_stale_with_the_device) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        MOCKED(a_stored_identifier_hits_in_the_next_run),
+        MOCKED(identifiers_are_the_same_with_hone_and_without),
+        MOCKED(a_stored_identifier_finds_the_variant_in_the_next_launch),
+        MOCKED(what_was_stored_without_hone_is_found_with_it),
+        MOCKED(a_rewrite_that_gains_nothing_leaves_identifiers_good_without_hone),
+        MOCKED(an_identifier_does_not_hide_a_gain_or_what_was_asked_for),
+        MOCKED(without_the_store_a_miss_costs_no_compiling),
         MOCKED(dxvk_finds_its_libraries_and_gets_variants),
-        MOCKED(vkd3d_proton_hits_again_after_a_miss),
-        MOCKED(an_identifier_holds_back_its_own_module_only),
-        MOCKED(keys_and_binaries_see_the_variant),
+        MOCKED(keys_and_binaries_see_what_creation_does),
         MOCKED(stored_things_go_stale_with_the_settings),
         MOCKED(an_identifier_finds_a_pipeline_that_disables_optimization),
         MOCKED(stored_binaries_go_stale_with_the_device),

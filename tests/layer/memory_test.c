@@ -13,7 +13,7 @@ enum {
 /* Runs `count` steps after as many as it takes to fill the layer's caches. */
 static void expect_flat_memory(void (*step)(const App *, Spirv, uint32_t), uint32_t count) {
     enum {
-        WARM_UP = MAX_VARIANTS + MAX_LOOSE_SOURCES
+        WARM_UP = MAX_REWRITES + MAX_LOOSE_SOURCES
     };
     unsetenv("HONE_LOG");
     Spirv code = sample_code(0);
@@ -35,7 +35,8 @@ static void use_new_code(const App *app, Spirv code, uint32_t number) {
 }
 
 static void use_new_value(const App *app, Spirv code, uint32_t number) {
-    expect_baked(app, create_shader_object(app, code, number), number);
+    Stage stage;
+    expect_baked(app, create_compute(app, compute_info(&stage, VK_NULL_HANDLE, code, number)), number);
 }
 
 static void use_new_device(const App *app, Spirv code, uint32_t number) {

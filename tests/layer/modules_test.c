@@ -21,15 +21,19 @@ static const char *named_after(const char *before, Spirv code, const char *after
     return text;
 }
 
-/* What the driver gets for a module; it lasts until the next call. */
+/* What the driver gets for a module, in a pipeline that chooses no entry point and so has no
+ * variant. It lasts until the next call. */
 static Spirv received(AppConfig config, Spirv code) {
     static Spirv copy;
+    mock_empty_cache();
     App app = app_open(config);
     VkShaderModule module = create_module(&app, code);
-    assert_true(module);
+    assert_true(module && spirv_equal(MOCK_OBJECT(MockModule, module)->code, code));
+    MockPipeline *pipeline =
+        create_compute(&app, (VkComputePipelineCreateInfo){.stage.module = module});
     spirv_free(&copy);
-    Spirv held = MOCK_OBJECT(MockModule, module)->code;
-    copy = spirv_copy(held.words, held.count);
+    copy = spirv_copy(pipeline->stages->module.code.words, pipeline->stages->module.code.count);
+    destroy_pipeline(&app, pipeline);
     CALL(&app, DestroyShaderModule, module, NULL);
     app_close(&app);
     return copy;
@@ -48,11 +52,15 @@ static bool file_holds(const char *path, Spirv code) {
 
 TEST(the_hash_stays) {
     assert_int_equal(hash_bytes("abc", 3, 0), 0x78af5f94892f3950);
+    static const char zeros[5000];
+    for (size_t size = 0; size < sizeof zeros; size++)
+        assert_int_equal(digest_of(zeros, size).low, hash_bytes(zeros, size, 0));
 }
 
 TEST(a_module_is_rewritten_logged_and_dumped) {
     setenv("HONE_DUMP_DIR", "new/größe", true);
     setenv("HONE_LOG_FILE", "logs/log", true);
+    setenv("HONE_SPECIALIZE", "false", true);
     Spirv code = sample_code(0), result = received((AppConfig){0}, code);
     assert_int_equal(spirv_count_opcode(result, SpvOpShiftLeftLogical), 0);
     assert_true(file_holds(named_after("new/größe/", code, ".in.spv"), code));
@@ -79,7 +87,6 @@ TEST(nothing_is_held_back_where_no_variant_can_follow) {
                           "    data[0] = t[1] + t[15];\n"
                           "}\n",
                           3, DEBUG_INFO_NONE);
-    assert_int_equal(spirv_count_opcode(received((AppConfig){0}, code), SpvOpLoopMerge), 1);
     setenv("HONE_SPECIALIZE", "false", true);
     assert_int_equal(spirv_count_opcode(received((AppConfig){0}, code), SpvOpLoopMerge), 0);
     unsetenv("HONE_SPECIALIZE");
@@ -114,7 +121,16 @@ TEST(the_summary_level_omits_shaders) {
     rewrite_sample();
     assert_int_equal(logged("hone: started: "), 1);
     assert_int_equal(logged("hone: summary: "), 1);
-    assert_int_equal(logged("\n"), 2);
+    assert_int_equal(logged("hone: store: "), 1);
+    assert_int_equal(logged("\n"), 3);
+}
+
+TEST(the_module_is_rewritten_when_it_is_created) {
+    App app = app_open((AppConfig){0});
+    CALL(&app, DestroyShaderModule, create_module(&app, sample_code(0)), NULL);
+    assert_int_equal(logged(" instructions, "), 1);
+    assert_int_equal(logged("passes shifts; gains nothing\n"), 1);
+    app_close(&app);
 }
 
 TEST(each_way_of_opting_out_leaves_the_code) {
@@ -129,7 +145,9 @@ TEST(each_way_of_opting_out_leaves_the_code) {
     for (size_t i = 0; i < COUNT_OF(ways); i++) {
         setenv(ways[i][0], ways[i][1], true);
         App app = app_open((AppConfig){0});
-        expect_code(&app, create_shader_object(&app, code, 42), code);
+        Stage stage;
+        expect_code(&app, create_compute(&app, compute_info(&stage, VK_NULL_HANDLE, code, 42)),
+                    code);
         app_close(&app);
         assert_false(is_rewritten((AppConfig){0}, code));
         unsetenv(ways[i][0]);
@@ -246,7 +264,7 @@ TEST(replicate_follows_the_application) {
     AppConfig enabled = {.device_chain = &replicate_features[true],
                          .extension = VK_EXT_SHADER_REPLICATED_COMPOSITES_EXTENSION_NAME};
     assert_false(replicates((AppConfig){0}));
-    assert_false(mock.has_replicate || mock.has_properties2);
+    assert_false(mock.has_replicate);
     assert_true(replicates(enabled));
     setenv("HONE_PASSES", "-replicate", true);
     assert_false(replicates(enabled));
@@ -302,6 +320,7 @@ int main(void) {
         MOCKED(nothing_is_printed_by_default),
         MOCKED(a_warning_is_printed_once),
         MOCKED(the_summary_level_omits_shaders),
+        MOCKED(the_module_is_rewritten_when_it_is_created),
         MOCKED(each_way_of_opting_out_leaves_the_code),
         MOCKED(a_shader_that_comes_again_is_counted_once),
         MOCKED(passes_can_be_switched),

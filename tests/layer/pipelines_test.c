@@ -1,4 +1,5 @@
-/* Specialization on every route to the mock driver, and the behaviour of the API around it. */
+/* Specialization on every route to the mock driver, and the behaviour of the API around it. The
+ * rewrites are asked for; precompiled_test.c has what happens when they are not. */
 #include "mock/app.h"
 
 #include <spirv/unified1/spirv.h>
@@ -30,6 +31,7 @@ static void stop(void) {
 static int open_app(void **state) {
     int status = app_setup(state);
     setenv("HONE_DUMP_DIR", "dumps", true);
+    ask_for_rewrites();
     code = sample_code(0);
     start();
     return status;
@@ -71,7 +73,7 @@ TEST(compute_is_baked_on_each_route) {
     assert_ptr_equal(stages[42 % COUNT_OF(stages)].chained_code.pCode, code.words);
     assert_int_equal(logged("hone: shader "), 1);
     assert_int_equal(logged("hone: variant "), 3);
-    assert_int_equal(logged(", entry main, spec 0=0x2a\n"), 1);
+    assert_int_equal(logged(", entry main, spec 0=0x2a;"), 1);
 
     Paths dumps = find_files((char *[]){"dumps", NULL}, "*-????????.out.spv");
     assert_int_equal(dumps.count, 3);
@@ -313,10 +315,9 @@ TEST(a_refused_rewrite_gives_way_to_the_original) {
     assert_int_equal(logged("warning: the driver refused a pipeline"), 1);
 
     mock.only_module_code = &code;
-    CALL(&app, DestroyShaderModule, module, NULL);
-    module = create_module(&app, code);
     expect_code(&app, create_compute(&app, with_module(42)), code);
-    assert_int_equal(logged("warning: the driver refused the rewrite"), 1);
+    stop();
+    assert_int_equal(logged("refused by the driver: 4"), 1);
 }
 
 static void expect_values_on_each_route(bool reach_the_driver) {
@@ -371,6 +372,18 @@ TEST(a_module_is_not_read_again_for_each_of_very_many_entry_points) {
     assert_int_equal(logged("1000 entry points are too many"), 1);
 }
 
+TEST(a_shared_id_gives_each_constant_its_own_reading) {
+    Spirv shared = glsl_code("shared.comp", "#version 450\n"
+                                            "layout(constant_id = 0) const bool on = false;\n"
+                                            "layout(constant_id = 1) const uint number = 0;\n"
+                                            "layout(binding = 0) buffer B { uint data; };\n"
+                                            "void main() { if (on) data = number; }");
+    for (const uint32_t *i = NULL; (i = spirv_next(shared, i));)
+        if (spirv_opcode(i) == SpvOpDecorate && i[2] == SpvDecorationSpecId)
+            shared.words[i + 3 - shared.words] = 0;
+    expect_baked(&app, create_compute(&app, compute_info(stages, VK_NULL_HANDLE, shared, 5)), 5);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         PIPELINE_TEST(compute_is_baked_on_each_route),
@@ -390,6 +403,7 @@ int main(void) {
         PIPELINE_TEST(forwarded_routes_are_counted),
         PIPELINE_TEST(a_refused_rewrite_gives_way_to_the_original),
         PIPELINE_TEST(baked_values_reach_only_a_driver_with_binaries),
+        PIPELINE_TEST(a_shared_id_gives_each_constant_its_own_reading),
         PIPELINE_TEST(a_module_is_not_read_again_for_each_of_very_many_entry_points),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -65,7 +65,7 @@ static VkPipelineShaderStageCreateInfo in_module(VkPipelineShaderStageCreateInfo
 }
 
 static void expect_variants(size_t count) {
-    assert_int_equal(logged("spec 0=0x2a\n"), count);
+    assert_int_equal(logged("spec 0=0x2a;"), count);
     Paths dumps = find_files((char *[]){"dumps", NULL}, "*-*.out.spv");
     assert_int_equal(dumps.count, count);
     paths_free(&dumps);
@@ -111,7 +111,7 @@ TEST(libraries_are_linked_later) {
     VkPipelineShaderStageCreateInfo stages[] = {
         chained_stage(VK_SHADER_STAGE_VERTEX_BIT, "a.vert",
                       "#version 460\n" VALUE_CONSTANT "void main() {\n"
-                      "    vec2 corner = vec2(gl_VertexIndex & 1, gl_VertexIndex >> 1) * 4 - 1;\n"
+                      "    vec2 corner = ivec2(gl_VertexIndex & 1, gl_VertexIndex >> 1) * 4 - 1;\n"
                       "    gl_Position = VALUE == 42 ? vec4(corner, 0, 1) : vec4(0);\n"
                       "}"),
         in_module(fragment_stage())};
@@ -200,6 +200,8 @@ TEST(a_deferred_ray_tracing_pipeline) {
 }
 
 TEST(a_shader_object) {
+    /* The driver cannot be asked about these, so they get only what is faster or asked for. */
+    setenv("HONE_PASSES", "+dead-code", true);
 #ifdef VK_EXT_shader_object
     VkPhysicalDeviceShaderObjectFeaturesEXT features = {
         VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_OBJECT_FEATURES_EXT, NULL, VK_TRUE};

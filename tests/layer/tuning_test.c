@@ -84,7 +84,7 @@ TEST(guards_are_added_once_and_nothing_is_hooked_per_draw) {
                     plain.device_proc_address(plain.device, commands[i]));
     app_close(&plain);
     app_close(&app);
-    assert_int_equal(logged("-tuned rewritten"), 1);
+    assert_int_equal(logged(", 2 worked out"), 1);
     assert_int_equal(logged("tuning: 1 applied, 0 ignored"), 1);
 }
 

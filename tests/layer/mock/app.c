@@ -1,5 +1,7 @@
 #include "app.h"
 
+#include "support/glsl.h"
+
 #include <spirv/unified1/spirv.h>
 
 enum {
@@ -64,6 +66,10 @@ int app_setup(void **state) {
     return status;
 }
 
+void ask_for_rewrites(void) {
+    setenv("HONE_PASSES", "+shifts,+dead-code", true);
+}
+
 int app_teardown(void **state) {
     while (sample_count > 0)
         spirv_free(&samples[--sample_count]);
@@ -87,7 +93,7 @@ static VkResult open_instance(App *app, AppConfig config) {
 
 static VkResult open_device(App *app, AppConfig config) {
     VkLayerDeviceLink below = {0};
-    VkLayerDeviceLink link = {&below, mock_instance_proc_address, mock_device_proc_address};
+    VkLayerDeviceLink link = {&below, mock_instance_proc_address, config.below ? config.below : mock_device_proc_address};
     VkLayerDeviceCreateInfo loader = {.sType = VK_STRUCTURE_TYPE_LOADER_DEVICE_CREATE_INFO,
                                       .pNext = config.device_chain,
                                       .u.pLayerInfo = &link};
@@ -140,6 +146,18 @@ Spirv sample_code(uint32_t salt) {
         die("no sample: %s", code.words ? "too many" : error.text);
     set_salt(code, salt);
     return samples[sample_count++] = code;
+}
+
+Spirv glsl_code(const char *name, const char *source) {
+    if (sample_count == COUNT_OF(samples))
+        die("too many samples");
+    return samples[sample_count++] = glsl_must_compile(name, source, 3, DEBUG_INFO_NONE);
+}
+
+Spirv faster_code(void) {
+    return glsl_code("copy.comp", "#version 450\n"
+                                  "layout(binding = 0) buffer B { uint data[256]; };\n"
+                                  "void main() { uint copy[256] = data; data[0] = copy[data[1]]; }");
 }
 
 VkShaderModuleCreateInfo module_info(Spirv code) {

@@ -9,6 +9,8 @@
 
 /* The sandbox, a fresh driver, and a log of everything. */
 int app_setup(void **state);
+/* Names a pass that the sample has work for, so that its rewrite reaches the driver on any route. */
+void ask_for_rewrites(void);
 /* Fails if the driver still has an object. */
 int app_teardown(void **state);
 
@@ -18,6 +20,7 @@ typedef struct AppConfig {
     const char *extension; /* of the device */
     uint32_t queue_count;  /* in the first family */
     const VkAllocationCallbacks *instance_allocator, *device_allocator;
+    PFN_vkGetDeviceProcAddr below; /* a layer between Hone and the driver */
     PFN_vkNegotiateLoaderLayerInterfaceVersion layer; /* by default, the one linked in */
 } AppConfig;
 
@@ -48,6 +51,12 @@ Spirv sample_code(uint32_t salt);
 
 /* Changes the salt in a copy of the sample. */
 void set_salt(Spirv code, uint32_t salt);
+
+/* GLSL, whose name says its stage. It lasts until the next test too. */
+Spirv glsl_code(const char *name, const char *source);
+
+/* A compute shader that copies an array, and whose rewrite therefore runs faster. */
+Spirv faster_code(void);
 
 VkShaderModuleCreateInfo module_info(Spirv code);
 VkShaderModule create_module(const App *app, Spirv code);

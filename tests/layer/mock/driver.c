@@ -52,10 +52,11 @@ static void destroy_instance(VkInstance instance, Allocator allocator) {
 
 static VkResult enumerate_extensions(VkPhysicalDevice physical_device, const char *layer,
                                      uint32_t *count, VkExtensionProperties *extensions) {
-    *count = mock.offers_replicate;
+    const VkExtensionProperties all[] = {{VK_EXT_PIPELINE_CREATION_CACHE_CONTROL_EXTENSION_NAME, 1},
+                                         {VK_EXT_SHADER_REPLICATED_COMPOSITES_EXTENSION_NAME, 1}};
+    *count = !mock.lacks_cache_control + mock.offers_replicate;
     if (extensions && *count)
-        *extensions =
-            (VkExtensionProperties){VK_EXT_SHADER_REPLICATED_COMPOSITES_EXTENSION_NAME, 1};
+        memcpy(extensions, all + mock.lacks_cache_control, *count * sizeof *all);
     return mock_call();
 }
 
@@ -77,6 +78,11 @@ static VkResult create_device(VkPhysicalDevice physical_device, const VkDeviceCr
     mock.has_replicate = features && features->shaderReplicatedComposites &&
                          is_listed(info->ppEnabledExtensionNames, info->enabledExtensionCount,
                                    VK_EXT_SHADER_REPLICATED_COMPOSITES_EXTENSION_NAME);
+    const VkPhysicalDevicePipelineCreationCacheControlFeatures *control = chain_find(
+        info->pNext, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PIPELINE_CREATION_CACHE_CONTROL_FEATURES);
+    mock.has_cache_control = control && control->pipelineCreationCacheControl &&
+                         is_listed(info->ppEnabledExtensionNames, info->enabledExtensionCount,
+                                   VK_EXT_PIPELINE_CREATION_CACHE_CONTROL_EXTENSION_NAME);
     if (mock.has_replicate && mock.refuses_replicate)
         return VK_ERROR_FEATURE_NOT_PRESENT;
     VkResult result = mock_call();

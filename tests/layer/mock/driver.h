@@ -23,7 +23,10 @@ typedef struct MockStage {
 /* A shader object too. */
 typedef struct MockPipeline {
     uint64_t key;
+    VkPipelineCreateFlags flags;
+    VkPipeline base;
     int32_t base_index;
+    uint32_t call_size;
     VkPipelineCache cache;
     uint32_t stage_count;
     MockStage stages[3];
@@ -31,9 +34,14 @@ typedef struct MockPipeline {
 
 #define MOCK_OBJECT(Type, handle) ((Type *)(uintptr_t)(handle))
 
+enum {
+    MOCK_CACHE_SIZE = 16
+};
+
 typedef struct Mock {
     /* How it behaves. */
     uint32_t vendor_id, device_id;
+    bool lacks_cache_control;
     bool offers_replicate;
     bool refuses_replicate;
     bool shares_module_handles;      /* answers every creation with the first module's handle */
@@ -47,9 +55,10 @@ typedef struct Mock {
     /* What it has seen. */
     atomic_uint calls; /* that can fail */
     atomic_int live_objects;
-    atomic_bool has_properties2, has_replicate;
+    atomic_bool has_properties2, has_replicate, has_cache_control;
     atomic_uint graphs;
-    _Atomic uint64_t cached_key; /* its pipeline cache holds the latest pipeline */
+    atomic_uint compilations, misses;
+    _Atomic uint64_t cached_keys[MOCK_CACHE_SIZE]; /* of the latest compilations */
 } Mock;
 
 extern Mock mock;
@@ -58,6 +67,8 @@ VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL mock_instance_proc_address(VkInstance i
                                                                     const char *name);
 VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL mock_device_proc_address(VkDevice device,
                                                                   const char *name);
+
+void mock_empty_cache(void);
 
 /* Shared by the driver's own files. */
 #define HANDLE_OF(Type, object) ((Type)(uintptr_t)(object))

@@ -90,7 +90,7 @@ static void add_stage(MockPipeline *pipeline, const VkPipelineShaderStageCreateI
         stage->module.code = copy_code(chained->pCode, chained->codeSize);
     }
     uint64_t hash = hash_code(stage->module.code);
-    if (identifier)
+    if (identifier && identifier->identifierSize)
         memcpy(&hash, identifier->pIdentifier, sizeof hash);
     stage->has_value = info->pSpecializationInfo;
     if (stage->has_value)
@@ -111,14 +111,21 @@ typedef struct Request {
     VkPipelineCreateFlags flags;
     uint32_t stage_count;
     const VkPipelineShaderStageCreateInfo *stages;
+    VkPipeline base;
     int32_t base_index;
+    bool is_object;
 } Request;
 
 #define REQUEST_WITH_STAGE_ARRAY(Type)                                                             \
     {                                                                                              \
         const Type *info = (const Type *)infos + index;                                            \
-        return (Request){info->pNext, info->flags, info->stageCount, info->pStages,                \
-                         info->basePipelineIndex};                                                 \
+        return (Request){info->pNext,                                                              \
+                         info->flags,                                                              \
+                         info->stageCount,                                                         \
+                         info->pStages,                                                            \
+                         info->basePipelineHandle,                                                 \
+                         info->basePipelineIndex,                                                  \
+                         false};                                                                   \
     }
 
 static Request request_at(const void *infos, uint32_t index) {
@@ -132,13 +139,25 @@ static Request request_at(const void *infos, uint32_t index) {
     default: {
         const VkComputePipelineCreateInfo *info =
             (const VkComputePipelineCreateInfo *)infos + index;
-        return (Request){info->pNext, info->flags, 1, &info->stage, info->basePipelineIndex};
+        return (Request){info->pNext,
+                         info->flags,
+                         1,
+                         &info->stage,
+                         info->basePipelineHandle,
+                         info->basePipelineIndex,
+                         false};
     }
     }
 }
 
 static MockPipeline *build(Request request) {
     MockPipeline *pipeline = mock_create(sizeof *pipeline);
+    const VkPipelineCreateFlags2CreateInfoKHR *flags2 =
+        chain_find(request.chain, VK_STRUCTURE_TYPE_PIPELINE_CREATE_FLAGS_2_CREATE_INFO_KHR);
+    pipeline->flags = flags2 ? (VkPipelineCreateFlags)flags2->flags : request.flags;
+    pipeline->key =
+        2 * request.is_object + (pipeline->flags & VK_PIPELINE_CREATE_DISABLE_OPTIMIZATION_BIT);
+    pipeline->base = request.base;
     pipeline->base_index = request.base_index;
     bool ignores_stages = chain_find(request.chain, VK_STRUCTURE_TYPE_PIPELINE_BINARY_INFO_KHR) ||
                           request.stage_count > sizeof pipeline->stages / sizeof *pipeline->stages;
@@ -147,18 +166,32 @@ static MockPipeline *build(Request request) {
     return pipeline;
 }
 
+void mock_empty_cache(void) {
+    for (size_t i = 0; i < MOCK_CACHE_SIZE; i++)
+        mock.cached_keys[i] = 0;
+}
+
+static bool is_cached(uint64_t key) {
+    for (size_t i = 0; i < MOCK_CACHE_SIZE; i++)
+        if (mock.cached_keys[i] == key)
+            return true;
+    return false;
+}
+
 static VkResult compile(Request request, VkPipelineCache cache, VkPipeline *handle) {
     MockPipeline *pipeline = build(request);
     pipeline->cache = cache;
-    if (mock.while_compiling)
-        mock.while_compiling();
-    VkResult result = mock_call();
-    Spirv code = pipeline->stages[0].module.code;
-    if (is_refused(mock.only_pipeline_code, code.words, code.count * sizeof *code.words))
-        result = VK_ERROR_UNKNOWN;
-    if ((request.flags & VK_PIPELINE_CREATE_FAIL_ON_PIPELINE_COMPILE_REQUIRED_BIT) &&
-        pipeline->key != mock.cached_key)
-        result = VK_PIPELINE_COMPILE_REQUIRED;
+    bool hits = is_cached(pipeline->key);
+    VkResult result = VK_PIPELINE_COMPILE_REQUIRED;
+    if (hits || !(pipeline->flags & VK_PIPELINE_CREATE_FAIL_ON_PIPELINE_COMPILE_REQUIRED_BIT)) {
+        if (mock.while_compiling)
+            mock.while_compiling();
+        Spirv code = pipeline->stages[0].module.code;
+        result = mock_call();
+        if (is_refused(mock.only_pipeline_code, code.words, code.count * sizeof *code.words))
+            result = VK_ERROR_UNKNOWN;
+    }
+    mock.misses += result == VK_PIPELINE_COMPILE_REQUIRED;
     if (result != VK_SUCCESS) {
         destroy_pipeline(NULL, HANDLE_OF(VkPipeline, pipeline), NULL);
         return result;
@@ -166,8 +199,11 @@ static VkResult compile(Request request, VkPipelineCache cache, VkPipeline *hand
     const VkPipelineCreationFeedbackCreateInfo *feedback =
         chain_find(request.chain, VK_STRUCTURE_TYPE_PIPELINE_CREATION_FEEDBACK_CREATE_INFO);
     if (feedback)
-        feedback->pPipelineCreationFeedback->flags = VK_PIPELINE_CREATION_FEEDBACK_VALID_BIT;
-    mock.cached_key = pipeline->key;
+        feedback->pPipelineCreationFeedback->flags =
+            VK_PIPELINE_CREATION_FEEDBACK_VALID_BIT |
+            (hits ? VK_PIPELINE_CREATION_FEEDBACK_APPLICATION_PIPELINE_CACHE_HIT_BIT : 0);
+    if (!hits)
+        mock.cached_keys[mock.compilations++ % MOCK_CACHE_SIZE] = pipeline->key;
     *handle = HANDLE_OF(VkPipeline, pipeline);
     return VK_SUCCESS;
 }
@@ -179,8 +215,10 @@ static VkResult create_pipelines(VkDevice device, VkPipelineCache cache, uint32_
     for (uint32_t i = 0; i < count; i++) {
         Request request = request_at(infos, i);
         VkResult result = compile(request, cache, &handles[i]);
-        if (result == VK_SUCCESS)
+        if (result == VK_SUCCESS) {
+            MOCK_OBJECT(MockPipeline, handles[i])->call_size = count;
             continue;
+        }
         overall = result;
         if (request.flags & VK_PIPELINE_CREATE_EARLY_RETURN_ON_FAILURE_BIT)
             break;
@@ -247,7 +285,8 @@ static VkResult create_shaders(VkDevice device, uint32_t count, const VkShaderCr
             .pNext = &code, .pSpecializationInfo = infos[i].pSpecializationInfo};
         VkPipeline pipeline = VK_NULL_HANDLE;
         if (result == VK_SUCCESS)
-            result = compile((Request){.stage_count = 1, .stages = &stage}, 0, &pipeline);
+            result = compile((Request){.stage_count = 1, .stages = &stage, .is_object = true}, 0,
+                             &pipeline);
         handles[i] = HANDLE_OF(VkShaderEXT, pipeline);
     }
     return result;
@@ -274,7 +313,7 @@ static VkResult get_key(VkDevice device, const VkPipelineCreateInfoKHR *info,
 
 static VkResult create_binaries(VkDevice device, const VkPipelineBinaryCreateInfoKHR *info,
                                 Allocator allocator, VkPipelineBinaryHandlesInfoKHR *binaries) {
-    binaries->pipelineBinaryCount = key_of(info->pPipelineCreateInfo->pNext) == mock.cached_key;
+    binaries->pipelineBinaryCount = is_cached(key_of(info->pPipelineCreateInfo->pNext));
     return mock_call();
 }
 

@@ -34,7 +34,11 @@ Tour take_tour(const App *app, Spirv code, uint32_t value) {
     CALL(app, GetShaderModuleCreateInfoIdentifierEXT, &stage.chained_code,
          &(VkShaderModuleIdentifierEXT){0});
     judge(app, create_compute(app, info), value, &tour);
-    judge(app, create_shader_object(app, code, value), value, &tour);
+    /* A shader object gets a rewrite that gains nothing only if the settings ask for it. */
+    Tour object = {0};
+    judge(app, create_shader_object(app, code, value), value, &object);
+    tour.failed += object.failed;
+    tour.wrong += object.wrong;
     return tour;
 }
 

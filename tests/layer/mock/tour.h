@@ -5,7 +5,7 @@
 #include "app.h"
 
 enum {
-    TOUR_PIPELINES = 4
+    TOUR_PIPELINES = 3
 };
 
 /* How the pipelines came out. It asserts nothing, so any thread may take a tour. */

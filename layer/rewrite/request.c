@@ -1,8 +1,6 @@
-#include "layer/rewrite/variants.h"
+#include "layer/rewrite/request.h"
 
-#include "layer/base/hash.h"
 #include "layer/base/quirks.h"
-#include "layer/base/scratch.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -81,8 +79,9 @@ static const char *read_values(const HoneInterface *interface, const VkSpecializ
     VkSpecializationMapEntry *entries =
         scratch_copy(scratch, given->pMapEntries, given->mapEntryCount, sizeof *entries);
     HoneSpecValue *values = scratch_array(scratch, interface->spec_constant_count, sizeof *values);
-    bool *is_listed = scratch_array(scratch, given->mapEntryCount, sizeof *is_listed);
-    if (!entries || !values || !is_listed)
+    HoneSpecValue **listed = scratch_array(scratch, given->mapEntryCount, sizeof(HoneSpecValue *));
+    bool *is_number = scratch_array(scratch, given->mapEntryCount, sizeof *is_number);
+    if (!entries || !values || !listed || !is_number)
         return "out of memory";
     qsort(entries, given->mapEntryCount, sizeof *entries, compare_entries);
     VkSpecializationInfo info = *given;
@@ -99,84 +98,83 @@ static const char *read_values(const HoneInterface *interface, const VkSpecializ
         if (!is_valid_entry(&info, entry, constant))
             return "a map entry is repeated, out of bounds, or not of its constant's size";
         uint64_t bits = read_bits((const char *)info.pData + entry->offset, entry->size);
-        if (constant->kind == HONE_SCALAR_BOOL)
-            bits = bits != 0;
-        /* Several constants may share an id. */
-        if (bits != constant->default_bits && !is_listed[entry - entries]) {
-            is_listed[entry - entries] = true;
-            values[options->spec_value_count++] = (HoneSpecValue){constant->id, bits};
-        }
+        /* Several constants may share an id, and need not be of one kind. */
+        size_t at = (size_t)(entry - entries);
+        bool is_boolean = constant->kind == HONE_SCALAR_BOOL;
+        is_number[at] |= !is_boolean;
+        if (!listed[at] && (is_boolean ? bits != 0 : bits) != constant->default_bits)
+            listed[at] = &values[options->spec_value_count++];
+        if (listed[at])
+            *listed[at] = (HoneSpecValue){constant->id, is_number[at] ? bits : bits != 0};
     }
     return NULL;
 }
 
-static uint64_t key_of(const HoneOptions *options) {
+/* Tuning files have it in their shaders' names: never change it. */
+static uint32_t variant_number(const HoneOptions *options) {
     uint64_t key = hash_string(options->entry_point, options->stage);
     for (size_t i = 0; i < options->spec_value_count; i++) {
         uint64_t pair[] = {options->spec_values[i].id, options->spec_values[i].bits};
         key = hash_bytes(pair, sizeof pair, key);
     }
-    return key;
+    return (uint32_t)key;
 }
 
-static void log_variant(const Instance *instance, const char *name, const HoneOptions *options,
-                        const HoneOutput *output, uint64_t hone_ns) {
-    if (instance->log.level < LOG_SHADERS)
-        return;
-    Line details = {0};
-    line_add(&details, ", entry %s, spec%s", options->entry_point,
-             options->spec_value_count ? "" : " defaults");
-    for (size_t i = 0; i < options->spec_value_count; i++)
-        line_add(&details, " %" PRIu32 "=0x%" PRIx64, options->spec_values[i].id,
-                 options->spec_values[i].bits);
-    shader_log(instance, "variant", name, output, hone_ns, details.text);
+Request request_for_module(const Device *device, Source *source, Code code) {
+    Request request = {source, code, device->options, .is_asked_for = false};
+    request.options.is_final = request.options.keeps_positions = request.options.find_worth = true;
+    memcpy(request.name, source->original->name, sizeof request.name);
+    return request;
 }
 
-static Shader *make_variant(Device *device, Source *source, const HoneOptions *options,
-                            uint64_t key) {
-    uint64_t start_ns = os_now_ns();
-    HoneOutput output;
-    Shader *shader = shader_optimize(source->shared, options, &output);
-    if (!shader)
-        return NULL;
-    uint64_t hone_ns = os_now_ns() - start_ns;
-    char name[SHADER_NAME_SIZE];
-    snprintf(name, sizeof name, "%016" PRIx64 "-%08" PRIx32, shader->hash, (uint32_t)key);
-    if (shader != source->shared)
-        memcpy(shader->name, name, sizeof name);
-    if (source_add_variant(device, source, key, shader)) {
-        rewriter_of(device)->totals.variants++;
-        log_variant(device->instance, name, options, &output, hone_ns);
-        if (shader != source->shared)
-            shader_dump(device->instance, shader, "out");
-    }
-    rewriter_of(device)->totals.hone_ns += os_now_ns() - start_ns;
-    return shader;
+Request request_in_place(const Device *device, Source *source, Code code) {
+    Request request = request_for_module(device, source, code);
+    request.options.disabled_passes |= ~hone_in_place_passes();
+    request.options.keeps_positions = false; /* they are kept without looking for them */
+    return request;
 }
 
-Shader *variant_acquire(Device *device, Source *source, const StageChoice *choice) {
+Request request_for_stage(const Device *device, Source *source, Code code,
+                          const StageChoice *choice, Scratch *scratch) {
+    Request request = request_for_module(device, source, code);
     if (!source->has_variants || !choice->entry_point)
-        return shader_retain(source->shared);
-    HoneOptions options = device->options;
+        return request;
+    HoneOptions options = request.options;
     options.specialize = true;
     options.entry_point = choice->entry_point;
     options.stage = stage_of(choice->stage);
-
-    Scratch scratch = {0};
-    Shader *shader = NULL;
     const char *obstacle =
-        read_values(&source->interface, choice->specialization, &scratch, &options);
+        read_values(&source->interface, choice->specialization, scratch, &options);
     if (obstacle) {
-        log_line(&device->instance->log, LOG_SHADERS, "not specializing %s: %s",
-                 source->shared->name, obstacle);
-    } else {
-        uint64_t key = key_of(&options);
-        shader = source_find_variant(device, source, key);
-        if (shader)
-            rewriter_of(device)->totals.reused_variants++;
-        else
-            shader = make_variant(device, source, &options, key);
+        log_line(&device->instance->log, LOG_SHADERS, "not specializing %s: %s", request.name,
+                 obstacle);
+        return request;
     }
-    scratch_free(&scratch);
-    return shader ? shader : shader_retain(source->shared);
+    request.options = options;
+    snprintf(request.name, sizeof request.name, "%016" PRIx64 "-%08" PRIx32, source->digest.low,
+             variant_number(&options));
+    return request;
+}
+
+Digest request_key(const Device *device, const Request *request) {
+    const HoneOptions *options = &request->options;
+    const uint64_t facts[] = {request->source->digest.low,
+                              request->source->digest.high,
+                              hone_active_passes(options),
+                              options->specialize,
+                              options->stage,
+                              options->keeps_positions,
+                              options->spec_value_count,
+                              request->is_asked_for};
+    Digest key = digest_with(rewriter_of(device)->context, facts, sizeof facts);
+    if (options->entry_point)
+        key = digest_with(key, options->entry_point, strlen(options->entry_point));
+    for (size_t i = 0; i < options->spec_value_count; i++) {
+        uint64_t pair[] = {options->spec_values[i].id, options->spec_values[i].bits};
+        key = digest_with(key, pair, sizeof pair);
+    }
+    for (const HoneGuard *it = options->guards; it && it < options->guards + options->guard_count;
+         it++)
+        key = digest_with(key, it->values, it->value_count * sizeof *it->values);
+    return key;
 }
