@@ -40,7 +40,8 @@ extern const SettingInfo setting_table[SETTING_COUNT];
 /* In the user's cache folder, unless cache_dir names another. */
 #define SETTINGS_CACHE_FOLDER "hone-rewrites"
 
-/* Set by `hone bisect`, whose runs must get their rewrites whatever earlier ones left in a cache. */
+/* Set by `hone bisect`, whose runs must get their rewrites whatever earlier ones left in a cache.
+ */
 #define BISECTING_VARIABLE "HONE_BISECTING"
 
 /* A later source wins. */

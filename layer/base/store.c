@@ -116,7 +116,8 @@ static bool append_locked(Store *store, Digest key, const void *data, uint32_t s
         slot.position += room;
     if (slot.position > UINT64_MAX / 2) /* which only damage brings about */
         slot.position = 0;
-    uint64_t end = store->last_seen_end = slot.position + size;
+    uint64_t end = slot.position + size;
+    store->last_seen_end = end;
     Bucket bucket = read_bucket(store, key);
     uint64_t slot_offset = bucket_offset(key) + slot_to_fill(&bucket, key, end) * sizeof slot;
     return os_shared_write(store->file, value_offset(store, slot.position), data, size) &&

@@ -39,6 +39,7 @@ static bool inspect(const Device *device, Source *source, Code code) {
     HoneResult result = hone_inspect(code.words, word_count, &found);
     size_t size = found.spec_constant_count * sizeof *found.spec_constants;
     source->interface = found;
+    source->interface.writes_depth |= result != HONE_SUCCESS; /* for all that is known */
     source->interface.spec_constants = malloc(size + 1);
     if (source->interface.spec_constants && size)
         memcpy(source->interface.spec_constants, found.spec_constants, size);
@@ -60,6 +61,8 @@ static void take_facts(Source *source, const Shader *answer) {
     original->instructions_before = original->instructions_after = answer->instructions_before;
     original->has_free_floats = answer->has_free_floats;
     source->has_variants &= answer->instructions_before > 0;
+    /* A pipeline that places by its outputs takes the in-place rewrite, which is not made yet. */
+    source->needs_code = answer->words && answer->has_free_floats && !shader_is_in_place(answer);
 }
 
 /* The profile shows the original's size beside the replacement's. */
@@ -112,7 +115,8 @@ static bool take_in(Device *device, Source *source, Code code) {
     }
     if (!is_known)
         remember_source(device, source);
-    source->needs_code = source->has_variants || is_wanted_by_a_feature(device, source->digest.low);
+    source->needs_code |=
+        source->has_variants || is_wanted_by_a_feature(device, source->digest.low);
     return true;
 }
 

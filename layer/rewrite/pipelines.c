@@ -58,10 +58,12 @@ static bool hold_deferred(Device *device, VkDeferredOperationKHR operation, Batc
 }
 
 static void finish_deferred(Device *device, VkDeferredOperationKHR operation) {
+    os_lock(&rewriter_of(device)->finishing);
     Batch *batch = take_deferred(device, operation);
     if (batch)
         take_handles(batch, batch->count);
     finish(batch);
+    os_unlock(&rewriter_of(device)->finishing);
 }
 
 /* Makes `rest` the call for the records that have no handle yet. False if out of memory. */

@@ -34,6 +34,7 @@ static void *start(Device *device, const VkDeviceCreateInfo *info) {
                            .uses_binaries =
                                is_listed(info->ppEnabledExtensionNames, info->enabledExtensionCount,
                                          VK_KHR_PIPELINE_BINARY_EXTENSION_NAME),
+                           .finishing = OS_MUTEX_INIT,
                            .lock = OS_MUTEX_INIT};
     rewriter->specializes = variants_are_allowed(device);
     rewriter->is_asked_to_rewrite = is_asked_to_rewrite(device->instance);

@@ -57,7 +57,8 @@ typedef struct Rewriter {
     atomic_bool found_original; /* the last time that it asked */
     Totals totals;
 
-    OsMutex lock; /* guards the rest; never held while optimizing or calling down */
+    OsMutex finishing; /* no thread hears that a deferred call is done while another reads it */
+    OsMutex lock;      /* guards the rest; never held while optimizing or calling down */
     SourceCache sources;
     HandleMap modules;  /* VkShaderModule to Module */
     HandleMap deferred; /* VkDeferredOperationKHR to Batch */

@@ -39,7 +39,7 @@ Shader *shader_optimize(const Shader *parent, Code code, const HoneOptions *opti
     HoneResult result = hone_optimize(code.words, code.size / sizeof(uint32_t), options, &owned);
     *output = owned;
     output->words = NULL;
-    size_t size = owned.word_count * sizeof *owned.words;
+    size_t size = result == HONE_ERROR_OUT_OF_MEMORY ? 0 : owned.word_count * sizeof *owned.words;
     uint32_t *words = size ? malloc(size) : NULL;
     if (words)
         memcpy(words, owned.words, size);

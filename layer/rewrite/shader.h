@@ -63,6 +63,10 @@ static inline Code shader_code(const Shader *shader) {
     return (Code){shader->words, shader->size};
 }
 
+static inline bool shader_is_in_place(const Shader *shader) {
+    return !shader->is_baked && !(shader->fired_passes & ~hone_in_place_passes());
+}
+
 Shader *shader_retain(Shader *shader);
 void shader_release(Shader *shader); /* NULL is fine */
 

@@ -15,8 +15,7 @@ void worth_judge(const Device *device, const Request *request, Shader *shader, H
         return;
     if (is_asked_for(device, request, shader))
         shader->worth = WORTH_ASKED_FOR;
-    bool is_in_place = !shader->is_baked && !(shader->fired_passes & ~hone_in_place_passes());
-    if (shader->worth > WORTH_NOTHING || !shader->has_free_floats || is_in_place)
+    if (shader->worth > WORTH_NOTHING || !shader->has_free_floats || shader_is_in_place(shader))
         return;
     free(shader->words);
     shader->words = NULL;

@@ -57,7 +57,7 @@ static void add_writes(PositionWalk *w, Id inst) {
         Id base = base_of(m, operand(m, inst, i));
         if (opcode(m, base) == SpvOpVariable || opcode(m, base) == SpvOpFunctionParameter)
             add_feeder(w, inst, base);
-        else if (storage_class(m, base) != SpvStorageClassPhysicalStorageBuffer)
+        else
             push(m, &w->pending, inst); /* it could write anything */
     }
 }
@@ -121,6 +121,16 @@ static bool is_direct(Module *m, Id value) {
             (has_trait(m, value, TRAIT_PURE) || glsl_function(m, value)));
 }
 
+/* Code at the top of such an entry point runs or not by a test that the walk has not seen. */
+static bool has_early_return(Module *m) {
+    for_each_function (m, function, CALLEES_FIRST)
+        for_each_block (m, block, function)
+            if (function->is_entry_point && block->header != NONE &&
+                opcode(m, terminator_of(m, block->label)) == SpvOpReturn)
+                return true;
+    return false;
+}
+
 /* Whatever decides that the function runs, or which of its paths does, has a say too. */
 static void add_function(PositionWalk *w, Function *function) {
     Module *m = w->m;
@@ -152,7 +162,7 @@ bool find_position_functions(Module *m) {
     uint32_t direct = 0;
     while (direct < w.reached.count && is_direct(m, w.reached.items[direct]))
         direct++;
-    if (direct == w.reached.count)
+    if (direct == w.reached.count && !has_early_return(m))
         return false;
 
     bool rounds = false;

@@ -1,5 +1,6 @@
 /* Preloaded ahead of Mesa's stand-in for AMD's kernel driver, to say how many command buffers a
- * submission may have. With the stand-in's own answer, RADV 26 never finishes submitting a frame. */
+ * submission may have. With the stand-in's own answer, RADV 26 never finishes submitting a frame.
+ */
 #include <dlfcn.h>
 #include <stdarg.h>
 #include <stdint.h>

@@ -51,7 +51,8 @@ static VkShaderModuleIdentifierEXT compile_without_hone(Spirv code, uint32_t val
 static bool hits(Spirv code, uint32_t value, const VkShaderModuleIdentifierEXT *identifier) {
     App app = open_with_identifiers();
     Stage stage;
-    MockPipeline *pipeline = look_up(&app, compute_info(&stage, VK_NULL_HANDLE, code, value), identifier);
+    MockPipeline *pipeline =
+        look_up(&app, compute_info(&stage, VK_NULL_HANDLE, code, value), identifier);
     bool is_found = pipeline;
     destroy_pipeline(&app, pipeline);
     app_close(&app);
@@ -92,8 +93,9 @@ TEST(what_was_stored_without_hone_is_found_with_it) {
 }
 
 TEST(a_rewrite_that_gains_nothing_leaves_identifiers_good_without_hone) {
-    Spirv code = glsl_code("plain.comp", "#version 450\nlayout(binding = 0) buffer B { uint data; };\n"
-                                         "void main() { data = data << 0; }");
+    Spirv code =
+        glsl_code("plain.comp", "#version 450\nlayout(binding = 0) buffer B { uint data; };\n"
+                                "void main() { data = data << 0; }");
     VkShaderModuleIdentifierEXT stored = compile_and_store(code, 42);
     assert_int_equal(logged(" rewritten: "), 1);
     setenv("HONE_DISABLE", "1", true);

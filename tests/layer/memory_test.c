@@ -36,7 +36,8 @@ static void use_new_code(const App *app, Spirv code, uint32_t number) {
 
 static void use_new_value(const App *app, Spirv code, uint32_t number) {
     Stage stage;
-    expect_baked(app, create_compute(app, compute_info(&stage, VK_NULL_HANDLE, code, number)), number);
+    expect_baked(app, create_compute(app, compute_info(&stage, VK_NULL_HANDLE, code, number)),
+                 number);
 }
 
 static void use_new_device(const App *app, Spirv code, uint32_t number) {

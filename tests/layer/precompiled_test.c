@@ -102,7 +102,8 @@ TEST(a_rewrite_that_runs_faster_is_compiled_all_the_same) {
 }
 
 TEST(so_is_one_that_was_asked_for) {
-    static const char *const ways[][2] = {{"HONE_LEVEL", "fast"}, {"HONE_PASSES", "+shifts"}, {"HONE_BISECTING", "1"}};
+    static const char *const ways[][2] = {
+        {"HONE_LEVEL", "fast"}, {"HONE_PASSES", "+shifts"}, {"HONE_BISECTING", "1"}};
     precompile(with_value(42));
     for (size_t i = 0; i < COUNT_OF(ways); i++) {
         setenv(ways[i][0], ways[i][1], true);
@@ -121,7 +122,8 @@ TEST(so_is_one_that_was_asked_for) {
 TEST(what_cannot_be_asked_about_gets_the_original) {
     expect_code(&app, create_shader_object(&app, code, 42), code);
 
-    VkPipelineCreateFlags2CreateInfoKHR flags2 = {.sType = VK_STRUCTURE_TYPE_PIPELINE_CREATE_FLAGS_2_CREATE_INFO_KHR};
+    VkPipelineCreateFlags2CreateInfoKHR flags2 = {
+        .sType = VK_STRUCTURE_TYPE_PIPELINE_CREATE_FLAGS_2_CREATE_INFO_KHR};
     VkBaseInStructure unknown = {VK_STRUCTURE_TYPE_MAX_ENUM, (void *)&flags2};
     VkComputePipelineCreateInfo hidden_flags = with_value(43);
     hidden_flags.pNext = &unknown;
@@ -134,7 +136,8 @@ TEST(what_cannot_be_asked_about_gets_the_original) {
 }
 
 TEST(the_programs_own_question_compiles_nothing) {
-    VkPipelineCreateFlags2CreateInfoKHR flags2 = {VK_STRUCTURE_TYPE_PIPELINE_CREATE_FLAGS_2_CREATE_INFO_KHR, NULL, 0};
+    VkPipelineCreateFlags2CreateInfoKHR flags2 = {
+        VK_STRUCTURE_TYPE_PIPELINE_CREATE_FLAGS_2_CREATE_INFO_KHR, NULL, 0};
     VkComputePipelineCreateInfo info = with_value(42), question = info;
     info.pNext = &flags2;
     question.flags = ONLY_IF_COMPILED;
@@ -151,8 +154,9 @@ TEST(the_programs_own_question_compiles_nothing) {
 static VkResult create_batch(const VkComputePipelineCreateInfo *infos, uint32_t count,
                              MockPipeline **pipelines) {
     VkPipeline handles[COUNT_OF(stages)];
-    VkResult result = CALL(&app, CreateComputePipelines, HANDLE_FROM_BITS(VkPipelineCache, (uint64_t)64),
-                           count, infos, NULL, handles);
+    VkResult result =
+        CALL(&app, CreateComputePipelines, HANDLE_FROM_BITS(VkPipelineCache, (uint64_t)64), count,
+             infos, NULL, handles);
     for (uint32_t i = 0; i < count; i++)
         pipelines[i] = MOCK_OBJECT(MockPipeline, handles[i]);
     return result;
@@ -182,7 +186,10 @@ TEST(a_batch_compiles_what_is_missing_in_one_call) {
     for (uint32_t i = 0; i < 4; i++) {
         assert_int_equal(HANDLE_BITS(made[i]->cache), 64);
         assert_int_equal(made[i]->call_size, i ? 3 : 1);
-        assert_int_equal(feedback[i].flags, i ? VK_PIPELINE_CREATION_FEEDBACK_VALID_BIT : VK_PIPELINE_CREATION_FEEDBACK_VALID_BIT | VK_PIPELINE_CREATION_FEEDBACK_APPLICATION_PIPELINE_CACHE_HIT_BIT);
+        assert_int_equal(feedback[i].flags,
+                         i ? VK_PIPELINE_CREATION_FEEDBACK_VALID_BIT
+                           : VK_PIPELINE_CREATION_FEEDBACK_VALID_BIT |
+                                 VK_PIPELINE_CREATION_FEEDBACK_APPLICATION_PIPELINE_CACHE_HIT_BIT);
         (i ? expect_baked : expect_left_to_driver)(&app, made[i], 40 + i);
     }
 }
@@ -216,12 +223,14 @@ TEST(a_deferred_operation_gets_what_the_driver_has) {
 static size_t count_in_pipeline(const char *statement, SpvOp opcode) {
     char *source = format("#version 450\nlayout(constant_id = 0) const uint n = 1;\n"
                           "layout(binding = 0) buffer B { uint word; float number; };\n"
-                          "void main() { uint copy = word << 0u; word = copy + n; %s }", statement);
+                          "void main() { uint copy = word << 0u; word = copy + n; %s }",
+                          statement);
     code = glsl_code("floats.comp", source);
     free(source);
     MockPipeline *pipeline = create_compute(&app, with_value(42));
     size_t count = spirv_count_opcode(pipeline->stages->module.code, opcode);
-    assert_int_equal(pipeline->stages->has_value, spirv_count_opcode(pipeline->stages->module.code, SpvOpSpecConstant));
+    assert_int_equal(pipeline->stages->has_value,
+                     spirv_count_opcode(pipeline->stages->module.code, SpvOpSpecConstant));
     destroy_pipeline(&app, pipeline);
     return count;
 }

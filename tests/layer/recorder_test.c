@@ -52,8 +52,9 @@ TEST(above_hone_it_does_not_switch_off_tuning) {
                                          "layout(push_constant) uniform P { uint divisor; };\n"
                                          "layout(binding = 0) buffer B { uint data; };\n"
                                          "void main() { data /= divisor; }");
-    char *file = format("hone-tuning 1\ndevice 0000:0000 mock\nshader %016" PRIx64 " safe\nwhen push+0=3\n",
-                        hash_bytes(code.words, code.count * sizeof *code.words, 0));
+    char *file =
+        format("hone-tuning 1\ndevice 0000:0000 mock\nshader %016" PRIx64 " safe\nwhen push+0=3\n",
+               hash_bytes(code.words, code.count * sizeof *code.words, 0));
     write_text("tuning.txt", file);
     free(file);
     setenv("HONE_TUNING", "tuning.txt", true);

@@ -15,7 +15,7 @@ int sandbox_enter(void **state) {
     (void)state;
     static const char *const variables[] = {
         "HONE_ENABLE",   "HONE_DISABLE",           "VK_INSTANCE_LAYERS", "VK_LOADER_LAYERS_ENABLE",
-        "XDG_DATA_HOME", "VK_LAYER_SETTINGS_PATH", "XDG_CONFIG_HOME", "XDG_CACHE_HOME",
+        "XDG_DATA_HOME", "VK_LAYER_SETTINGS_PATH", "XDG_CONFIG_HOME",    "XDG_CACHE_HOME",
     };
     for (size_t i = 0; i < COUNT_OF(variables); i++)
         unsetenv(variables[i]);

@@ -1,5 +1,5 @@
-/* bench-store MODULE.spv: a first and a later launch of a program with very many shaders, on the mock
- * driver. Each shader is that module with another generator's number in its header. */
+/* bench-store MODULE.spv: a first and a later launch of a program with very many shaders, on the
+ * mock driver. Each shader is that module with another generator's number in its header. */
 #include "layer/base/store.h"
 #include "mock/app.h"
 #include "os/system.h"
@@ -46,7 +46,8 @@ static void create_shaders(void *context) {
 }
 
 static void run_launch(Spirv code, unsigned count) {
-    Launch launch = {app_open((AppConfig){0}), code, 0, count, allocate(count, sizeof(VkShaderModule))};
+    Launch launch = {app_open((AppConfig){0}), code, 0, count,
+                     allocate(count, sizeof(VkShaderModule))};
     OsThread threads[THREADS];
     for (size_t i = 0; i < THREADS; i++)
         if (!os_thread_start(&threads[i], "creator", create_shaders, &launch))
@@ -101,8 +102,10 @@ int main(int argc, char **argv) {
     measure_launches(code, MANY, many);
     bool is_linear = true;
     for (int i = 0; i < 2; i++) {
-        double time = many[i].seconds / few[i].seconds, memory = many[i].megabytes / few[i].megabytes;
-        printf("%s launch: %.1f times the time, %.1f times the memory\n", i ? "later" : "first", time, memory);
+        double time = many[i].seconds / few[i].seconds,
+               memory = many[i].megabytes / few[i].megabytes;
+        printf("%s launch: %.1f times the time, %.1f times the memory\n", i ? "later" : "first",
+               time, memory);
         is_linear &= time <= MOST_GROWTH && memory <= MOST_GROWTH;
     }
     spirv_free(&code);

@@ -93,7 +93,8 @@ static VkResult open_instance(App *app, AppConfig config) {
 
 static VkResult open_device(App *app, AppConfig config) {
     VkLayerDeviceLink below = {0};
-    VkLayerDeviceLink link = {&below, mock_instance_proc_address, config.below ? config.below : mock_device_proc_address};
+    VkLayerDeviceLink link = {&below, mock_instance_proc_address,
+                              config.below ? config.below : mock_device_proc_address};
     VkLayerDeviceCreateInfo loader = {.sType = VK_STRUCTURE_TYPE_LOADER_DEVICE_CREATE_INFO,
                                       .pNext = config.device_chain,
                                       .u.pLayerInfo = &link};
@@ -155,9 +156,10 @@ Spirv glsl_code(const char *name, const char *source) {
 }
 
 Spirv faster_code(void) {
-    return glsl_code("copy.comp", "#version 450\n"
-                                  "layout(binding = 0) buffer B { uint data[256]; };\n"
-                                  "void main() { uint copy[256] = data; data[0] = copy[data[1]]; }");
+    return glsl_code("copy.comp",
+                     "#version 450\n"
+                     "layout(binding = 0) buffer B { uint data[256]; };\n"
+                     "void main() { uint copy[256] = data; data[0] = copy[data[1]]; }");
 }
 
 VkShaderModuleCreateInfo module_info(Spirv code) {

@@ -9,7 +9,8 @@
 
 /* The sandbox, a fresh driver, and a log of everything. */
 int app_setup(void **state);
-/* Names a pass that the sample has work for, so that its rewrite reaches the driver on any route. */
+/* Names a pass that the sample has work for, so that its rewrite reaches the driver on any route.
+ */
 void ask_for_rewrites(void);
 /* Fails if the driver still has an object. */
 int app_teardown(void **state);
@@ -20,7 +21,7 @@ typedef struct AppConfig {
     const char *extension; /* of the device */
     uint32_t queue_count;  /* in the first family */
     const VkAllocationCallbacks *instance_allocator, *device_allocator;
-    PFN_vkGetDeviceProcAddr below; /* a layer between Hone and the driver */
+    PFN_vkGetDeviceProcAddr below;                    /* a layer between Hone and the driver */
     PFN_vkNegotiateLoaderLayerInterfaceVersion layer; /* by default, the one linked in */
 } AppConfig;
 

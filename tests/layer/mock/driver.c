@@ -81,8 +81,8 @@ static VkResult create_device(VkPhysicalDevice physical_device, const VkDeviceCr
     const VkPhysicalDevicePipelineCreationCacheControlFeatures *control = chain_find(
         info->pNext, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PIPELINE_CREATION_CACHE_CONTROL_FEATURES);
     mock.has_cache_control = control && control->pipelineCreationCacheControl &&
-                         is_listed(info->ppEnabledExtensionNames, info->enabledExtensionCount,
-                                   VK_EXT_PIPELINE_CREATION_CACHE_CONTROL_EXTENSION_NAME);
+                             is_listed(info->ppEnabledExtensionNames, info->enabledExtensionCount,
+                                       VK_EXT_PIPELINE_CREATION_CACHE_CONTROL_EXTENSION_NAME);
     if (mock.has_replicate && mock.refuses_replicate)
         return VK_ERROR_FEATURE_NOT_PRESENT;
     VkResult result = mock_call();

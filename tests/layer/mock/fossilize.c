@@ -22,7 +22,8 @@ static VKAPI_ATTR VkResult VKAPI_CALL create_compute(VkDevice device, VkPipeline
                                                      const VkComputePipelineCreateInfo *infos,
                                                      const VkAllocationCallbacks *allocator,
                                                      VkPipeline *pipelines) {
-    VkResult result = NEXT(CreateComputePipelines)(device, cache, count, infos, allocator, pipelines);
+    VkResult result =
+        NEXT(CreateComputePipelines)(device, cache, count, infos, allocator, pipelines);
     for (unsigned i = 0; result == VK_SUCCESS && i < recording.module_count; i++)
         if (recording.modules[i] == infos->stage.module)
             recording.pipeline_sizes[recording.pipeline_count] = recording.module_sizes[i];

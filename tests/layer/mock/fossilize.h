@@ -1,5 +1,5 @@
-/* A layer that does what Fossilize does: it asks for the identifier of every module, and records the
- * modules and the pipelines that were created. */
+/* A layer that does what Fossilize does: it asks for the identifier of every module, and records
+ * the modules and the pipelines that were created. */
 #ifndef TESTS_LAYER_MOCK_FOSSILIZE_H
 #define TESTS_LAYER_MOCK_FOSSILIZE_H
 

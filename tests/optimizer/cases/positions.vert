@@ -1,4 +1,6 @@
 #version 450
+#extension GL_EXT_buffer_reference : require
+#extension GL_KHR_shader_subgroup_arithmetic : require
 // keeps-positions
 layout(location = 0) in vec4 point;
 layout(location = 0) out vec4 color;
@@ -45,6 +47,21 @@ void main() { prepare(); gl_Position = vec4(depth * 0.7); }
 // case: a function that decides which position it is
 // expect: OpStore %factor *
 void main() { if (shrink(point.z) * 0.7 > 0.5) gl_Position = point; else gl_Position = point.yxzw; }
+
+// case: a return that decides which position it is
+// expect: OpStore %factor *
+void main() { gl_Position = point; if (shrink(point.z) * 0.7 > 0.5) return; gl_Position = point.yxzw; }
+
+// case: a function that writes it through an address
+// expect: OpStore %scale *
+layout(buffer_reference) buffer Place { vec4 at; };
+layout(push_constant) uniform Push { Place place; };
+void prepare() { float scale = 0.9; place.at = point * scale; }
+void main() { prepare(); gl_Position = place.at; }
+
+// case: a subgroup's sum rounds
+// expect: OpStore %p *
+void main() { vec4 p = point; gl_Position = subgroupAdd(p); }
 
 // case: a position that is read back
 // expect: OpLoad %float *

@@ -112,7 +112,24 @@ dst[I] = floatBitsToUint(x);
 
 // case: one product of an integer has nothing to be regrouped with
 // floats: fixed
-dst[I] = floatBitsToUint(max(floor(float(src[I]) / 255.0), 2.0));
+dst[I] = floatBitsToUint(max(floor(float(src[I]) * 0.1), 2.0));
+
+// case: a quotient may become a product with the reciprocal
+// floats: free
+dst[I] = floatBitsToUint(float(src[I]) / 255.0);
+
+// case: which is exact for a power of two
+// floats: fixed
+dst[I] = floatBitsToUint(float(src[I]) / 256.0);
+
+// case: packing rounds, though its result is an integer
+// floats: free
+dst[I] = packHalf2x16(vec2(uintBitsToFloat(src[I])));
+
+// case: a lone operation that is folded away
+// floats: fixed
+float scale = 2.5;
+dst[I] = src[I] + uint(scale * 4.0);
 
 // case: floats in a function that is called
 // floats: free
