@@ -16,7 +16,7 @@ with_rewrites() {
 test_command_lines() {
   cp "$RELEASE"/{shader.spv,profile.jsonl} .
   ln -s "$PROGRAM" program
-  with_rewrites try_command_lines >found
+  HONE_SPECIALIZE=false with_rewrites try_command_lines >found
   diff "$RELEASE/command_lines.txt" found
 }
 

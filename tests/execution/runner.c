@@ -16,17 +16,16 @@
 
 typedef struct Mode {
     const char *name;
-    bool specialize, gives_values;
     DebugInfo debug_info;
-    bool strips_debug_info;
+    bool specialize, gives_values, strips_debug_info;
 } Mode;
 
-static const Mode modes[] = {{"at module creation", false, true, DEBUG_INFO_NONE, false},
-                             {"specialized", true, true, DEBUG_INFO_NONE, false},
-                             {"specialized to the defaults", true, false, DEBUG_INFO_NONE, false},
-                             {"with -g", false, true, DEBUG_INFO_LINES, false},
-                             {"specialized, with -gVS", true, true, DEBUG_INFO_NON_SEMANTIC, false},
-                             {"stripped, with -gVS", true, true, DEBUG_INFO_NON_SEMANTIC, true}};
+static const Mode modes[] = {{"at module creation", DEBUG_INFO_NONE, false, true, false},
+                             {"specialized", DEBUG_INFO_NONE, true, true, false},
+                             {"specialized to the defaults", DEBUG_INFO_NONE, true, false, false},
+                             {"with -g", DEBUG_INFO_LINES, false, true, false},
+                             {"specialized, with -gVS", DEBUG_INFO_NON_SEMANTIC, true, true, false},
+                             {"stripped, with -gVS", DEBUG_INFO_NON_SEMANTIC, true, true, true}};
 
 typedef struct Run {
     Cases cases;

@@ -123,8 +123,9 @@ TEST(a_kill_leaves_it_usable) {
     for (uint32_t round = 0; round < 20; round++) {
         pid_t child = fork();
         Store *store = store_open("folder", SMALL_RING);
-        for (uint32_t number = 0; child == 0; number++)
-            put(store, number % 300);
+        if (child == 0)
+            for (uint32_t number = 0;; number++)
+                put(store, number % 300);
         usleep(500 + 130 * round);
         kill(child, SIGKILL);
         waitpid(child, NULL, 0);

@@ -9,11 +9,11 @@
 
 /* The sandbox, a fresh driver, and a log of everything. */
 int app_setup(void **state);
-/* Names a pass that the sample has work for, so that its rewrite reaches the driver on any route.
- */
-void ask_for_rewrites(void);
 /* Fails if the driver still has an object. */
 int app_teardown(void **state);
+
+/* Names passes that change the sample, so that its rewrite reaches the driver on any route. */
+void ask_for_rewrites(void);
 
 typedef struct AppConfig {
     const void *instance_chain;
