@@ -17,7 +17,7 @@ stop_when_idle() {
 # A program gets no results from a compiler alone, so what it makes of that is not looked at.
 launch() {
   XDG_CACHE_HOME=$PWD/$2 MESA_SHADER_CACHE_DIR=$PWD/$2/driver MESA_DISK_CACHE_MULTI_FILE=true \
-    timeout 60 "${on_driver[@]}" "$build/bin/hone" run --profile "$1.jsonl" "${@:3}" -- \
+    timeout --kill-after 1 60 "${on_driver[@]}" "$build/bin/hone" run --profile "$1.jsonl" "${@:3}" -- \
     "${command[@]}" &>"$1.log" &
   [[ -z $endless ]] || stop_when_idle $! "$1.jsonl"
   wait $! || true

@@ -42,6 +42,8 @@ program_ffmpeg5() {
 program_libplacebo() {
   apt=(ffmpeg)
   drivers=(lavapipe-debian swiftshader)
+  # On a compiler alone it waits for ever for its first frame.
+  [[ $action != time_creation ]] || endless=true
   ffmpeg_command /usr/bin/ffmpeg libplacebo=w=480:h=360:upscaler=ewa_lanczos:deband=1:format=yuv420p
 }
 
