@@ -135,7 +135,28 @@ static void write_other_work(Writer *writer) {
     expand(writer, "$s\nshade += $e.x;\n", 0);
 }
 
+/* Only the pre-pass can lose its array, after which a driver multiplies the factors first. */
+static char *heights_source(bool is_invariant, ChainUse use) {
+    return format("#version 450\n%s"
+                  "layout(location = 0) out float shade;\n"
+                  "void main() {\n"
+                  "    ivec2 pixel = ivec2(gl_InstanceIndex %% 32, gl_InstanceIndex / 32);\n"
+                  "    vec2 point = pixel / 16.0 - 1.0, corner = vec2(gl_VertexIndex & 1, "
+                  "gl_VertexIndex / 2);\n"
+                  "    float heights[40];\n"
+                  "    heights[0] = point.x * 0.3 + point.y * 0.1 + 0.6;\n"
+                  "    for (int k = 1; k < 40; k++) heights[k] = heights[k - 1] * 0.99;\n"
+                  "    gl_Position = vec4(point + corner * 0.09375, heights[39] * 0.7, 1.0);\n"
+                  "    shade = %s;\n"
+                  "}\n",
+                  is_invariant ? "invariant gl_Position;\n" : "",
+                  use == CHAIN_IN_PREPASS ? "0.0"
+                                          : "point.x + heights[uint(point.y * 9.0 + 10.0)]");
+}
+
 char *chain_source(unsigned seed, ChainUse use) {
+    if (seed < 2 && use != CHAIN_IN_COMPUTE)
+        return heights_source(seed == 1, use);
     char *source = NULL;
     size_t size;
     Writer writer = {open_memstream(&source, &size), seed};

@@ -14,7 +14,8 @@ typedef enum ChainUse {
     CHAIN_IN_COMPUTE
 } ChainUse;
 
-/* A seed has the same chain in every use. The caller frees the result. */
+/* A seed has the same chain in every use, but seeds 0 and 1 have a fixed depth
+ * pair. The caller frees the result. */
 char *chain_source(unsigned seed, ChainUse use);
 
 void chain_spec_values(unsigned seed, uint32_t values[CHAIN_SPEC_CONSTANTS]);
