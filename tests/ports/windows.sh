@@ -92,7 +92,7 @@ test_ab_reports_in_an_awkward_folder() {
   exits 0 "$HONE" report runs.jsonl --json here.json --html here.html
   diff here.json r.json
   diff here.html 'résumé 1.html'
-  [[ -z $(find "$WINEPREFIX/drive_c" -name 'hone-*') ]]
+  [[ -z $(find "$WINEPREFIX/drive_c" -name 'hone-*' ! -name hone-rewrites) ]]
 }
 
 test_bisect_finds_the_shader() {

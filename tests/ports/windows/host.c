@@ -36,12 +36,36 @@ static void VKAPI_CALL list_queues(void *gpu, uint32_t *count, void *families) {
     *count = 0;
 }
 
+static VkResult VKAPI_CALL list_extensions(void *gpu, const char *layer, uint32_t *count,
+                                           VkExtensionProperties *extensions) {
+    (void)gpu, (void)layer;
+    *count = 1;
+    if (extensions)
+        *extensions =
+            (VkExtensionProperties){VK_EXT_PIPELINE_CREATION_CACHE_CONTROL_EXTENSION_NAME, 1};
+    return VK_SUCCESS;
+}
+
+/* A module's handle is the size of its code. */
 static VkResult VKAPI_CALL create_module(void *device, const VkShaderModuleCreateInfo *info,
                                          const void *allocator, uint64_t *handle) {
     (void)device, (void)allocator;
-    received_size = info->codeSize;
-    *handle = 1;
+    *handle = info->codeSize;
     return VK_SUCCESS;
+}
+
+static void VKAPI_CALL destroy_module(void *device, uint64_t handle, const void *allocator) {
+    (void)device, (void)handle, (void)allocator;
+}
+
+/* One at a time, and with nothing in any cache. */
+static VkResult VKAPI_CALL create_pipeline(void *device, uint64_t cache, uint32_t count,
+                                           const VkComputePipelineCreateInfo *info,
+                                           const void *allocator, uint64_t *handle) {
+    (void)device, (void)cache, (void)count, (void)allocator;
+    *handle = !(info->flags & VK_PIPELINE_CREATE_FAIL_ON_PIPELINE_COMPILE_REQUIRED_BIT);
+    received_size = (size_t)info->stage.module;
+    return *handle ? VK_SUCCESS : VK_PIPELINE_COMPILE_REQUIRED;
 }
 
 static PFN_vkVoidFunction VKAPI_CALL find_command(void *handle, const char *name) {
@@ -54,7 +78,10 @@ static PFN_vkVoidFunction VKAPI_CALL find_command(void *handle, const char *name
                     {"vkGetDeviceProcAddr", (PFN_vkVoidFunction)find_command},
                     {"vkGetPhysicalDeviceProperties", (PFN_vkVoidFunction)describe_device},
                     {"vkGetPhysicalDeviceQueueFamilyProperties", (PFN_vkVoidFunction)list_queues},
-                    {"vkCreateShaderModule", (PFN_vkVoidFunction)create_module}};
+                    {"vkCreateShaderModule", (PFN_vkVoidFunction)create_module},
+                    {"vkEnumerateDeviceExtensionProperties", (PFN_vkVoidFunction)list_extensions},
+                    {"vkDestroyShaderModule", (PFN_vkVoidFunction)destroy_module},
+                    {"vkCreateComputePipelines", (PFN_vkVoidFunction)create_pipeline}};
     for (size_t i = 0; i < sizeof commands / sizeof *commands; i++)
         if (strcmp(name, commands[i].name) == 0)
             return commands[i].function;
@@ -101,5 +128,14 @@ size_t create_shader_through(const char *library, OsBytes code) {
     VkShaderModule shader;
     ((PFN_vkCreateShaderModule)layer.pfnGetDeviceProcAddr(device, "vkCreateShaderModule"))(
         device, &info, NULL, &shader);
+    VkComputePipelineCreateInfo pipeline_info = {
+        .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
+        .stage = {.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
+                  .stage = VK_SHADER_STAGE_COMPUTE_BIT,
+                  .module = shader,
+                  .pName = "main"}};
+    VkPipeline pipeline;
+    ((PFN_vkCreateComputePipelines)layer.pfnGetDeviceProcAddr(device, "vkCreateComputePipelines"))(
+        device, VK_NULL_HANDLE, 1, &pipeline_info, NULL, &pipeline);
     return received_size;
 }

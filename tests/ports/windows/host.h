@@ -4,7 +4,7 @@
 
 #include "os/files.h"
 
-/* Makes a device and a shader module through the layer, unloads that, and destroys nothing.
+/* Makes a device, a module and a pipeline through the layer, unloads that, and destroys nothing.
  * Returns the size of the code that the driver got, or 0 if a step failed. */
 size_t create_shader_through(const char *library, OsBytes code);
 
