@@ -126,5 +126,5 @@ int main(int argc, char **argv) {
         printf("%u missed the targets: %d times the time and memory, memory of %s, an output of "
                "three times the input plus 128 KB\n",
                scaling->misses, ALLOWED_GROWTH, MEMORY_TARGET_TEXT);
-    return scaling->failures ? EXIT_FAILURE : EXIT_SUCCESS;
+    return scaling->failures || scaling->misses ? EXIT_FAILURE : EXIT_SUCCESS;
 }
