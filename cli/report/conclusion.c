@@ -48,7 +48,7 @@ static const Measure *nearest_undecided(const Report *report) {
          measure++) {
         const Estimate *estimate = &measure->estimate;
         size_t runs = estimate->runs_needed, least = nearest ? nearest->estimate.runs_needed : 0;
-        if (estimate->pairs && !estimate->conclusive && (!least || (runs && runs < least)))
+        if (estimate->pairs && !is_conclusive(estimate) && (!least || (runs && runs < least)))
             nearest = measure;
     }
     return nearest;
@@ -75,7 +75,7 @@ const char *report_conclusion(const Report *report) {
     if (open)
         return "Inconclusive: no gain or loss was shown, but the sides did unequal work.";
     for (MeasureId id = 0; id < MEASURE_COUNT; id++)
-        if (report->measures[id].estimate.conclusive)
+        if (is_conclusive(&report->measures[id].estimate))
             return text("Hone made no difference: every measure is within %.0f%%.",
                         100 * (MARGIN - 1));
     return "Inconclusive: nothing was measured on both sides.";

@@ -26,8 +26,8 @@ static size_t bytes_of(const cJSON *item) {
 }
 
 static bool has_changed(const ReportRow *row) {
-    return row->creation.verdict != VERDICT_NO_DIFFERENCE ||
-           row->gpu.verdict != VERDICT_NO_DIFFERENCE || (row->later && has_changed(row->later));
+    return shows_change(&row->creation) || shows_change(&row->gpu) ||
+           (row->later && has_changed(row->later));
 }
 
 /* Up to half the room goes to the rows that changed, and the rest to the costliest. */

@@ -22,7 +22,6 @@ static void add_measured(cJSON *object, const char *name, double value) {
 static void add_estimate(cJSON *parent, const char *name, const Estimate *estimate) {
     cJSON *object = cJSON_AddObjectToObject(parent, name);
     add_string(object, "verdict", verdict_name(estimate->verdict));
-    cJSON_AddBoolToObject(object, "conclusive", estimate->conclusive);
     add_measured(object, "runs_needed", (double)estimate->runs_needed);
     add_measured(object, "a_ns", round(estimate->median[SIDE_A]));
     add_measured(object, "b_ns", round(estimate->median[SIDE_B]));

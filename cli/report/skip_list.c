@@ -6,7 +6,7 @@ static double change_in(const ReportRow *row) {
     const Estimate *measures[] = {&row->creation, &row->gpu};
     double change = 0;
     for (size_t i = 0; i < COUNT_OF(measures); i++)
-        if (measures[i]->verdict != VERDICT_NO_DIFFERENCE)
+        if (shows_change(measures[i]))
             change += measures[i]->median[SIDE_B] - measures[i]->median[SIDE_A];
     return change;
 }

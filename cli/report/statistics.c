@@ -80,11 +80,11 @@ static double trimmed_error(double *sorted, size_t count, size_t cut) {
 }
 
 static void judge(Estimate *estimate) {
+    bool is_within_margin = estimate->low > 1 / MARGIN && estimate->high < MARGIN;
     estimate->verdict = estimate->high < 1 / smallest_difference ? VERDICT_FASTER
                         : estimate->low > smallest_difference    ? VERDICT_SLOWER
-                                                                 : VERDICT_NO_DIFFERENCE;
-    estimate->conclusive = estimate->verdict != VERDICT_NO_DIFFERENCE ||
-                           (estimate->low > 1 / MARGIN && estimate->high < MARGIN);
+                        : is_within_margin                       ? VERDICT_NO_DIFFERENCE
+                                                                 : VERDICT_INCONCLUSIVE;
 }
 
 /* Student's t with unlimited degrees of freedom. */
@@ -117,7 +117,7 @@ static void find_interval(Estimate *estimate, double *logs, double confidence) {
     estimate->low = fmin(exp(fmax(center - margin, -40)), estimate->ratio);
     estimate->high = fmax(exp(fmin(center + margin, 40)), estimate->ratio);
     judge(estimate);
-    if (!estimate->conclusive)
+    if (!is_conclusive(estimate))
         estimate->runs_needed = foretell_runs(count, center, error, confidence);
 }
 
@@ -144,14 +144,14 @@ Estimate estimate_cautiously(Estimate one, Estimate other) {
     judge(&both);
     bool are_apart = one.high < other.low || other.high < one.low;
     both.runs_needed = one.runs_needed > other.runs_needed ? one.runs_needed : other.runs_needed;
-    if (both.conclusive || are_apart)
+    if (is_conclusive(&both) || are_apart)
         both.runs_needed = 0;
     return both;
 }
 
 bool has_interval(const Estimate *estimate) {
     return estimate->pairs >= 2 &&
-           (estimate->conclusive || estimate->high < WIDEST_INTERVAL * estimate->low);
+           (is_conclusive(estimate) || estimate->high < WIDEST_INTERVAL * estimate->low);
 }
 
 /* Looks come after 5, 7, 10, 15, 22 pairs and so on. 1/4 + 1/12 + 1/24 + ... is one half. */
@@ -167,7 +167,7 @@ Side side_of_turn(size_t turn) {
 }
 
 const char *verdict_name(Verdict verdict) {
-    static const char *const names[] = {"no difference", "faster", "slower"};
+    static const char *const names[] = {"inconclusive", "no difference", "faster", "slower"};
     return names[verdict];
 }
 
@@ -177,10 +177,10 @@ const char *runs_text(size_t runs) {
 }
 
 const char *verdict_text(const Estimate *estimate) {
-    if (estimate->verdict != VERDICT_NO_DIFFERENCE)
+    if (shows_change(estimate))
         return text("%s, %.2f times", verdict_name(estimate->verdict),
                     fmax(estimate->ratio, 1 / estimate->ratio));
-    if (estimate->conclusive)
+    if (is_conclusive(estimate))
         return verdict_name(estimate->verdict);
     if (estimate->pairs < 2)
         return estimate->pairs ? "inconclusive, too few runs" : "not measured";

@@ -7,7 +7,7 @@
 
 #define CONFIDENCE 0.99
 
-/* "No difference" is conclusive once this factor is ruled out, either way. */
+/* "No difference" means that this factor is ruled out, either way. */
 #define MARGIN 1.05
 
 typedef enum Side {
@@ -17,6 +17,7 @@ typedef enum Side {
 } Side;
 
 typedef enum Verdict {
+    VERDICT_INCONCLUSIVE,
     VERDICT_NO_DIFFERENCE,
     VERDICT_FASTER,
     VERDICT_SLOWER
@@ -27,9 +28,16 @@ typedef struct Estimate {
     size_t pairs;              /* the ratio needs one, and the interval two */
     double ratio, low, high;   /* B's median over A's, and the interval around it */
     Verdict verdict;
-    bool conclusive;    /* it shows a difference, or rules out any that matters */
-    size_t runs_needed; /* for that, if it is not; 0 if there is no telling */
+    size_t runs_needed; /* for a conclusion, if there is none; 0 if there is no telling */
 } Estimate;
+
+static inline bool is_conclusive(const Estimate *estimate) {
+    return estimate->verdict != VERDICT_INCONCLUSIVE;
+}
+
+static inline bool shows_change(const Estimate *estimate) {
+    return estimate->verdict == VERDICT_FASTER || estimate->verdict == VERDICT_SLOWER;
+}
 
 /* a[i] and b[i] were measured one after the other; 0 means not measured. The interval is widened
  * so that all of `family_size` comparisons together hold at CONFIDENCE. */

@@ -13,8 +13,8 @@ test_verdicts() {
   has out 'hone_optimizer.skip_shaders = 00000000000000bb$'
   json_is ab.json '[.gpu_time.verdict, .creation_time.verdict]' '["faster","no difference"]'
   json_is ab.json '.wall_time | keys' \
-    '["a_ns","b_ns","conclusive","high","low","pairs","ratio","runs_needed","verdict"]'
-  json_is ab.json '[.gpu_time, .creation_time, .frame_time | .conclusive]' '[true,true,false]'
+    '["a_ns","b_ns","high","low","pairs","ratio","runs_needed","verdict"]'
+  json_is ab.json '.frame_time.verdict' inconclusive
   json_is ab.json '[.pipelines[] | .name, .gpu_time.verdict]' '["blur","faster","sky","slower"]'
   json_is ab.json '[.format, .layer_ran, .exit_status, .output]' '[1,true,"same","same"]'
   [[ -z $(ls tmp) ]]
@@ -35,7 +35,7 @@ test_one_run_gives_no_verdict() {
 
 test_more_work_is_not_more_time() {
   FRAMES_B=900 exits 0 "$HONE" ab --runs 2 --json ab.json -- "$program"
-  json_is ab.json '.gpu_time | [.a_ns, .b_ns, .conclusive]' '[500000,300000,false]'
+  json_is ab.json '.gpu_time | [.a_ns, .b_ns, .verdict]' '[500000,300000,"inconclusive"]'
   has out '^GPU time .* inconclusive, unequal work'
 }
 
@@ -54,9 +54,9 @@ test_culling_is_not_a_loss() {
     sed -i /gpu_ns/d "$VK_HONE_OPTIMIZER_PROFILE"
     pipeline 3 near 00000000000000cc $blur; pipeline 4 far 00000000000000dd $sky'
   exits 0 "$HONE" ab --runs 3 --json ab.json -- "$program" "$culling"
-  json_is ab.json '[.gpu_time.ratio, .gpu_time.verdict, .skip_shaders]' '[1,"no difference",null]'
+  json_is ab.json '[.gpu_time.ratio, .gpu_time.verdict, .skip_shaders]' '[1,"inconclusive",null]'
   exits 0 "$HONE" ab --runs 3 --json ab.json -- "$program" "$culling; present 10 10"
-  json_is ab.json '[.gpu_time.ratio, .gpu_time.conclusive, .skip_shaders]' '[1,true,null]'
+  json_is ab.json '[.gpu_time.ratio, .gpu_time.verdict, .skip_shaders]' '[1,"no difference",null]'
 }
 
 test_frames() {
@@ -65,8 +65,8 @@ test_frames() {
   has out '^frame time +16.0 ms +16.0 ms .* no difference'
   has out '^worst 1% of frames +200 ms +40.0 ms .* faster'
   has out '^hitches \(over 32.0 ms\) +3 +1$'
-  json_is ab.json '[.frame_time.b_ns, .frame_time.conclusive, .frames.a.count]' \
-    '[16000000,true,200]'
+  json_is ab.json '[.frame_time.b_ns, .frame_time.verdict, .frames.a.count]' \
+    '[16000000,"no difference",200]'
   json_is ab.json '.frames | .step_ns as $step | .a | [(.longest_frame_ns | index(3e8)),
     (.creation_ns | index(1000))] | map(. * $step / 1e8 | round)' '[42,5]'
 }
@@ -310,7 +310,7 @@ test_differences_are_reported() {
 test_layer_never_ran() {
   exits 1 "$HONE" ab --runs 2 --json ab.json -- true
   has out 'The layer never ran'
-  json_is ab.json '[.layer_ran, .gpu_time.verdict]' '[false,"no difference"]'
+  json_is ab.json '[.layer_ran, .gpu_time.verdict]' '[false,"inconclusive"]'
   exits 1 "$HONE" ab -- ./missing
   has err 'cannot run ./missing: No such file'
 }

@@ -84,7 +84,7 @@ test_noise_is_inconclusive() {
   has out '^Inconclusive: .* about [0-9]+ runs'
   has out '^creation time +14.3 s +8.90 s +0.622 .* inconclusive, needs about [0-9]+ runs'
   lacks out 'no difference'
-  json_is report.json '.creation_time | [.verdict, .conclusive]' '["no difference",false]'
+  json_is report.json .creation_time.verdict inconclusive
   runs 1000 500 1000 2000 | exits 0 "$HONE" report - --json report.json
   has out '^creation time .* 1.250 +- +inconclusive'
   json_is report.json '.creation_time | [.low, .high]' '[null,null]'

@@ -26,8 +26,8 @@ TEST(interval_matches_a_worked_example) {
     assert_float_equal(log(estimate.high), -0.427, 0.001);
     assert_int_equal(estimate.verdict, VERDICT_FASTER);
     assert_int_equal(estimate_ratio(b, a, 4, 1).verdict, VERDICT_SLOWER);
-    assert_int_equal(estimate_ratio(a, b, 4, 100).verdict, VERDICT_NO_DIFFERENCE);
-    assert_int_equal(estimate_ratio(a, b, 1, 1).verdict, VERDICT_NO_DIFFERENCE);
+    assert_int_equal(estimate_ratio(a, b, 4, 100).verdict, VERDICT_INCONCLUSIVE);
+    assert_int_equal(estimate_ratio(a, b, 1, 1).verdict, VERDICT_INCONCLUSIVE);
 }
 
 static double uniform(uint64_t *seed) {
@@ -122,7 +122,7 @@ TEST(the_foretold_runs_are_about_enough) {
     int decided = 0;
     for (int trial = 0; trial < TRIALS; trial++) {
         Times times = simulate(normal_time, &seed, 0.8);
-        decided += estimate_of(&times, runs, 1).conclusive;
+        decided += estimate_of(&times, runs, 1).verdict != VERDICT_INCONCLUSIVE;
     }
     assert_in_range(decided, TRIALS * 35 / 100, TRIALS * 85 / 100);
 }
@@ -141,7 +141,9 @@ TEST(a_ratio_and_its_verdict_agree_with_the_medians) {
 
 TEST(noise_is_rarely_a_difference) {
     for (size_t runs = 2; runs <= 20; runs++)
-        assert_in_range(count_verdicts(runs, 1, VERDICT_NO_DIFFERENCE), TRIALS * 99 / 100, TRIALS);
+        assert_in_range(count_verdicts(runs, 1, VERDICT_FASTER) +
+                            count_verdicts(runs, 1, VERDICT_SLOWER),
+                        0, TRIALS / 100);
 }
 
 TEST(a_gain_is_found_through_noise) {

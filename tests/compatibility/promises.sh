@@ -70,6 +70,7 @@ test_profiles_give_the_same_reports() {
   for name in profile comparison; do
     jq '(.. | objects | select(.ratio)) |= (.ratio = .b_ns / .a_ns)' "$RELEASE/$name.json" >old.json
     exits 0 "$HONE" report "$RELEASE/$name.jsonl" --json new.json
+    sed -i 's/"inconclusive"/"no difference"/' new.json # the release had one word for both
     differences old.json new.json '(numbers | . * 1e6 | round) // .' >changed
     has changed '^\[\]$'
     json_is new.json .warnings '[]'

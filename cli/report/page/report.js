@@ -27,12 +27,12 @@ function duration(nanoseconds) {
   return `${round(nanoseconds / size)} ${unit}`;
 }
 
-const hasChanged = (time) => time.verdict !== 'no difference';
+const hasChanged = (time) => time.verdict === 'faster' || time.verdict === 'slower';
 const factor = (time) => `${round(Math.max(time.ratio, 1 / time.ratio))}×`;
 
 function verdict(time) {
   if (hasChanged(time)) return element('div', time.verdict, `${factor(time)} ${time.verdict}`);
-  return element('div', '', time.conclusive ? time.verdict : time.pairs ? 'inconclusive' : '–');
+  return element('div', '', time.pairs ? time.verdict : '–');
 }
 
 function interval(time) {
@@ -41,7 +41,7 @@ function interval(time) {
 }
 
 function remedy(time) {
-  if (time.conclusive || !time.pairs) return '';
+  if (time.verdict !== 'inconclusive' || !time.pairs) return '';
   if (time.pairs < 2) return 'too few runs';
   if (!time.runs_needed) return 'unequal work';
   return `needs ${time.runs_needed > 1000 ? 'over 1000' : `about ${time.runs_needed}`} runs`;
