@@ -1,31 +1,8 @@
 /* Which words are worth knowing: those behind a branch, a select, a divisor or a local index. The
  * walk goes back from these through operands, calls, and the shader's own variables. */
+#include "analysis/flows.h"
 #include "analysis/uniform_words.h"
 #include "core/calls.h"
-
-enum {
-    VISITED = 1,
-    FLOW_SHIFT = 1
-};
-
-typedef struct Flows {
-    Module *m;
-    WordTable *table;
-    Notes *notes;   /* lead to what flows into a variable, parameter or function */
-    IdList links;   /* pairs of a source and the next link */
-    IdList pending; /* where the walk has yet to go */
-    uint64_t words; /* those of the table that it has reached */
-} Flows;
-
-static uint32_t first_link(const Flows *f, Id value) {
-    return note(f->notes, value) >> FLOW_SHIFT;
-}
-
-static void add_flow(Flows *f, Id from, Id into) {
-    push(f->m, &f->links, from);
-    push(f->m, &f->links, first_link(f, into));
-    set_note(f->notes, into, (f->links.count - 1) << FLOW_SHIFT);
-}
 
 static void add_flows_of_call(Flows *f, Id call) {
     Module *m = f->m;
@@ -50,8 +27,8 @@ static void add_flows(Flows *f, const Function *function, Id inst) {
         add_flows_of_call(f, inst);
 }
 
-static Flows trace_flows(Module *m, WordTable *table) {
-    Flows flows = {.m = m, .table = table, .notes = open_notes(m)};
+static Flows trace_flows(Module *m) {
+    Flows flows = {.m = m, .notes = open_notes(m)};
     for_each_function (m, function, CALLEES_FIRST)
         for_each_block (m, block, function)
             for_each_inst (m, inst, block->label)
@@ -61,8 +38,7 @@ static Flows trace_flows(Module *m, WordTable *table) {
 
 static void push_sources(Flows *f, Id value) {
     Module *m = f->m;
-    for (uint32_t link = first_link(f, value); link; link = f->links.items[link])
-        push(m, &f->pending, f->links.items[link - 1]);
+    push_flows_into(f, value);
     /* A word that only says where to load from does not decide what is found there. */
     if (opcode(m, value) == SpvOpLoad || opcode(m, value) == SpvOpFunctionCall)
         push(m, &f->pending, base_of(m, operand(m, value, 0)));
@@ -77,20 +53,6 @@ static void push_local_indices(Flows *f, Id inst) {
             push(f->m, &f->pending, operand(f->m, inst, i));
 }
 
-/* The next pending value that is no copy of words; or 0 at the end. */
-static Id follow_flows(Flows *f) {
-    Module *m = f->m;
-    while (f->pending.count) {
-        Id value = pop(&f->pending);
-        if (!value || note(f->notes, value) & VISITED)
-            continue;
-        add_note_bits(f->notes, value, VISITED);
-        if (!is_copy_of_words(m, f->table, value, &f->words))
-            return value;
-    }
-    return 0;
-}
-
 static void push_what_decides(Flows *flows, Id inst) {
     Module *m = flows->m;
     uint32_t op = opcode(m, inst);
@@ -103,12 +65,14 @@ static void push_what_decides(Flows *flows, Id inst) {
 }
 
 uint64_t find_decisive_words(Module *m, WordTable *table) {
-    Flows flows = trace_flows(m, table);
+    Flows flows = trace_flows(m);
     for_each_function (m, function, CALLEES_FIRST)
         for_each_block (m, block, function)
             for_each_inst (m, inst, block->label)
                 push_what_decides(&flows, inst);
-    for (Id value; (value = follow_flows(&flows));)
-        push_sources(&flows, value);
-    return flows.words;
+    uint64_t words = 0;
+    for (Id value; (value = visit_next(&flows));)
+        if (!is_copy_of_words(m, table, value, &words))
+            push_sources(&flows, value);
+    return words;
 }

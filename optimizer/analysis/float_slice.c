@@ -7,6 +7,7 @@
 #include "analysis/float_slice.h"
 
 #include "analysis/effects.h"
+#include "analysis/rounding.h"
 
 enum {
     IN_SLICE = 1,
@@ -61,10 +62,6 @@ static void push_accesses(Slicer *s, uint64_t regions) {
     for (uint32_t region = 0; region < REGION_COUNT && added >> region; region++)
         for (uint32_t i = 0; added >> region & 1 && i < s->regions->accesses[region].count; i++)
             push(s->m, &s->pending, s->regions->accesses[region].items[i]);
-}
-
-static bool is_integer_conversion(const Module *m, Id inst) {
-    return opcode(m, inst) == SpvOpConvertSToF || opcode(m, inst) == SpvOpConvertUToF;
 }
 
 static void push_inputs(Slicer *s, Id inst) {

@@ -2,24 +2,15 @@
  * neither one store to a variable from another, nor one call of a function from another. */
 #include "analysis/positions.h"
 
+#include "analysis/flows.h"
 #include "analysis/pointers.h"
 #include "analysis/rounding.h"
 #include "core/annotations.h"
 #include "core/calls.h"
 
-/* Above this bit, a note leads to the list of what feeds a variable, parameter or function. */
 enum {
-    IS_REACHED = 1,
-    FEEDER_SHIFT = 1,
     MAX_OUTPUT_ARRAYS = 2
 };
-
-typedef struct PositionWalk {
-    Module *m;
-    Notes *notes;
-    IdList feeders; /* pairs of an instruction and the next link */
-    IdList pending, reached;
-} PositionWalk;
 
 static bool is_placing(const Module *m, Id decoration) {
     uint32_t built_in = decorated_built_in(m, decoration);
@@ -41,14 +32,8 @@ static bool is_free_position(Module *m, Id variable) {
     return is_placing(m, find_decoration(m, variable, SpvDecorationBuiltIn));
 }
 
-static void add_feeder(PositionWalk *w, Id feeder, Id fed) {
-    push(w->m, &w->feeders, feeder);
-    push(w->m, &w->feeders, note(w->notes, fed) >> FEEDER_SHIFT);
-    set_note(w->notes, fed, (w->feeders.count - 1) << FEEDER_SHIFT);
-}
-
-static void add_writes(PositionWalk *w, Id inst) {
-    Module *m = w->m;
+static void add_writes(Flows *flows, Id inst) {
+    Module *m = flows->m;
     if (opcode(m, inst) == SpvOpLoad || has_trait(m, inst, TRAIT_REMOVABLE))
         return;
     for_each_id_operand (m, i, inst) {
@@ -56,42 +41,36 @@ static void add_writes(PositionWalk *w, Id inst) {
             continue;
         Id base = base_of(m, operand(m, inst, i));
         if (opcode(m, base) == SpvOpVariable || opcode(m, base) == SpvOpFunctionParameter)
-            add_feeder(w, inst, base);
+            add_flow(flows, inst, base);
         else
-            push(m, &w->pending, inst); /* it could write anything */
+            push(m, &flows->pending, inst); /* it could write anything */
     }
 }
 
 /* A function's result is fed by its returns; its first label stands for its being called. */
-static void find_feeders(PositionWalk *w, Function *function) {
-    Module *m = w->m;
+static void find_feeders(Flows *flows, Function *function) {
+    Module *m = flows->m;
     for_each_inst (m, parameter, function->id)
         if (storage_class(m, parameter) != NONE)
-            add_feeder(w, parameter, function->id);
+            add_flow(flows, parameter, function->id);
     for_each_block (m, block, function)
         for_each_inst (m, inst, block->label) {
-            add_writes(w, inst);
+            add_writes(flows, inst);
             if (opcode(m, inst) == SpvOpReturnValue)
-                add_feeder(w, inst, function->id);
+                add_flow(flows, inst, function->id);
             else if (opcode(m, inst) == SpvOpFunctionCall)
-                add_feeder(w, inst, callee_of(m, inst)->entry);
+                add_flow(flows, inst, callee_of(m, inst)->entry);
         }
 }
 
-static void walk_back(PositionWalk *w) {
-    Module *m = w->m;
-    while (w->pending.count) {
-        Id value = pop(&w->pending);
-        if (!value || note(w->notes, value) & IS_REACHED)
-            continue;
-        add_note_bits(w->notes, value, IS_REACHED);
-        push(m, &w->reached, value);
-        for (uint32_t link = note(w->notes, value) >> FEEDER_SHIFT; link;
-             link = w->feeders.items[link])
-            push(m, &w->pending, w->feeders.items[link - 1]);
+static void walk_back(Flows *flows, IdList *reached) {
+    Module *m = flows->m;
+    for (Id value; (value = visit_next(flows));) {
+        push(m, reached, value);
+        push_flows_into(flows, value);
         if (is_in_block(m, value))
             for_each_id_operand (m, i, value)
-                push(m, &w->pending, operand(m, value, i));
+                push(m, &flows->pending, operand(m, value, i));
     }
 }
 
@@ -132,14 +111,14 @@ static bool has_early_return(Module *m) {
 }
 
 /* Whatever decides that the function runs, or which of its paths does, has a say too. */
-static void add_function(PositionWalk *w, Function *function) {
-    Module *m = w->m;
+static void add_function(Flows *flows, Function *function, IdList *reached) {
+    Module *m = flows->m;
     function->computes_position = true;
-    push(m, &w->pending, function->entry);
+    push(m, &flows->pending, function->entry);
     for_each_block (m, block, function)
         if (is_conditional(m, terminator_of(m, block->label)))
-            push(m, &w->pending, terminator_of(m, block->label));
-    walk_back(w);
+            push(m, &flows->pending, terminator_of(m, block->label));
+    walk_back(flows, reached);
 }
 
 bool find_position_functions(Module *m) {
@@ -149,28 +128,29 @@ bool find_position_functions(Module *m) {
             push(m, &positions, inst);
     if (!positions.count)
         return false;
-    PositionWalk w = {m, open_notes(m), .pending = {0}};
+    Flows flows = {.m = m, .notes = open_notes(m)};
+    IdList reached = {0};
     for_each_function (m, function, CALLEES_FIRST)
-        find_feeders(&w, function);
+        find_feeders(&flows, function);
     /* The fast rules and the guards then leave it alone. */
     m->has_invariant = true;
     for (uint32_t i = 0; i < positions.count; i++) {
         set_flag(m, positions.items[i], FLAG_INVARIANT);
-        push(m, &w.pending, positions.items[i]);
+        push(m, &flows.pending, positions.items[i]);
     }
-    walk_back(&w);
+    walk_back(&flows, &reached);
     uint32_t direct = 0;
-    while (direct < w.reached.count && is_direct(m, w.reached.items[direct]))
+    while (direct < reached.count && is_direct(m, reached.items[direct]))
         direct++;
-    if (direct == w.reached.count && !has_early_return(m))
+    if (direct == reached.count && !has_early_return(m))
         return false;
 
     bool rounds = false;
-    for (uint32_t i = 0; i < w.reached.count; i++) {
-        Function *function = function_around(m, w.reached.items[i]);
-        rounds |= rounds_freely(m, w.reached.items[i]);
+    for (uint32_t i = 0; i < reached.count; i++) {
+        Function *function = function_around(m, reached.items[i]);
+        rounds |= rounds_freely(m, reached.items[i]);
         if (function && !function->computes_position)
-            add_function(&w, function);
+            add_function(&flows, function, &reached);
     }
     for_each_function (m, function, CALLEES_FIRST)
         function->computes_position &= rounds;

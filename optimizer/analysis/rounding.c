@@ -29,10 +29,6 @@ static bool packs_floats(uint32_t function) {
     return function >= GLSLstd450PackSnorm4x8 && function <= GLSLstd450PackHalf2x16;
 }
 
-static bool is_converted_integer(const Module *m, Id value) {
-    return opcode(m, value) == SpvOpConvertUToF || opcode(m, value) == SpvOpConvertSToF;
-}
-
 static bool has_exact_reciprocal(const Module *m, Id value) {
     Lanes lanes;
     int exponent;
@@ -50,7 +46,7 @@ bool rounds_freely(const Module *m, Id inst) {
     /* float(n) * 0.1 has nothing to be regrouped with, unless its user rounds too. */
     if ((is_one_operation(op) ||
          (op == SpvOpFDiv && has_exact_reciprocal(m, operand(m, inst, 1)))) &&
-        is_converted_integer(m, operand(m, inst, 0)) && is_constant(m, operand(m, inst, 1)))
+        is_integer_conversion(m, operand(m, inst, 0)) && is_constant(m, operand(m, inst, 1)))
         return false;
     return !is_one_operation(op) || !has_flag(m, inst, FLAG_NO_CONTRACTION);
 }

@@ -6,6 +6,10 @@
 
 #include "core/module.h"
 
+static inline bool is_integer_conversion(const Module *m, Id inst) {
+    return opcode(m, inst) == SpvOpConvertSToF || opcode(m, inst) == SpvOpConvertUToF;
+}
+
 INTERNAL bool rounds_freely(const Module *m, Id inst);
 
 /* How many instructions of live functions do. */
