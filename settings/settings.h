@@ -44,12 +44,12 @@ extern const SettingInfo setting_table[SETTING_COUNT];
  */
 #define BISECTING_VARIABLE "HONE_BISECTING"
 
-/* A later source wins. */
 /* The command names a file in its temporary folder here. A layer that cannot write to that file
  * says so on standard error, which is all that leads out of a sandbox. */
 #define WITNESS_VARIABLE "HONE_WITNESS_FILE"
 #define WITNESS_WARNING "the hone command's temporary folder is out of reach"
 
+/* A later source wins. */
 typedef enum SettingSource {
     SETTING_FROM_DEFAULT,
     SETTING_FROM_APPLICATION,
