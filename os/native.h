@@ -3,13 +3,9 @@
 #define HONE_OS_NATIVE_H
 
 #ifdef _WIN32
-/* Each is one pointer that starts as NULL, so <windows.h> and its macros stay out of sight. */
-typedef void *OsNativeMutex, *OsNativeCondition;
-typedef struct OsNativeThread {
-    void *handle, *has_finished;
-} OsNativeThread;
+/* One pointer that starts as NULL, so <windows.h> and its macros stay out of sight. */
+typedef void *OsNativeMutex;
 #define OS_NATIVE_MUTEX_INIT 0
-#define OS_NATIVE_CONDITION_INIT 0
 
 #define OS_SEPARATORS "/\\"
 #define OS_VARIABLE_SIGNS "$%"
@@ -20,10 +16,7 @@ typedef struct OsNativeThread {
 #include <pthread.h>
 
 typedef pthread_mutex_t OsNativeMutex;
-typedef pthread_cond_t OsNativeCondition;
-typedef pthread_t OsNativeThread;
 #define OS_NATIVE_MUTEX_INIT PTHREAD_MUTEX_INITIALIZER
-#define OS_NATIVE_CONDITION_INIT PTHREAD_COND_INITIALIZER
 
 #define OS_SEPARATORS "/"             /* between a path's parts */
 #define OS_VARIABLE_SIGNS "$"         /* what a shell's variable starts with */

@@ -128,10 +128,9 @@ static bool compare_runs(Work *a, Work *b, const char *label, const Rules *rules
     return same;
 }
 
-static Work *warmed_up(const Workload *workload, Gpu *gpu, bool ideal, double least_ns) {
+static Work *warmed_up(const Workload *workload, Gpu *gpu, bool ideal) {
     Work *work = workload->kind->create(workload, gpu, ideal);
-    uint64_t start = os_now_ns();
-    for (size_t run = 0; run < WARM_UP_RUNS || (double)(os_now_ns() - start) < least_ns; run++)
+    for (size_t run = 0; run < WARM_UP_RUNS; run++)
         workload->kind->run(work);
     return work;
 }
@@ -147,12 +146,12 @@ bool hold_contest(const Workload *workload, const Rules *rules) {
     if (workload->guard)
         tuned.setting = tuning_for(workload, &plain.properties);
     open_side(&honed, &tuned, rules, SIDE_B);
-    Work *without = warmed_up(workload, &plain, false, 0);
-    Work *with = warmed_up(workload, &honed, false, workload->warm_up_ns);
+    Work *without = warmed_up(workload, &plain, false);
+    Work *with = warmed_up(workload, &honed, false);
     bool same = compare_runs(without, with, workload->name, rules);
     save_picture(with, rules);
     if (workload->ideal) {
-        Work *ideal = warmed_up(workload, &plain, true, 0);
+        Work *ideal = warmed_up(workload, &plain, true);
         same &= compare_runs(ideal, with, "  against its ideal form", rules);
         workload->kind->destroy(ideal);
     }

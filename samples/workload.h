@@ -28,7 +28,6 @@ struct Workload {
     const WorkKind *kind;
     GpuSetting setting;        /* that Hone needs for it, unless its key is NULL */
     const char *slow_compiler; /* lavapipe of this release takes too long to run it unasked */
-    double warm_up_ns;         /* at least this long */
     float tolerance; /* if not 0, the results are floats that may differ by this fraction */
     bool times_creation;
 

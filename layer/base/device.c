@@ -2,12 +2,6 @@
 
 #include "os/threads.h"
 
-#include <stdlib.h>
-
-enum {
-    MAX_EXIT_HANDLERS = 1024
-};
-
 static Device first_devices[REGISTRY_BLOCK_SIZE];
 Registry device_registry = {.items = (char *)first_devices, .item_size = sizeof(Device)};
 
@@ -53,9 +47,4 @@ void device_stop(Device *device) {
     for (size_t i = FEATURE_COUNT; i-- > 0;)
         if (device->started[i] && device->started[i]->stop)
             device->started[i]->stop(device);
-}
-
-bool devices_hear_of_exit_first(void) {
-    static atomic_uint handlers;
-    return handlers++ >= MAX_EXIT_HANDLERS || atexit(on_process_exit) == 0;
 }

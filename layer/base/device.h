@@ -16,7 +16,6 @@ typedef enum FeatureId {
     FEATURE_REWRITE,
     FEATURE_PROFILE,
     FEATURE_FRAMES,
-    FEATURE_ADAPTIVE,
     FEATURE_TUNING,
     FEATURE_CONFINEMENT,
     FEATURE_STUDY,
@@ -58,7 +57,6 @@ struct Device {
     VkPhysicalDeviceProperties properties;
     const Instance *instance;
     HoneOptions options;
-    bool has_allocator;      /* the application's, given to the device or to its instance */
     bool has_recorder_below; /* Fossilize, which stores the pipelines that it sees for Steam */
     uint32_t process_id;
 
@@ -90,8 +88,5 @@ static inline Device *device_of(const void *handle) {
 void device_start(Device *device, const Feature *const *features, size_t count,
                   const VkDeviceCreateInfo *info);
 void device_stop(Device *device);
-
-/* Has `at_exit` called before every exit handler that exists now, and not only after them all. */
-bool devices_hear_of_exit_first(void);
 
 #endif

@@ -11,7 +11,7 @@ typedef struct Instance {
     VkInstance handle;
     InstanceCommands next;
     bool active; /* if not, every call is forwarded */
-    bool has_allocator, observes;
+    bool observes;
     Settings settings;
     Log log;
     HoneOptions options;

@@ -1,6 +1,5 @@
 #include "layer/loader/devices.h"
 
-#include "layer/adaptive/adaptive.h"
 #include "layer/base/chain.h"
 #include "layer/loader/replicate.h"
 #include "layer/profile/frames.h"
@@ -18,10 +17,13 @@
 #include <string.h>
 
 const Feature *const features[FEATURE_COUNT] = {
-    [FEATURE_REWRITE] = &rewrite_feature,   [FEATURE_PROFILE] = &profile_feature,
-    [FEATURE_FRAMES] = &frames_feature,     [FEATURE_ADAPTIVE] = &adaptive_feature,
-    [FEATURE_TUNING] = &tuning_feature,     [FEATURE_STUDY] = &study_feature,
-    [FEATURE_TRACKING] = &tracking_feature, [FEATURE_CONFINEMENT] = &confinement_feature,
+    [FEATURE_REWRITE] = &rewrite_feature,
+    [FEATURE_PROFILE] = &profile_feature,
+    [FEATURE_FRAMES] = &frames_feature,
+    [FEATURE_TUNING] = &tuning_feature,
+    [FEATURE_STUDY] = &study_feature,
+    [FEATURE_TRACKING] = &tracking_feature,
+    [FEATURE_CONFINEMENT] = &confinement_feature,
 };
 
 /* Each layer moves the loader's link on, so a second attempt has to put it back. */
@@ -83,7 +85,6 @@ VKAPI_ATTR VkResult VKAPI_CALL device_create(VkPhysicalDevice physical_device,
         return VK_ERROR_OUT_OF_HOST_MEMORY;
     device->physical_device = physical_device;
     device->instance = instance;
-    device->has_allocator = allocator || instance->has_allocator;
     instance->next.GetPhysicalDeviceProperties(physical_device, &device->properties);
 
     const VkLayerDeviceLink *link = loader->u.pLayerInfo;

@@ -44,7 +44,6 @@ static VKAPI_ATTR VkResult VKAPI_CALL create_instance(const VkInstanceCreateInfo
         return VK_ERROR_OUT_OF_HOST_MEMORY;
     instance->next.GetInstanceProcAddr = loader->u.pLayerInfo->pfnNextGetInstanceProcAddr;
     loader->u.pLayerInfo = loader->u.pLayerInfo->pNext;
-    instance->has_allocator = allocator;
     instance_configure(instance, info);
     if (instance->active)
         tuning_configure(instance);

@@ -57,12 +57,3 @@ uint64_t gpu_total(const char *unit, const char *key) {
             total += number_in(record, key);
     return total;
 }
-
-uint64_t variant_dispatches(void) {
-    uint64_t total = 0;
-    const cJSON *list = records("gpu"), *record;
-    cJSON_ArrayForEach (record, list)
-        if (number_in(record, "variant"))
-            total += number_in(record, "count");
-    return total;
-}

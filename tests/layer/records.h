@@ -22,7 +22,4 @@ const char *text_in(const cJSON *record, const char *key);
 /* The sum of a member over the `gpu` records of one unit. */
 uint64_t gpu_total(const char *unit, const char *key);
 
-/* How many dispatches ran an adaptive variant. */
-uint64_t variant_dispatches(void);
-
 #endif

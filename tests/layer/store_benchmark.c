@@ -5,6 +5,7 @@
 #include "os/system.h"
 #include "os/threads.h"
 
+#include <pthread.h>
 #include <stdio.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
@@ -32,7 +33,7 @@ typedef struct Cost {
 } Cost;
 
 /* Every module stays until the end, as in a game that loads them all. */
-static void create_shaders(void *context) {
+static void *create_shaders(void *context) {
     Launch *launch = context;
     Spirv code = spirv_copy(launch->code.words, launch->code.count);
     for (unsigned i; (i = launch->next++) < launch->count;) {
@@ -43,17 +44,18 @@ static void create_shaders(void *context) {
         destroy_pipeline(&launch->app, create_compute(&launch->app, info));
     }
     spirv_free(&code);
+    return NULL;
 }
 
 static void run_launch(Spirv code, unsigned count) {
     Launch launch = {app_open((AppConfig){0}), code, 0, count,
                      allocate(count, sizeof(VkShaderModule))};
-    OsThread threads[THREADS];
+    pthread_t threads[THREADS];
     for (size_t i = 0; i < THREADS; i++)
-        if (!os_thread_start(&threads[i], "creator", create_shaders, &launch))
+        if (pthread_create(&threads[i], NULL, create_shaders, &launch) != 0)
             die("cannot start a thread");
     for (size_t i = 0; i < THREADS; i++)
-        os_thread_join(&threads[i]);
+        pthread_join(threads[i], NULL);
     app_close(&launch.app);
     free(launch.modules);
 }

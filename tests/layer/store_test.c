@@ -6,6 +6,7 @@
 #include "support/random.h"
 
 #include <fcntl.h>
+#include <pthread.h>
 #include <signal.h>
 #include <stdio.h>
 #include <sys/resource.h>
@@ -137,17 +138,18 @@ TEST(a_kill_leaves_it_usable) {
 }
 
 typedef struct Writer {
-    OsThread thread;
+    pthread_t thread;
     Store *store;
     uint32_t first;
 } Writer;
 
-static void write_values(void *context) {
+static void *write_values(void *context) {
     const Writer *writer = context;
     for (uint32_t number = writer->first; number < writer->first + VALUES_EACH; number++) {
         put(writer->store, number);
         free(store_get(writer->store, key_of(number / 2)).data);
     }
+    return NULL;
 }
 
 /* Each opening has its own lock on the file, as another process's would. */
@@ -157,10 +159,10 @@ TEST(threads_and_processes_lose_none_of_each_others_values) {
     Writer writers[WRITERS];
     for (uint32_t i = 0; i < WRITERS; i++) {
         writers[i] = (Writer){.store = stores[i % 2], .first = i * VALUES_EACH};
-        assert_true(os_thread_start(&writers[i].thread, "writer", write_values, &writers[i]));
+        assert_int_equal(pthread_create(&writers[i].thread, NULL, write_values, &writers[i]), 0);
     }
     for (uint32_t i = 0; i < WRITERS; i++)
-        os_thread_join(&writers[i].thread);
+        pthread_join(writers[i].thread, NULL);
     assert_int_equal(count_held(stores[0], 0, WRITERS * VALUES_EACH), WRITERS * VALUES_EACH);
     store_close(stores[0]);
     store_close(stores[1]);

@@ -44,15 +44,6 @@ test_doctor_and_ab_through_the_loader() {
   has err 'run .hone install'
 }
 
-test_adaptive_variants_are_built_on_a_thread() {
-  use_loader
-  exits 0 "$WINE" "$sample" --plain --rounds 1 push-constants
-  mv out expected
-  exits 0 hone run --adaptive --profile profile -- "$sample" --plain --rounds 300 push-constants
-  diff expected out
-  has profile '"type":"variant"'
-}
-
 # No time is judged, so the variant may be dropped.
 test_tuning_files_move_between_systems() {
   use_loader

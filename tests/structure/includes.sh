@@ -21,9 +21,8 @@ declare -A allowed=(
   [layer/rewrite]="$public layer/base"
   [layer/tracking]="$public layer/base layer/rewrite"
   [layer/profile]="$floor"
-  [layer/adaptive]="$floor"
   [layer/tuning]="$floor"
-  [layer/loader]="$floor layer/profile layer/adaptive layer/tuning"
+  [layer/loader]="$floor layer/profile layer/tuning"
   [cli/base]="$public"
   [cli/launch]="$public cli/base"
   [cli/modules]="$public cli/base cli/launch"
@@ -88,19 +87,19 @@ test_the_project_keeps_its_order() {
 }
 
 test_each_kind_of_breach_is_found() {
-  mkdir -p layer/{profile,adaptive,new} os
-  echo '#include "../adaptive/a.h"' >layer/profile/p.c
-  echo '#include "layer/adaptive/b.h"' >layer/adaptive/a.c
-  echo '#include "a.h"' >layer/adaptive/b.c
+  mkdir -p layer/{profile,tuning,new} os
+  echo '#include "../tuning/a.h"' >layer/profile/p.c
+  echo '#include "layer/tuning/b.h"' >layer/tuning/a.c
+  echo '#include "a.h"' >layer/tuning/b.c
   echo '#include "os/o.h"' >layer/new/n.c
-  touch layer/adaptive/{a,b}.h os/o.h
+  touch layer/tuning/{a,b}.h os/o.h
   list_includes layer >includes
   wrong_directions <includes >out
-  has out '^layer/profile/p.c may not include layer/adaptive/a.h'
+  has out '^layer/profile/p.c may not include layer/tuning/a.h'
   has out '^layer/new/n.c may not'
-  lacks out '^layer/adaptive'
+  lacks out '^layer/tuning'
   circles <includes >out
-  has out 'layer/adaptive/b'
+  has out 'layer/tuning/b'
 }
 
 run_tests "$@"
