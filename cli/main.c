@@ -1,5 +1,5 @@
-#include "cli/base/arguments.h"
 #include "os/process.h"
+#include "toolkit/arguments.h"
 
 #include <stdio.h>
 

@@ -1,5 +1,5 @@
 add_executable(hone-sample compute_work.c contest.c main.c pixel_work.c scene_work.c workloads.c)
-target_link_libraries(hone-sample PRIVATE hone_cli hone_gpu)
+target_link_libraries(hone-sample PRIVATE hone_gpu hone_toolkit hone_tuning)
 if(WIN32)
   target_sources(hone-sample PRIVATE windows/no_picture.c)
 else()

@@ -1,5 +1,5 @@
 /* A workload that is one compute shader. */
-#include "cli/base/support.h"
+#include "toolkit/support.h"
 #include "workload.h"
 
 #include <stdlib.h>

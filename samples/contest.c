@@ -1,9 +1,10 @@
 #include "contest.h"
 
-#include "cli/launch/launch.h"
-#include "cli/report/statistics.h"
-#include "cli/tune/entries.h"
-#include "os/files.h"
+#include "os/process.h"
+#include "toolkit/environment.h"
+#include "toolkit/figures.h"
+#include "toolkit/files.h"
+#include "tuning/file.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -30,15 +31,14 @@ void close_gpu(Gpu *gpu) {
         fail(STATUS_FAILED, "validation found %u errors", gpu->validation_errors);
 }
 
-/* Writes the file that `hone tune` would, which takes it many runs. */
+/* Writes the file that `hone tune` would, without measuring. */
 static GpuSetting tuning_for(const Workload *workload, const VkPhysicalDeviceProperties *device) {
     GpuCode code = load_shader(workload->shader);
     uint64_t hash = content_hash(code.words, code.word_count * sizeof *code.words);
     DeviceName name = tuning_device_name(device->vendorID, device->deviceID, device->deviceName);
-    Guards guards = {0};
-    guards_read(&guards, text_of(workload->guard));
-    NewEntry entry = {name.text, text("%016llx", (unsigned long long)hash), .guards = &guards};
-    if (!save_tuning(scratch_path("tuning"), &(TuningFile){0}, &entry, 1))
+    const char *file = text(TUNING_FIRST_LINE "\ndevice %s\nshader %016llx safe\n  when %s\n",
+                            name.text, (unsigned long long)hash, workload->guard);
+    if (!save_private_file(scratch_path("tuning"), file, strlen(file)))
         exit(STATUS_FAILED);
     return (GpuSetting){"tuning", scratch_path("tuning")};
 }

@@ -1,7 +1,8 @@
 /* hone-sample */
-#include "cli/launch/launch.h"
-#include "cli/report/statistics.h"
 #include "contest.h"
+#include "os/process.h"
+#include "toolkit/environment.h"
+#include "toolkit/figures.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 #include "contest.h"
 
-#include "cli/base/support.h"
+#include "toolkit/support.h"
 
 #include <png.h>
 

@@ -1,6 +1,6 @@
 /* A workload that is one fragment shader, over the compute samples' buffers. */
-#include "cli/base/support.h"
 #include "graphics.h"
+#include "toolkit/support.h"
 #include "workload.h"
 
 #include <stdlib.h>

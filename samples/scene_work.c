@@ -1,6 +1,6 @@
 /* The graphics workload: a lighting pass, then a post-processing pass that samples it. */
-#include "cli/base/support.h"
 #include "graphics.h"
+#include "toolkit/support.h"
 #include "workload.h"
 
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 #include "workload.h"
 
-#include "cli/base/support.h"
+#include "toolkit/support.h"
 
 #include <string.h>
 

@@ -1,1 +1,1 @@
-target_sources(hone_cli PRIVATE arguments.c files.c search.c support.c table.c)
+target_sources(hone_cli PRIVATE search.c table.c)

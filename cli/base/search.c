@@ -13,7 +13,10 @@ void search_culprits(size_t count, bool *removed, SearchCheck *passes, void *con
         while (enough - too_few > 1) {
             size_t middle = (too_few + enough) / 2;
             remove_first(removed, middle, open);
-            *(passes(removed, context) ? &enough : &too_few) = middle;
+            if (passes(removed, context))
+                enough = middle;
+            else
+                too_few = middle;
         }
         remove_first(removed, 0, open);
         open = enough - 1;

@@ -1,6 +1,6 @@
 #include "cli/base/table.h"
 
-#include "cli/base/support.h"
+#include "toolkit/support.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 /* hone doctor */
 #include "cli/launch/launch.h"
-#include "cli/launch/manifests.h"
 #include "cli/launch/probe.h"
+#include "toolkit/manifests.h"
 #include "tuning/file.h"
 
 #include <stdio.h>

@@ -1,6 +1,6 @@
 /* hone install, hone uninstall */
 #include "cli/launch/launch.h"
-#include "cli/launch/manifests.h"
+#include "toolkit/manifests.h"
 
 #include <errno.h>
 #include <stdio.h>

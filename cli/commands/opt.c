@@ -1,10 +1,10 @@
 /* hone opt */
-#include "cli/base/files.h"
 #include "cli/modules/folder.h"
 #include "cli/modules/request.h"
 #include "cli/modules/spirv_file.h"
-#include "cli/report/statistics.h"
 #include "os/process.h"
+#include "toolkit/figures.h"
+#include "toolkit/files.h"
 #include "tuning/guards.h"
 
 #include <stdio.h>

@@ -1,5 +1,5 @@
 /* hone passes */
-#include "cli/base/arguments.h"
+#include "toolkit/arguments.h"
 
 #include <hone.h>
 #include <stdio.h>

@@ -5,10 +5,10 @@
 #include "cli/launch/databases.h"
 #include "cli/launch/launch.h"
 #include "cli/launch/output.h"
-#include "cli/report/statistics.h"
 #include "cli/tune/candidates.h"
 #include "cli/tune/entries.h"
 #include "cli/tune/outcome.h"
+#include "toolkit/figures.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -2,8 +2,8 @@
 #ifndef HONE_CLI_LAUNCH_CACHES_H
 #define HONE_CLI_LAUNCH_CACHES_H
 
-#include "cli/base/arguments.h"
 #include "settings/settings.h"
+#include "toolkit/arguments.h"
 
 #define PROGRAM_CACHE_OPTION                                                                       \
     {                                                                                              \

@@ -1,9 +1,9 @@
 #include "cli/launch/databases.h"
 
-#include "cli/base/files.h"
-#include "cli/base/support.h"
 #include "os/process.h"
 #include "settings/text.h"
+#include "toolkit/files.h"
+#include "toolkit/support.h"
 
 #include <errno.h>
 #include <stdlib.h>

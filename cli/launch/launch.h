@@ -1,27 +1,13 @@
-/* Prepares the environment in which a program runs with the layer. */
+/* Runs the user's program with the layer. */
 #ifndef HONE_CLI_LAUNCH_LAUNCH_H
 #define HONE_CLI_LAUNCH_LAUNCH_H
 
-#include "cli/base/arguments.h"
-#include "cli/base/files.h"
 #include "os/loader.h"
 #include "os/process.h"
-#include "settings/settings.h"
+#include "toolkit/environment.h"
+#include "toolkit/files.h"
 
-/* Lets the loader find the layer that came with this command, and switches it on. */
-void enable_layer(void);
-
-/* Overrides every other source of a setting. NULL takes the override back. */
-void export_setting(SettingId id, const char *value);
-
-/* The settings among the arguments, which last as long as the process. Exits on a wrong one. */
-const Settings *given_settings(const Arguments *arguments);
-void export_given_settings(const Arguments *arguments);
-
-/* What the layer will get from the environment and the file. Lasts as long as the process. */
-const Settings *settings_in_force(void);
-
-/* The same, for a command that hides the program's messages: it shows the warnings itself. */
+/* settings_in_force, for a command that hides the program's messages and so must warn itself. */
 const Settings *checked_settings_in_force(void);
 
 /* Those that are not at their defaults, as "level=fast adaptive=true". */

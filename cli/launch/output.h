@@ -2,7 +2,7 @@
 #ifndef HONE_CLI_LAUNCH_OUTPUT_H
 #define HONE_CLI_LAUNCH_OUTPUT_H
 
-#include "cli/base/arguments.h"
+#include "toolkit/arguments.h"
 
 typedef struct Output {
     const char *hashes;

@@ -1,10 +1,10 @@
 #include "cli/modules/folder.h"
 
-#include "cli/base/support.h"
 #include "cli/base/table.h"
 #include "os/files.h"
 #include "os/process.h"
 #include "settings/text.h"
+#include "toolkit/support.h"
 
 #include <errno.h>
 #include <string.h>

@@ -2,7 +2,7 @@
 #ifndef HONE_CLI_MODULES_REQUEST_H
 #define HONE_CLI_MODULES_REQUEST_H
 
-#include "cli/base/arguments.h"
+#include "toolkit/arguments.h"
 
 #include <hone.h>
 

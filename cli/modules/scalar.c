@@ -1,6 +1,6 @@
 #include "cli/modules/scalar.h"
 
-#include "cli/base/support.h"
+#include "toolkit/support.h"
 
 #include <errno.h>
 #include <math.h>

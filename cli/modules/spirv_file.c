@@ -1,7 +1,7 @@
 #include "cli/modules/spirv_file.h"
 
-#include "cli/base/support.h"
 #include "os/files.h"
+#include "toolkit/support.h"
 
 #include <errno.h>
 #include <hone.h>

@@ -1,7 +1,7 @@
 #include "cli/report/journal.h"
 
-#include "cli/base/files.h"
 #include "os/process.h"
+#include "toolkit/files.h"
 
 #include <errno.h>
 #include <string.h>

@@ -3,6 +3,7 @@
 #define HONE_CLI_REPORT_OUTPUTS_H
 
 #include "cli/report/report.h"
+#include "toolkit/figures.h"
 
 /* One sentence, which lasts as long as the process. */
 const char *report_conclusion(const Report *report);

@@ -1,6 +1,6 @@
 #include "cli/report/present.h"
 
-#include "cli/base/files.h"
+#include "toolkit/files.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -2,8 +2,8 @@
 #ifndef HONE_CLI_REPORT_PRESENT_H
 #define HONE_CLI_REPORT_PRESENT_H
 
-#include "cli/base/arguments.h"
 #include "cli/report/outputs.h"
+#include "toolkit/arguments.h"
 
 #define JSON_OPTION                                                                                \
     { "json", "FILE", "Also write the report as JSON; - is standard output.", 0 }

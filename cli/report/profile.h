@@ -2,9 +2,9 @@
 #ifndef HONE_CLI_REPORT_PROFILE_H
 #define HONE_CLI_REPORT_PROFILE_H
 
-#include "cli/base/support.h"
 #include "cli/base/table.h"
-#include "cli/report/statistics.h"
+#include "toolkit/statistics.h"
+#include "toolkit/support.h"
 
 #include <cjson/cJSON.h>
 

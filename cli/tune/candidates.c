@@ -2,7 +2,7 @@
  * set is common, the words that vary most are given up until one is. */
 #include "cli/tune/candidates.h"
 
-#include "cli/base/support.h"
+#include "toolkit/support.h"
 
 #include <stdlib.h>
 

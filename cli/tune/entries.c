@@ -1,7 +1,7 @@
 #include "cli/tune/entries.h"
 
-#include "cli/base/files.h"
-#include "cli/base/support.h"
+#include "toolkit/files.h"
+#include "toolkit/support.h"
 
 #include <stdlib.h>
 #include <string.h>

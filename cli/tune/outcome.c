@@ -1,7 +1,7 @@
 #include "cli/tune/outcome.h"
 
-#include "cli/base/support.h"
-#include "cli/report/statistics.h"
+#include "toolkit/figures.h"
+#include "toolkit/support.h"
 #include "tuning/verdict.h"
 
 #include <stdio.h>

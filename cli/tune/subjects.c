@@ -1,8 +1,8 @@
 #include "cli/tune/subjects.h"
 
-#include "cli/base/support.h"
 #include "os/files.h"
 #include "os/process.h"
+#include "toolkit/support.h"
 
 #include <errno.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 #include "samples/contest.h"
 
-#include "cli/base/support.h"
+#include "toolkit/support.h"
 
 void save_picture(const Work *work, const Rules *rules) {
     if (rules->picture && work->width)

@@ -82,11 +82,11 @@ runs() {
 test_noise_is_inconclusive() {
   runs 14.3e9 8.9e9 15e9 12e9 13e9 7e9 | exits 0 "$HONE" report - --json report.json
   has out '^Inconclusive: .* about [0-9]+ runs'
-  has out '^creation time +14.3 s +8.90 s +0.622 .* inconclusive, needs about [0-9]+ runs'
+  has out '^creation time +14.3 s +8.90 s +- +0.[0-9]+ to [0-9.]+ +inconclusive, needs about [0-9]+ runs'
   lacks out 'no difference'
   json_is report.json .creation_time.verdict inconclusive
   runs 1000 500 1000 2000 | exits 0 "$HONE" report - --json report.json
-  has out '^creation time .* 1.250 +- +inconclusive'
+  has out '^creation time .* - +- +inconclusive'
   json_is report.json '.creation_time | [.low, .high]' '[null,null]'
   runs 1000 1001 1000 999 1000 1002 | exits 0 "$HONE" report -
   has out '^Hone made no difference'
@@ -99,7 +99,7 @@ test_a_trial_has_one_chance_of_a_false_verdict_for_all_its_measures() {
   echo '{"type": "comparison", "process": "hone-ab", "format": 1, "joint": true}' >trial
   runs "${times[@]}" >>trial
   exits 0 "$HONE" report trial
-  has out '^creation time .* 1.180 +1.0[01]. to .* inconclusive'
+  has out '^creation time .* - +1.0[01]. to .* inconclusive'
 }
 
 test_rows_have_readable_names() {

@@ -1,10 +1,9 @@
 /* The command's arithmetic: statistics, typed numbers and the search for culprits. */
 #include "cli/base/search.h"
-#include "cli/base/support.h"
 #include "cli/modules/scalar.h"
-#include "cli/report/statistics.h"
 #include "support/random.h"
 #include "support/unit.h"
+#include "toolkit/statistics.h"
 
 #include <math.h>
 
@@ -174,7 +173,7 @@ TEST(numbers_become_their_bits) {
                  {"0.1", HONE_SCALAR_FLOAT, 32, 0x3dcccccd},
                  {"0x7fc00001", HONE_SCALAR_FLOAT, 32, 0x7fc00001},
                  {"-2.5", HONE_SCALAR_FLOAT, 64, 0xc004000000000000}};
-    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
         uint64_t bits;
         assert_true(parse_scalar(cases[i].spelling, cases[i].kind, cases[i].width, &bits));
         assert_int_equal(bits, cases[i].bits);

@@ -23,15 +23,16 @@ declare -A allowed=(
   [layer/profile]="$floor"
   [layer/tuning]="$floor"
   [layer/loader]="$floor layer/profile layer/tuning"
-  [cli/base]="$public"
-  [cli/launch]="$public cli/base"
-  [cli/modules]="$public cli/base cli/launch"
-  [cli/report]="$public cli/base"
-  [cli/tune]="$public cli/base cli/report"
-  [cli/commands]="$public cli/base cli/tune cli/launch cli/modules cli/report"
-  [cli/main.c]="$public cli/base"
+  [toolkit]="os optimizer/include settings"
+  [cli/base]="toolkit"
+  [cli/launch]="$public toolkit cli/base"
+  [cli/modules]="$public toolkit cli/base cli/launch"
+  [cli/report]="$public toolkit cli/base"
+  [cli/tune]="$public toolkit cli/base cli/report"
+  [cli/commands]="$public toolkit cli/base cli/tune cli/launch cli/modules cli/report"
+  [cli/main.c]="$public toolkit"
   [gpu]=""
-  [samples]="$public cli/base cli/launch cli/report cli/tune gpu"
+  [samples]="os tuning toolkit gpu"
 )
 
 # Known breaches, as FILE HEADER.
@@ -78,7 +79,7 @@ circles() {
 }
 
 test_the_project_keeps_its_order() {
-  (cd "$SOURCE" && list_includes os optimizer settings tuning layer cli gpu samples tests) |
+  (cd "$SOURCE" && list_includes os optimizer settings tuning layer toolkit cli gpu samples tests) |
     grep -vxF "$exceptions" >includes
   has includes '^layer/base/chain.c layer/base/chain.h$'
   wrong_directions <includes >out

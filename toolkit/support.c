@@ -1,4 +1,4 @@
-#include "cli/base/support.h"
+#include "toolkit/support.h"
 
 #include "os/process.h"
 #include "settings/text.h"

@@ -1,6 +1,6 @@
 /* Decides from paired timings whether side B is faster than side A. */
-#ifndef HONE_CLI_REPORT_STATISTICS_H
-#define HONE_CLI_REPORT_STATISTICS_H
+#ifndef HONE_TOOLKIT_STATISTICS_H
+#define HONE_TOOLKIT_STATISTICS_H
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -9,6 +9,11 @@
 
 /* "No difference" means that this factor is ruled out, either way. */
 #define MARGIN 1.05
+
+/* A larger `runs_needed` means only "more than this". */
+enum {
+    MOST_RUNS_FORETOLD = 1000
+};
 
 typedef enum Side {
     SIDE_A,
@@ -69,21 +74,5 @@ double median_of(const double *values, size_t count);
 
 /* The t for which Student's distribution has this much of its mass between -t and t. */
 double student_t(double confidence, size_t degrees_of_freedom);
-
-/* "faster", "slower" or "no difference". */
-const char *verdict_name(Verdict verdict);
-
-/* For people: "faster, 1.50 times", "no difference" or "inconclusive, needs about 40 runs". */
-const char *verdict_text(const Estimate *estimate);
-
-/* "about 40 runs", or "over 1000 runs". */
-const char *runs_text(size_t runs);
-
-/* Such as "12.3 ms", or "-" for 0. The string lasts as long as the process. */
-const char *duration_text(double nanoseconds);
-
-/* A table on standard output. */
-void print_estimate_heading(const char *label);
-void print_estimate(const char *label, const Estimate *estimate);
 
 #endif

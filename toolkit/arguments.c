@@ -1,4 +1,4 @@
-#include "cli/base/arguments.h"
+#include "toolkit/arguments.h"
 
 #include "settings/settings.h"
 

@@ -1,7 +1,7 @@
-#include "cli/base/files.h"
+#include "toolkit/files.h"
 
-#include "cli/base/support.h"
 #include "os/process.h"
+#include "toolkit/support.h"
 
 #include <errno.h>
 #include <stdio.h>

@@ -1,8 +1,8 @@
 /* A subcommand: what it accepts, which also makes its help, and what it was given. */
-#ifndef HONE_CLI_BASE_ARGUMENTS_H
-#define HONE_CLI_BASE_ARGUMENTS_H
+#ifndef HONE_TOOLKIT_ARGUMENTS_H
+#define HONE_TOOLKIT_ARGUMENTS_H
 
-#include "cli/base/support.h"
+#include "toolkit/support.h"
 
 #include <stdint.h>
 

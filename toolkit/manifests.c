@@ -1,8 +1,8 @@
-#include "cli/launch/manifests.h"
+#include "toolkit/manifests.h"
 
-#include "cli/base/files.h"
-#include "cli/base/support.h"
 #include "os/loader.h"
+#include "toolkit/files.h"
+#include "toolkit/support.h"
 
 #include <cjson/cJSON.h>
 #include <stdlib.h>

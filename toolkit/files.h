@@ -1,6 +1,6 @@
 /* The user's files, and the command's own temporary ones. */
-#ifndef HONE_CLI_BASE_FILES_H
-#define HONE_CLI_BASE_FILES_H
+#ifndef HONE_TOOLKIT_FILES_H
+#define HONE_TOOLKIT_FILES_H
 
 #include "os/files.h"
 

@@ -1,6 +1,6 @@
 /* The manifests of the layer that came with this command, in a build tree or an install. */
-#ifndef HONE_CLI_LAUNCH_MANIFESTS_H
-#define HONE_CLI_LAUNCH_MANIFESTS_H
+#ifndef HONE_TOOLKIT_MANIFESTS_H
+#define HONE_TOOLKIT_MANIFESTS_H
 
 #include <stdbool.h>
 

@@ -1,6 +1,6 @@
 /* Errors, memory and text for a short-lived command. Running out of memory ends the process. */
-#ifndef HONE_CLI_BASE_SUPPORT_H
-#define HONE_CLI_BASE_SUPPORT_H
+#ifndef HONE_TOOLKIT_SUPPORT_H
+#define HONE_TOOLKIT_SUPPORT_H
 
 #include "os/system.h"
 

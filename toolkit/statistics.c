@@ -1,12 +1,11 @@
 /* The interval is Tukey and McLaughlin's for the trimmed mean of the pairs' log ratios, stretched
  * to hold the ratio of the medians. Pairing cancels slow drift, logarithms make noise symmetric,
  * and trimming discards the runs that something else on the machine disturbed. */
-#include "cli/report/statistics.h"
+#include "toolkit/statistics.h"
 
-#include "cli/base/support.h"
+#include "toolkit/support.h"
 
 #include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
 
 /* Memory layout alone moves timings by about this factor, however often they are repeated. */
@@ -14,7 +13,6 @@ static const double smallest_difference = 1.02;
 static const double half_pi = 1.57079632679489661923;
 
 enum {
-    MOST_RUNS_FORETOLD = 1000,
     WIDEST_INTERVAL = 1000,
     FIRST_EARLY_LOOK = 5
 };
@@ -55,7 +53,10 @@ double student_t(double confidence, size_t degrees_of_freedom) {
     double low = 0, high = half_pi;
     for (int step = 0; step < 50; step++) {
         double middle = (low + high) / 2;
-        *(student_mass(middle, degrees_of_freedom) < confidence ? &low : &high) = middle;
+        if (student_mass(middle, degrees_of_freedom) < confidence)
+            low = middle;
+        else
+            high = middle;
     }
     return sqrt((double)degrees_of_freedom) * tan(low);
 }
@@ -79,12 +80,12 @@ static double trimmed_error(double *sorted, size_t count, size_t cut) {
     return sqrt(squares / (kept * (kept - 1)));
 }
 
-static void judge(Estimate *estimate) {
-    bool is_within_margin = estimate->low > 1 / MARGIN && estimate->high < MARGIN;
-    estimate->verdict = estimate->high < 1 / smallest_difference ? VERDICT_FASTER
-                        : estimate->low > smallest_difference    ? VERDICT_SLOWER
-                        : is_within_margin                       ? VERDICT_NO_DIFFERENCE
-                                                                 : VERDICT_INCONCLUSIVE;
+static Verdict verdict_of_interval(double low, double high) {
+    if (high < 1 / smallest_difference)
+        return VERDICT_FASTER;
+    if (low > smallest_difference)
+        return VERDICT_SLOWER;
+    return low > 1 / MARGIN && high < MARGIN ? VERDICT_NO_DIFFERENCE : VERDICT_INCONCLUSIVE;
 }
 
 /* Student's t with unlimited degrees of freedom. */
@@ -92,7 +93,10 @@ static double normal_quantile(double confidence) {
     double low = 0, high = 10;
     for (int step = 0; step < 16; step++) {
         double middle = (low + high) / 2;
-        *(erf(middle / sqrt(2)) < confidence ? &low : &high) = middle;
+        if (erf(middle / sqrt(2)) < confidence)
+            low = middle;
+        else
+            high = middle;
     }
     return low;
 }
@@ -116,7 +120,7 @@ static void find_interval(Estimate *estimate, double *logs, double confidence) {
     double margin = student_t(confidence, count - 2 * cut - 1) * error;
     estimate->low = fmin(exp(fmax(center - margin, -40)), estimate->ratio);
     estimate->high = fmax(exp(fmin(center + margin, 40)), estimate->ratio);
-    judge(estimate);
+    estimate->verdict = verdict_of_interval(estimate->low, estimate->high);
     if (!is_conclusive(estimate))
         estimate->runs_needed = foretell_runs(count, center, error, confidence);
 }
@@ -141,7 +145,7 @@ Estimate estimate_cautiously(Estimate one, Estimate other) {
     Estimate both = fabs(log(one.ratio)) <= fabs(log(other.ratio)) ? one : other;
     both.low = fmin(one.low, other.low);
     both.high = fmax(one.high, other.high);
-    judge(&both);
+    both.verdict = verdict_of_interval(both.low, both.high);
     bool are_apart = one.high < other.low || other.high < one.low;
     both.runs_needed = one.runs_needed > other.runs_needed ? one.runs_needed : other.runs_needed;
     if (is_conclusive(&both) || are_apart)
@@ -164,60 +168,4 @@ size_t early_look_widening(size_t pairs) {
 
 Side side_of_turn(size_t turn) {
     return (turn + 1) / 2 % 2 ? SIDE_B : SIDE_A;
-}
-
-const char *verdict_name(Verdict verdict) {
-    static const char *const names[] = {"inconclusive", "no difference", "faster", "slower"};
-    return names[verdict];
-}
-
-const char *runs_text(size_t runs) {
-    return runs > MOST_RUNS_FORETOLD ? text("over %d runs", MOST_RUNS_FORETOLD)
-                                     : text("about %zu runs", runs);
-}
-
-const char *verdict_text(const Estimate *estimate) {
-    if (shows_change(estimate))
-        return text("%s, %.2f times", verdict_name(estimate->verdict),
-                    fmax(estimate->ratio, 1 / estimate->ratio));
-    if (is_conclusive(estimate))
-        return verdict_name(estimate->verdict);
-    if (estimate->pairs < 2)
-        return estimate->pairs ? "inconclusive, too few runs" : "not measured";
-    if (!estimate->runs_needed)
-        return "inconclusive, unequal work";
-    return text("inconclusive, needs %s", runs_text(estimate->runs_needed));
-}
-
-const char *duration_text(double nanoseconds) {
-    static const char *const units[] = {"ns", "us", "ms", "s"};
-    if (nanoseconds <= 0)
-        return "-";
-    double value = nanoseconds;
-    size_t unit = 0;
-    for (; value >= 999.5 && unit + 1 < COUNT_OF(units); unit++)
-        value /= 1000;
-    return text("%.*f %s", value < 9.995 ? 2 : value < 99.95, value, units[unit]);
-}
-
-static void print_columns(const char *label, const char *a, const char *b, const char *ratio,
-                          const char *interval, const char *verdict) {
-    printf("%-28s %10s %10s %7s  %-16s %s\n", label, a, b, ratio, interval, verdict);
-}
-
-void print_estimate_heading(const char *label) {
-    print_columns(label, "without", "with Hone", "ratio", text("%.0f%% interval", 100 * CONFIDENCE),
-                  "verdict");
-}
-
-static const char *ratio_text(double ratio) {
-    return text(ratio < 0.01 ? "%.1g" : ratio < 10 ? "%.3f" : "%.3g", ratio);
-}
-
-void print_estimate(const char *label, const Estimate *estimate) {
-    const char *interval = text("%s to %s", ratio_text(estimate->low), ratio_text(estimate->high));
-    print_columns(label, duration_text(estimate->median[SIDE_A]),
-                  duration_text(estimate->median[SIDE_B]),
-                  estimate->pairs ? ratio_text(estimate->ratio) : "-",
-                  has_interval(estimate) ? interval : "-", verdict_text(estimate));
 }
