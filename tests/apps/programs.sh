@@ -6,10 +6,11 @@
 #   command     what to run, in an empty folder
 #   output      the file there that must not change; standard output if empty
 #   endless     set if it shows one picture until it is stopped; that picture is the output
+#   has_steps   set if it prints lines of {"step": NAME, "ms": TIME} on standard error
 #   prepare     a command that sets `command` instead, once the packages are there
 
-all_programs=(gtk ffmpeg9 ffmpeg5 libplacebo llama pygfx tensorflow deno glmark2 vkcube vkd3d d3d9 d3d11
-  retroarch ubershader identifiers)
+all_programs=(gtk ffmpeg9 ffmpeg5 libplacebo llama pygfx tensorflow deno training glmark2 vkcube vkd3d
+  d3d9 d3d11 retroarch ubershader identifiers)
 
 program_gtk() {
   conda=(gtk4=4.22:bin/gtk4-rendernode-tool)
@@ -64,27 +65,33 @@ program_pygfx() {
   output=out.rgba
 }
 
-# RUNTIME...
+# SCRIPT RUNTIME...
 prepare_tensorflow() {
   local packages=$prefix-npm
   type -P npm >/dev/null || install_packages npm
-  [[ -d $packages/node_modules/webgpu ]] ||
-    npm install --silent --prefix "$packages" webgpu@0.6.2 @tensorflow/tfjs-{core,backend-webgpu}@4.22.0
-  command=("$@" "$here/tensorflow.mjs" "$packages")
+  [[ -d $packages/node_modules/@tensorflow/tfjs-layers ]] ||
+    npm install --silent --prefix "$packages" webgpu@0.6.2 @tensorflow/tfjs-{core,layers,backend-webgpu}@4.22.0
+  command=("${@:2}" "$here/$1" "$packages")
 }
 
 # The npm package webgpu is Dawn.
 program_tensorflow() {
   drivers=(lavapipe-conda)
-  prepare=(prepare_tensorflow node)
+  prepare=(prepare_tensorflow tensorflow.mjs node)
 }
 
 # The same program on wgpu.
 program_deno() {
   conda=(deno=2.8:bin/deno)
   drivers=(lavapipe-conda)
-  prepare=(prepare_tensorflow env DENO_NO_UPDATE_CHECK=1 DENO_WEBGPU_BACKEND=vulkan "$prefix/bin/deno" run
-    --no-remote --allow-{read,env,sys} --unstable-{webgpu,detect-cjs})
+  prepare=(prepare_tensorflow tensorflow.mjs env DENO_NO_UPDATE_CHECK=1 DENO_WEBGPU_BACKEND=vulkan
+    "$prefix/bin/deno" run --no-remote --allow-{read,env,sys} --unstable-{webgpu,detect-cjs})
+}
+
+program_training() {
+  drivers=(lavapipe-conda)
+  prepare=(prepare_tensorflow training.mjs env LP_NUM_THREADS=1 node)
+  has_steps=true
 }
 
 # glmark2 compares its own pixels with known ones, and prints a verdict for each scene.
