@@ -4,7 +4,7 @@
 
 #include <stddef.h>
 
-/* A pipeline with this many times the instructions is worse. */
+/* A pipeline with this many times the instructions, or the cost, is worse. */
 #define TOLERANCE 1.02
 
 typedef struct Count {

@@ -1,4 +1,4 @@
-/* Counts the machine instructions that real GPUs' compilers make, with and without Hone. */
+/* What real GPUs' compilers make of shaders, with and without Hone. */
 #include "baseline.h"
 #include "compilers.h"
 #include "pipeline.h"
@@ -16,7 +16,7 @@
 #include <string.h>
 
 typedef enum Side {
-    ORIGINAL,
+    REFERENCE, /* the original, or what Hone makes of it with other passes */
     OPTIMIZED,
     SIDES
 } Side;
@@ -34,8 +34,9 @@ typedef struct Pipeline {
 typedef struct Bench {
     Pipeline *pipelines;
     size_t count;
-    HoneOptions options;
-    bool unspecialized, use_spirv_opt, list_all, read_sources, record;
+    HoneOptions options[SIDES];
+    const char *reference_passes; /* NULL if the reference is the original */
+    bool unspecialized, use_spirv_opt, list_all, read_sources, record, only_loops, only_changed;
     unsigned repeats;
     Gpu gpu;
 } Bench;
@@ -105,18 +106,37 @@ static size_t load(Bench *bench, char *const *roots) {
     return count;
 }
 
-static Spirv optimize(const Bench *bench, Spirv input) {
+/* The caller frees it. */
+static Spirv module_for(const Bench *bench, Side side, Spirv input) {
+    if (side == REFERENCE && !bench->reference_passes)
+        return spirv_copy(input.words, input.count);
     Spirv result = {0};
-    if (bench->use_spirv_opt) {
-        spirv_opt(input, bench->options.specialize, &result);
+    if (side == OPTIMIZED && bench->use_spirv_opt) {
+        spirv_opt(input, bench->options[side].specialize, &result);
         return result.words ? result : spirv_copy(input.words, input.count);
     }
     HoneOutput output;
-    hone_optimize(input.words, input.count, &bench->options, &output);
+    hone_optimize(input.words, input.count, &bench->options[side], &output);
     Spirv chosen = module_to_use(input, &output);
     result = spirv_copy(chosen.words, chosen.count);
     hone_output_free(&output);
     return result;
+}
+
+static bool sides_differ(const Bench *bench, Spirv input) {
+    Spirv a = module_for(bench, REFERENCE, input), b = module_for(bench, OPTIMIZED, input);
+    bool differ = a.count != b.count || memcmp(a.words, b.words, a.count * sizeof *a.words) != 0;
+    spirv_free(&a);
+    spirv_free(&b);
+    return differ;
+}
+
+static bool is_wanted(const Bench *bench, const Pipeline *pipeline) {
+    for (const Spirv *m = pipeline->modules; m < pipeline->modules + pipeline->count; m++)
+        if ((!bench->only_loops || has_loop(*m)) &&
+            (!bench->only_changed || sides_differ(bench, *m)))
+            return is_complete(pipeline);
+    return false;
 }
 
 /* Returns the seconds that it took. */
@@ -128,12 +148,11 @@ static double compile_side(const Bench *bench, Pipeline *pipeline, Side side) {
     double start = cpu_seconds();
     Spirv modules[MAX_STAGES];
     for (uint32_t i = 0; i < pipeline->count; i++)
-        modules[i] =
-            side == OPTIMIZED ? optimize(bench, pipeline->modules[i]) : pipeline->modules[i];
+        modules[i] = module_for(bench, side, pipeline->modules[i]);
     pipeline->statistics[side] =
         compile_pipeline(&bench->gpu, &resources, modules, pipeline->count);
     double seconds = cpu_seconds() - start;
-    for (uint32_t i = 0; side == OPTIMIZED && i < pipeline->count; i++)
+    for (uint32_t i = 0; i < pipeline->count; i++)
         spirv_free(&modules[i]);
     return seconds;
 }
@@ -142,8 +161,8 @@ static void run(void *context, size_t job) {
     Bench *bench = context;
     Pipeline *pipeline = &bench->pipelines[job / SIDES];
     Side side = job % SIDES;
-    if (!is_complete(pipeline) ||
-        (side == OPTIMIZED && !pipeline->statistics[ORIGINAL].instructions))
+    if (side == REFERENCE ? !is_wanted(bench, pipeline)
+                          : !pipeline->statistics[REFERENCE].instructions)
         return;
     pipeline->seconds[side] = compile_side(bench, pipeline, side);
     for (unsigned i = 1; i < bench->repeats; i++)
@@ -164,51 +183,98 @@ static void finish(void *context) {
 
 static void crashed(void *context, size_t job, const char *cause) {
     const Pipeline *pipeline = &((Bench *)context)->pipelines[job / SIDES];
-    printf("%s on the %s %s\n", cause, job % SIDES == ORIGINAL ? "original" : "optimized",
+    printf("%s on the %s %s\n", cause, job % SIDES == REFERENCE ? "reference" : "optimized",
            pipeline->name);
 }
 
+static double ratio(unsigned long before, unsigned long after) {
+    return (double)after / (double)before;
+}
+
+typedef enum Loss {
+    MORE_INSTRUCTIONS,
+    MORE_COST,
+    LESS_OCCUPANCY,
+    LOSSES
+} Loss;
+
+static const char *const loss_names[LOSSES] = {"LONGER", "COSTLIER", "LESS-OCCUPANCY"};
+
+static bool has_loss(const Pipeline *p, Loss loss) {
+    const Statistics *before = &p->statistics[REFERENCE], *after = &p->statistics[OPTIMIZED];
+    if (loss == MORE_INSTRUCTIONS)
+        return ratio(before->instructions, after->instructions) > TOLERANCE;
+    if (loss == MORE_COST)
+        return ratio(before->cost, after->cost) > TOLERANCE;
+    return after->occupancy < before->occupancy;
+}
+
 static void print_comparison(const Pipeline *p) {
-    const Statistics *before = &p->statistics[ORIGINAL], *after = &p->statistics[OPTIMIZED];
-    printf("%7lu -> %7lu instructions (%+6.1f%%), %3lu -> %3lu registers, %6.1f -> %6.1f ms  %s\n",
+    const Statistics *before = &p->statistics[REFERENCE], *after = &p->statistics[OPTIMIZED];
+    printf("%7lu -> %7lu instructions (%+6.1f%%), %8lu -> %8lu cost (%+6.1f%%), "
+           "%3lu -> %3lu registers, %4lu -> %4lu occupancy, %6.1f -> %6.1f ms  %s",
            before->instructions, after->instructions,
-           100 * ((double)after->instructions / (double)before->instructions - 1),
-           before->registers, after->registers, p->seconds[ORIGINAL] * 1e3,
+           100 * (ratio(before->instructions, after->instructions) - 1), before->cost, after->cost,
+           100 * (ratio(before->cost, after->cost) - 1), before->registers, after->registers,
+           before->occupancy, after->occupancy, p->seconds[REFERENCE] * 1e3,
            p->seconds[OPTIMIZED] * 1e3, p->name);
+    for (Loss loss = 0; loss < LOSSES; loss++)
+        if (has_loss(p, loss))
+            printf(" %s", loss_names[loss]);
+    putchar('\n');
 }
 
-static void add_to_total(Pipeline *total, const Pipeline *pipeline) {
-    total->count += pipeline->count;
+typedef struct Summary {
+    Pipeline total;
+    unsigned count, fewer, more, losses[LOSSES];
+    double log_cost;
+} Summary;
+
+/* Returns whether the pipeline loses anything. */
+static bool add_to_summary(Summary *summary, const Pipeline *p) {
+    summary->count++;
+    summary->total.count += p->count;
     for (Side side = 0; side < SIDES; side++) {
-        total->statistics[side].instructions += pipeline->statistics[side].instructions;
-        total->statistics[side].registers += pipeline->statistics[side].registers;
-        total->seconds[side] += pipeline->seconds[side];
+        Statistics *total = &summary->total.statistics[side];
+        total->instructions += p->statistics[side].instructions;
+        total->registers += p->statistics[side].registers;
+        total->cost += p->statistics[side].cost;
+        total->occupancy += p->statistics[side].occupancy;
+        summary->total.seconds[side] += p->seconds[side];
     }
+    const Statistics *before = &p->statistics[REFERENCE], *after = &p->statistics[OPTIMIZED];
+    summary->fewer += after->instructions < before->instructions;
+    summary->more += after->instructions > before->instructions;
+    summary->log_cost += log(ratio(before->cost, after->cost));
+    bool loses = false;
+    for (Loss loss = 0; loss < LOSSES; loss++) {
+        summary->losses[loss] += has_loss(p, loss);
+        loses |= has_loss(p, loss);
+    }
+    return loses;
 }
 
-/* Returns how many pipelines compile only without the optimizer. */
+/* Returns how many pipelines compile only as the reference. */
 static unsigned report(const Bench *bench, size_t module_count) {
-    Pipeline total = {.name = "in all"};
-    unsigned fewer = 0, same = 0, more = 0, worse = 0, broken = 0;
+    Summary s = {.total.name = "in all"};
+    unsigned broken = 0;
     for (const Pipeline *p = bench->pipelines; p < bench->pipelines + bench->count; p++) {
-        uint64_t before = p->statistics[ORIGINAL].instructions;
-        uint64_t after = p->statistics[OPTIMIZED].instructions;
-        broken += before && !after;
-        if (!after)
-            continue;
-        add_to_total(&total, p);
-        ++*(after < before ? &fewer : after == before ? &same : &more);
-        bool is_worse = (double)after > (double)before * TOLERANCE;
-        worse += is_worse;
-        if (is_worse || bench->list_all)
+        if (!p->statistics[OPTIMIZED].instructions)
+            broken += p->statistics[REFERENCE].instructions != 0;
+        else if (add_to_summary(&s, p) || bench->list_all)
             print_comparison(p);
     }
-    if (total.count == 0)
-        die("no pipeline was compiled");
-    print_comparison(&total);
+    if (s.count == 0)
+        die("no pipeline%s%s was compiled", bench->only_loops ? " with a loop" : "",
+            bench->only_changed ? " whose sides differ" : "");
+    print_comparison(&s.total);
     printf("%u pipelines, of %u of the %zu modules: %u have fewer instructions, %u as many and %u "
            "more, %u of them by over 2%%; %u failed only when optimized\n",
-           fewer + same + more, total.count, module_count, fewer, same, more, worse, broken);
+           s.count, s.total.count, module_count, s.fewer, s.count - s.fewer - s.more, s.more,
+           s.losses[MORE_INSTRUCTIONS], broken);
+    printf("estimated cost: %.3f times, as a geometric mean; %u cost over 2%% more, and %u lose "
+           "occupancy\n",
+           exp(s.log_cost / s.count), s.losses[MORE_COST], s.losses[LESS_OCCUPANCY]);
     return broken;
 }
 
@@ -223,7 +289,7 @@ static const char *short_name(const char *path) {
 static unsigned use_baseline(const Bench *bench, const char *folder, const char *gpu) {
     Counts counts = {0};
     for (const Pipeline *p = bench->pipelines; p < bench->pipelines + bench->count; p++) {
-        Count count = {"", p->statistics[ORIGINAL].instructions,
+        Count count = {"", p->statistics[REFERENCE].instructions,
                        p->statistics[OPTIMIZED].instructions};
         snprintf(count.name, sizeof count.name, "%s", short_name(p->name));
         if (count.with)
@@ -252,19 +318,28 @@ int main(int argc, char **argv) {
         {"unspecialized", NULL, "leave specialization constants to the driver",
          .given = &bench->unspecialized},
         {"spirv-opt", NULL, "measure spirv-opt -O in Hone's place", .given = &bench->use_spirv_opt},
-        {"all", NULL, "list every pipeline, not only those over 2% worse",
+        {"against", "+A,-B", "compare with Hone with these passes on top, not with the original",
+         .text = &bench->reference_passes},
+        {"loops", NULL, "only pipelines with a loop", .given = &bench->only_loops},
+        {"changed", NULL, "only pipelines whose two sides differ", .given = &bench->only_changed},
+        {"all", NULL, "list every pipeline, not only those that are worse",
          .given = &bench->list_all},
         {"repeats", "N", "take the best of N creation times", .number = &bench->repeats},
         {"baseline", "FOLDER", "fail if a pipeline is worse than recorded there",
          .text = &baseline},
         {"record", NULL, "write that baseline first", .given = &bench->record}};
     const Usage usage = {"FILE|FOLDER...\nCompiles *.spv for real GPUs, without and with Hone.",
-                         flags, COUNT_OF(flags), true, &bench->options};
+                         flags, COUNT_OF(flags), true, &bench->options[OPTIMIZED]};
     char **roots = parse_command_line(argc, argv, &usage);
     if (bench->record && !baseline)
         die("--record needs --baseline");
+    if (baseline && (bench->reference_passes || bench->only_loops || bench->only_changed))
+        die("--baseline does not go with --against, --loops or --changed");
+    bench->options[OPTIMIZED].specialize = !bench->unspecialized;
+    bench->options[REFERENCE] = bench->options[OPTIMIZED];
+    if (bench->reference_passes)
+        set_passes(&bench->options[REFERENCE], bench->reference_passes);
     gpu = run_on_compilers(argv, gpu, is_stable);
-    bench->options.specialize = !bench->unspecialized;
     size_t module_count = load(bench, roots);
     run_isolated(&(Jobs){.count = bench->count * SIDES,
                          .timeout_seconds = 120,

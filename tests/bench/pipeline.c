@@ -103,10 +103,28 @@ static VkResult create_pipeline(const Gpu *gpu, VkPipelineLayout layout, const S
 }
 
 /* Each driver has its own names. */
+static const char *const instruction_names[] = {"Instructions", "Instruction count", NULL};
+static const char *const register_names[] = {"VGPRs", "Number of GPRs", "Registers used", "GPRs",
+                                             NULL};
+static const char *const cost_names[] = {"Inverse Throughput", "Static cycle count", "ALU", NULL};
+static const char *const occupancy_names[] = {"Subgroups per SIMD", "Max warps/SM",
+                                              "Max Waves Per Core", "Threads", NULL};
+
 static bool is_any_of(const char *name, const char *const *names) {
     while (*names && strcasecmp(name, *names) != 0)
         names++;
     return *names;
+}
+
+static void add_statistic(Statistics *sum, const VkPipelineExecutableStatisticKHR *item) {
+    if (is_any_of(item->name, instruction_names))
+        sum->instructions += item->value.u64;
+    else if (is_any_of(item->name, register_names))
+        sum->registers += item->value.u64;
+    else if (is_any_of(item->name, cost_names))
+        sum->cost += item->value.u64;
+    else if (is_any_of(item->name, occupancy_names))
+        sum->occupancy += item->value.u64;
 }
 
 static Statistics read_statistics(const Gpu *gpu, VkPipeline pipeline) {
@@ -125,15 +143,11 @@ static Statistics read_statistics(const Gpu *gpu, VkPipeline pipeline) {
                 .sType = VK_STRUCTURE_TYPE_PIPELINE_EXECUTABLE_STATISTIC_KHR};
         GPU_CHECK(GPU_DEVICE_COMMAND(gpu, GetPipelineExecutableStatisticsKHR)(gpu->device, &part,
                                                                               &count, items));
-        for (uint32_t i = 0; i < count; i++) {
-            if (is_any_of(items[i].name,
-                          (const char *[]){"Instructions", "Instruction count", NULL}))
-                sum.instructions += items[i].value.u64;
-            if (is_any_of(items[i].name, (const char *[]){"VGPRs", "Number of GPRs",
-                                                          "Registers used", "GPRs", NULL}))
-                sum.registers += items[i].value.u64;
-        }
+        for (uint32_t i = 0; i < count; i++)
+            add_statistic(&sum, &items[i]);
     }
+    if (!sum.cost)
+        sum.cost = sum.instructions;
     return sum;
 }
 

@@ -8,8 +8,11 @@
 
 #define MAX_STAGES 5
 
+/* Each is summed over the stages. */
 typedef struct Statistics {
-    unsigned long instructions, registers; /* summed over the stages */
+    unsigned long instructions, registers;
+    unsigned long cost;      /* the compiler's own estimate; the instructions if it has none */
+    unsigned long occupancy; /* how many subgroups or threads fit on a core at once */
 } Statistics;
 
 /* Opens a device that reports statistics, or ends the program. */

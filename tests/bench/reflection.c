@@ -23,6 +23,13 @@ EntryPoint find_entry_point(Spirv module) {
     return entry;
 }
 
+bool has_loop(Spirv module) {
+    for (const uint32_t *i = NULL; (i = spirv_next(module, i));)
+        if (spirv_opcode(i) == SpvOpLoopMerge)
+            return true;
+    return false;
+}
+
 static const uint32_t *find_type(Spirv module, uint32_t id) {
     for (const uint32_t *i = NULL; (i = spirv_next(module, i));) {
         uint32_t opcode = spirv_opcode(i);

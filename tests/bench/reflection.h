@@ -23,6 +23,8 @@ typedef struct EntryPoint {
 /* The module's first. */
 EntryPoint find_entry_point(Spirv module);
 
+bool has_loop(Spirv module);
+
 /* Adds the descriptors that `resources` lacks. */
 void add_resources(Resources *resources, Spirv module);
 
