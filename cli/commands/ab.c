@@ -75,7 +75,6 @@ static void record_comparison(Trial *trial) {
     cJSON_AddStringToObject(record, "skip_shaders",
                             settings_text(trial->settings, SETTING_SKIP_SHADERS));
     cJSON_AddBoolToObject(record, "stops_early", trial->stops_early);
-    cJSON_AddTrueToObject(record, "joint");
     journal_add(&trial->journal, record);
 }
 

@@ -1,5 +1,6 @@
 /* hone report */
 #include "cli/report/present.h"
+#include "cli/report/reader.h"
 #include "os/files.h"
 
 #include <errno.h>

@@ -129,9 +129,12 @@ static void compare_frame(Pictures *pictures, const Picture *first, const Pictur
         pictures->varying++;
     } else if (alike[SIDE_B]) {
         pictures->same++;
-    } else if (!pictures->different++ || count[SIDE_A] > pictures->witnesses) {
-        pictures->first_different = first->frame;
-        pictures->witnesses = count[SIDE_A];
+    } else {
+        pictures->different++;
+        if (count[SIDE_A] > pictures->witnesses) {
+            pictures->first_different = first->frame;
+            pictures->witnesses = count[SIDE_A];
+        }
     }
 }
 
@@ -158,7 +161,8 @@ Pictures check_pictures(const Profile *profile) {
 }
 
 static void check_frames(Checks *checks, const Profile *profile) {
-    Pictures pictures = checks->pictures = check_pictures(profile);
+    Pictures pictures = check_pictures(profile);
+    checks->pictures = pictures;
     if (pictures.agreement == AGREEMENT_DIFFERENT) {
         checks->output = AGREEMENT_DIFFERENT;
         reject(checks,

@@ -49,9 +49,10 @@ static void count_hitches(const Pairing *pairing, const Window **windows, Frames
     frames->hitch_ns = usual_ns + fmax(usual_ns, least_hitch_ns);
     Series hitches = series_create(pairing);
     for (size_t run = 0; run < pairing->profile->run_count; run++) {
-        if (windows[run])
-            series_add(&hitches, run, 1);
-        for (size_t i = 0; windows[run] && i < windows[run]->frame_count; i++)
+        if (!windows[run])
+            continue;
+        series_add(&hitches, run, 1);
+        for (size_t i = 0; i < windows[run]->frame_count; i++)
             series_add(&hitches, run, windows[run]->frame_ns[i] > frames->hitch_ns);
     }
     for (Side side = SIDE_A; side < SIDE_COUNT; side++)
@@ -77,7 +78,8 @@ static void draw_plot(const Profile *profile, const Window *window, double step_
     double origin_ns = origin_of(profile, window), time_ns = window->start_ns - origin_ns;
     for (size_t i = 0; i < window->frame_count; i++) {
         size_t step = step_at(time_ns, step_ns);
-        for (time_ns += window->frame_ns[i]; step <= step_at(time_ns, step_ns); step++)
+        time_ns += window->frame_ns[i];
+        for (; step <= step_at(time_ns, step_ns); step++)
             plot->longest_frame_ns[step] = fmax(plot->longest_frame_ns[step], window->frame_ns[i]);
     }
     const Run *run = &profile->runs[window->run];

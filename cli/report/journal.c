@@ -1,5 +1,6 @@
 #include "cli/report/journal.h"
 
+#include "cli/report/reader.h"
 #include "os/process.h"
 #include "toolkit/files.h"
 

@@ -133,7 +133,8 @@ char *escaped_json(char *printed) {
     Buffer json = {0};
     for (const char *at = as_utf8(allocated(printed)); *at; at++) {
         bool is_control = (unsigned char)at[0] == 0xc2 && (unsigned char)at[1] < 0xa0;
-        at += is_control;
+        if (is_control)
+            at++; /* its second byte is its number */
         char escape[sizeof "\\u0000"];
         if (is_control || *at == '<' || *at == 0x7f)
             buffer_add(&json, escape,

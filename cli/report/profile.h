@@ -1,12 +1,10 @@
-/* Reads the format of docs/profile-format.md into costs per pipeline and run. */
+/* A profile, whose format docs/profile-format.md describes, as costs per pipeline and run. */
 #ifndef HONE_CLI_REPORT_PROFILE_H
 #define HONE_CLI_REPORT_PROFILE_H
 
 #include "cli/base/table.h"
-#include "toolkit/statistics.h"
+#include "cli/report/members.h"
 #include "toolkit/support.h"
-
-#include <cjson/cJSON.h>
 
 enum {
     PROFILE_FORMAT = 1,
@@ -57,7 +55,7 @@ typedef struct Row {
     size_t *members, member_count; /* a group's rows */
     Cost *costs;
     size_t cost_count;
-    cJSON **variants; /* the last record for each set of values */
+    cJSON **variants; /* the last `variant` record for each set of values, in a stored profile */
     size_t variant_count;
 } Row;
 
@@ -80,6 +78,7 @@ typedef struct Profile {
     size_t damaged_lines;
     bool too_new; /* some of it is in a later format, and was not read */
 
+    /* The rest is for reading. */
     Buffer line; /* as far as it has been fed */
     Table run_of_process, row_of_key, row_of_pipeline, module_of_hash, window_of_number;
     Cost *modules; /* what no row has been charged yet */
@@ -87,16 +86,6 @@ typedef struct Profile {
     bool inside_run, inside_later_run;
 } Profile;
 
-/* Adds a file, which may hold any bytes, in pieces of any size. */
-void profile_feed(Profile *profile, const char *data, size_t size);
-void profile_end_file(Profile *profile);
 void profile_free(Profile *profile);
-
-/* A record's member; NULL, 0 or false if it is absent or of another type, or is negative. */
-const char *string_member(const cJSON *record, const char *name);
-double number_member(const cJSON *record, const char *name);
-bool flag_member(const cJSON *record, const char *name);
-const cJSON *array_member(const cJSON *record, const char *name);
-Side side_named_in(const cJSON *record);
 
 #endif

@@ -4,7 +4,6 @@
 #include "cli/report/skip_list.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 /* A side that gets further within a time limit also creates more pipelines, which is no loss. */
 static Estimate creation_of_shared_pipelines(const Pairing *pairing) {
@@ -67,41 +66,37 @@ static bool has_ended(const Profile *profile, const char *reason) {
 }
 
 static size_t widening_of(const Profile *profile) {
-    size_t early =
-        has_ended(profile, "clear") ? early_look_widening(profile->run_count / SIDE_COUNT) : 0;
-    return early ? early : flag_member(profile->comparison, "stops_early") ? LAST_LOOK_WIDENING : 1;
+    size_t early = early_look_widening(profile->run_count / SIDE_COUNT);
+    if (early && has_ended(profile, "clear"))
+        return early;
+    return flag_member(profile->comparison, "stops_early") ? LAST_LOOK_WIDENING : 1;
 }
 
-/* Profiles of earlier releases have only the device's name. */
-static bool is_software(const Profile *profile) {
-    return profile->is_software || (profile->device && (strstr(profile->device, "llvmpipe") ||
-                                                        strstr(profile->device, "SwiftShader")));
+static void add_note(Report *report, const char *note) {
+    report->notes[report->note_count++] = note;
 }
 
 static void add_notes(Report *report, const Progress *progress) {
     const Profile *profile = report->profile;
     double databases = number_member(profile->comparison, "databases");
-    const char *notes[] = {
-        databases > 0 ? text("Both sides had %.0f read-only database%s of precompiled shaders.",
-                             databases, databases > 1 ? "s" : "")
-                      : NULL,
-        has_ended(profile, "clear")    ? "The runs ended early, because the answer was clear."
-        : has_ended(profile, "budget") ? "The runs ended at the time budget."
-        : has_ended(profile, "warm-up")
-            ? "The runs ended at the warm-up, and these are its figures."
-            : NULL,
-        is_software(profile) ? "This is a software driver. It compiles shaders at their first use, "
-                               "so compilation is part of GPU time."
-                             : NULL,
-        progress->was_cut_short && report->compared
-            ? "Runs were stopped at a time limit, so GPU time is scaled to equal work, and "
-              "creation time covers the pipelines that every run created."
-        : progress->is_unequal ? "The sides did unequal amounts of work, so a change in GPU time "
-                                 "counts only if it shows both in total and for equal work."
-                               : NULL};
-    for (size_t i = 0; i < COUNT_OF(notes); i++)
-        if (notes[i])
-            report->notes[report->note_count++] = notes[i];
+    if (databases > 0)
+        add_note(report, text("Both sides had %.0f read-only database%s of precompiled shaders.",
+                              databases, databases > 1 ? "s" : ""));
+    if (has_ended(profile, "clear"))
+        add_note(report, "The runs ended early, because the answer was clear.");
+    else if (has_ended(profile, "budget"))
+        add_note(report, "The runs ended at the time budget.");
+    else if (has_ended(profile, "warm-up"))
+        add_note(report, "The runs ended at the warm-up, and these are its figures.");
+    if (profile->is_software)
+        add_note(report, "This is a software driver. It compiles shaders at their first use, so "
+                         "compilation is part of GPU time.");
+    if (progress->was_cut_short && report->compared)
+        add_note(report, "Runs were stopped at a time limit, so GPU time is scaled to equal work, "
+                         "and creation time covers the pipelines that every run created.");
+    else if (progress->is_unequal)
+        add_note(report, "The sides did unequal amounts of work, so a change in GPU time counts "
+                         "only if it shows both in total and for equal work.");
 }
 
 static void add_later_launches(Report *report) {

@@ -22,7 +22,9 @@ static int pipelines_then_costliest_groups(const void *a, const void *b) {
     if (!left->is_group || !right->is_group)
         return left->is_group - right->is_group;
     double difference = gpu_ns_of(right->row) - gpu_ns_of(left->row);
-    return difference == 0 ? strcmp(left->row->key, right->row->key) : difference > 0 ? 1 : -1;
+    if (difference == 0)
+        return strcmp(left->row->key, right->row->key);
+    return difference > 0 ? 1 : -1;
 }
 
 static ReportRow merge_groups(const Profile *profile, const ReportRow *groups, size_t count) {

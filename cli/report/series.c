@@ -10,9 +10,11 @@ static bool has_frames(const Profile *profile, size_t run) {
     return false;
 }
 
-/* Wall, creation and GPU time, and two measures of frames. */
+/* In a trial of `hone ab`: wall, creation and GPU time, and two measures of frames. */
 static size_t count_joint_totals(const Profile *profile) {
-    return !flag_member(profile->comparison, "joint") ? 1 : profile->window_count ? 5 : 3;
+    if (!profile->comparison)
+        return 1;
+    return profile->window_count ? 5 : 3;
 }
 
 /* With nothing to compare them with, a profile's processes are the parts of one run. */
@@ -32,7 +34,7 @@ Pairing pair_runs(const Profile *profile, size_t widening) {
     pairing.compared = runs[SIDE_A] && runs[SIDE_B];
     pairing.subject = runs[SIDE_A] && !runs[SIDE_B] ? SIDE_A : SIDE_B;
     if (pairing.compared)
-        pairing.length = runs[runs[SIDE_B] > runs[SIDE_A]];
+        pairing.length = runs[SIDE_A] > runs[SIDE_B] ? runs[SIDE_A] : runs[SIDE_B];
     else
         memset(pairing.position, 0, profile->run_count * sizeof(size_t));
     return pairing;
@@ -45,9 +47,9 @@ Series series_create(const Pairing *pairing) {
 
 static double *place_of(const Series *series, size_t run) {
     size_t position = series->pairing->position[run];
-    return position == TABLE_ABSENT
-               ? NULL
-               : &series->values[series->pairing->profile->runs[run].side][position];
+    if (position == TABLE_ABSENT)
+        return NULL;
+    return &series->values[series->pairing->profile->runs[run].side][position];
 }
 
 void series_add(Series *series, size_t run, double value) {

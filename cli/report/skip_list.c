@@ -14,7 +14,9 @@ static double change_in(const ReportRow *row) {
 /* Where measures or launches disagree, the larger change decides. */
 static Verdict verdict_of_row(const ReportRow *row) {
     double change = change_in(row) + (row->later ? change_in(row->later) : 0);
-    return change > 0 ? VERDICT_SLOWER : change < 0 ? VERDICT_FASTER : VERDICT_NO_DIFFERENCE;
+    if (change == 0)
+        return VERDICT_NO_DIFFERENCE;
+    return change > 0 ? VERDICT_SLOWER : VERDICT_FASTER;
 }
 
 /* The list is printed for pasting into a file or a shell. */
@@ -24,17 +26,16 @@ static bool is_hash(const char *hash) {
 
 /* Adds the row's shaders that are not yet in `seen` to it, and to `list` if that is not NULL. */
 static void collect_hashes(const Profile *profile, const Row *row, Table *seen, Buffer *list) {
-    for (size_t i = 0; i == 0 || i < row->member_count; i++) {
-        const Row *member = row->member_count ? &profile->rows[row->members[i]] : row;
-        const cJSON *stage;
-        cJSON_ArrayForEach (stage, array_member(member->pipeline, "stages")) {
-            const char *hash = string_member(stage, "hash");
-            if (!is_hash(hash) || table_get(seen, hash) != TABLE_ABSENT)
-                continue;
-            table_set(seen, hash, 0);
-            if (list)
-                buffer_add_item(list, hash);
-        }
+    for (size_t i = 0; i < row->member_count; i++)
+        collect_hashes(profile, &profile->rows[row->members[i]], seen, list);
+    const cJSON *stage;
+    cJSON_ArrayForEach (stage, array_member(row->pipeline, "stages")) {
+        const char *hash = string_member(stage, "hash");
+        if (!is_hash(hash) || table_get(seen, hash) != TABLE_ABSENT)
+            continue;
+        table_set(seen, hash, 0);
+        if (list)
+            buffer_add_item(list, hash);
     }
 }
 

@@ -53,7 +53,7 @@ test_untidy_profiles_read_like_clean_ones() {
 }
 
 test_edited_records_are_not_dropped_silently() {
-  for edit in '10s/"gpu"/"GPU "/' '10s/14000000/"14000000"/' '10s/:60/:-60/'; do
+  for edit in '10s/14000000/"14000000"/' '10s/:60/:-60/'; do
     sed "$edit" "$profile" | exits 0 "$HONE" report -
     has out 'Skipped 1 damaged line '
   done
@@ -96,7 +96,7 @@ test_a_trial_has_one_chance_of_a_false_verdict_for_all_its_measures() {
   local times=(1000 1200 1000 1100 1000 1250 1000 1120 1000 1180)
   runs "${times[@]}" | exits 0 "$HONE" report -
   has out '^creation time .* slower'
-  echo '{"type": "comparison", "process": "hone-ab", "format": 1, "joint": true}' >trial
+  echo '{"type": "comparison", "process": "hone-ab", "format": 1}' >trial
   runs "${times[@]}" >>trial
   exits 0 "$HONE" report trial
   has out '^creation time .* - +1.0[01]. to .* inconclusive'

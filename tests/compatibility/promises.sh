@@ -65,10 +65,12 @@ differences() {
         or ($new[0] | getpath($path[:-1]) | has($path[-1]) | not))] - [["hone"]]' "$1"
 }
 
-# The release's ratio could contradict the medians beside it. It is now their quotient.
+# The release's ratio could contradict the medians beside it. It is now their quotient, and the
+# totals' intervals are widened to hold together.
 test_profiles_give_the_same_reports() {
   for name in profile comparison; do
-    jq '(.. | objects | select(.ratio)) |= (.ratio = .b_ns / .a_ns)' "$RELEASE/$name.json" >old.json
+    jq '(.. | objects | select(.ratio)) |= (.ratio = .b_ns / .a_ns) |
+      del(.format, (.wall_time, .creation_time, .gpu_time | .low, .high))' "$RELEASE/$name.json" >old.json
     exits 0 "$HONE" report "$RELEASE/$name.jsonl" --json new.json
     sed -i 's/"inconclusive"/"no difference"/' new.json # the release had one word for both
     differences old.json new.json '(numbers | . * 1e6 | round) // .' >changed

@@ -2,6 +2,7 @@
 #include "fuzz.h"
 
 #include "cli/report/outputs.h"
+#include "cli/report/reader.h"
 
 #include <locale.h>
 #include <stdlib.h>
