@@ -8,10 +8,11 @@ static const char *describe_costs(const Report *report) {
     for (size_t i = 0; i < report->row_count; i++)
         pipelines += report->rows[i].row->pipeline != NULL;
     const char *costs = text("%zu pipeline%s", pipelines, plural(pipelines));
-    for (MeasureId id = 0; id < MEASURE_COUNT; id++) {
-        double time_ns = report->measures[id].estimate.median[report->subject];
+    for (size_t place = 0; place < MEASURE_COUNT; place++) {
+        const Measure *measure = measure_at(report, place);
+        double time_ns = measure->estimate.median[report->subject];
         if (time_ns > 0)
-            costs = text("%s, %s %s", costs, report->measures[id].label, duration_text(time_ns));
+            costs = text("%s, %s %s", costs, measure->label, duration_text(time_ns));
     }
     return text("%s.", costs);
 }
@@ -19,8 +20,8 @@ static const char *describe_costs(const Report *report) {
 /* NULL if no measure has this verdict. */
 static const char *changes_in_launch(const Report *report, Verdict verdict) {
     const char *changes = NULL;
-    for (const Measure *measure = report->measures; measure < report->measures + MEASURE_COUNT;
-         measure++) {
+    for (size_t place = 0; place < MEASURE_COUNT; place++) {
+        const Measure *measure = measure_at(report, place);
         double factor = fmax(measure->estimate.ratio, 1 / measure->estimate.ratio);
         if (measure->estimate.verdict == verdict)
             changes = joined(changes, ", ",
@@ -41,17 +42,56 @@ static const char *describe_changes(const Report *report, Verdict verdict) {
     return later ? joined(first, ", and ", text("%s on a later launch", later)) : first;
 }
 
-/* The measure that would be decided soonest; NULL if all are. */
-static const Measure *nearest_undecided(const Report *report) {
-    const Measure *nearest = report->later ? nearest_undecided(report->later) : NULL;
-    for (const Measure *measure = report->measures; measure < report->measures + MEASURE_COUNT;
-         measure++) {
-        const Estimate *estimate = &measure->estimate;
-        size_t runs = estimate->runs_needed, least = nearest ? nearest->estimate.runs_needed : 0;
-        if (estimate->pairs && !is_conclusive(estimate) && (!least || (runs && runs < least)))
-            nearest = measure;
-    }
-    return nearest;
+static bool lead_is(const Report *report, Verdict verdict) {
+    return measure_at(report, 0)->estimate.verdict == verdict ||
+           (report->later && lead_is(report->later, verdict));
+}
+
+static bool is_undecided(const Measure *measure) {
+    return measure->estimate.pairs && !is_conclusive(&measure->estimate);
+}
+
+/* The first in the report's order; NULL if all are decided. */
+static const Measure *first_undecided(const Report *report) {
+    for (size_t place = 0; place < MEASURE_COUNT; place++)
+        for (const Report *launch = report; launch; launch = launch->later)
+            if (is_undecided(measure_at(launch, place)))
+                return measure_at(launch, place);
+    return NULL;
+}
+
+static const char *what_would_decide(const Measure *measure) {
+    if (measure->estimate.pairs < 2)
+        return "a verdict takes more than one run of each side";
+    if (!measure->estimate.runs_needed)
+        return text("the sides did unequal work, which leaves the %s open", measure->label);
+    return text("it would take %s to decide the %s", runs_text(measure->estimate.runs_needed),
+                measure->label);
+}
+
+/* At least one of the two is not NULL. The direction of the lead comes first. */
+static const char *weigh_changes(const Report *report, const char *gains, const char *losses) {
+    if (!losses)
+        return text("Hone helped: %s.", gains);
+    if (!gains)
+        return text("Hone did harm: %s.", losses);
+    if (lead_is(report, VERDICT_SLOWER) && !lead_is(report, VERDICT_FASTER))
+        return text("Hone did harm in part: %s, but %s.", losses, gains);
+    return text("Hone helped in part: %s, but %s.", gains, losses);
+}
+
+static const char *describe_no_change(const Report *report) {
+    const Measure *open = first_undecided(report);
+    if (open && lead_is(report, VERDICT_INCONCLUSIVE))
+        return text("Inconclusive: no gain or loss was shown, and %s.", what_would_decide(open));
+    if (open)
+        return text("Hone made no difference to the %s, which matters most in this run; %s.",
+                    measure_at(report, 0)->label, what_would_decide(open));
+    for (MeasureId id = 0; id < MEASURE_COUNT; id++)
+        if (is_conclusive(&report->measures[id].estimate))
+            return text("Hone made no difference: every measure is within %.0f%%.",
+                        100 * (MARGIN - 1));
+    return "Inconclusive: nothing was measured on both sides.";
 }
 
 const char *report_conclusion(const Report *report) {
@@ -61,22 +101,13 @@ const char *report_conclusion(const Report *report) {
         return describe_costs(report);
     const char *gains = describe_changes(report, VERDICT_FASTER);
     const char *losses = describe_changes(report, VERDICT_SLOWER);
-    if (gains && losses)
-        return text("Hone helped in part: %s, but %s.", gains, losses);
-    if (gains || losses)
-        return text("Hone %s: %s.", gains ? "helped" : "did harm", gains ? gains : losses);
-    const Measure *open = nearest_undecided(report);
-    if (open && open->estimate.pairs < 2)
-        return "Inconclusive: a verdict takes more than one run of each side.";
-    if (open && open->estimate.runs_needed)
-        return text(
-            "Inconclusive: no gain or loss was shown, and it would take %s to decide the %s.",
-            runs_text(open->estimate.runs_needed), open->label);
-    if (open)
-        return "Inconclusive: no gain or loss was shown, but the sides did unequal work.";
-    for (MeasureId id = 0; id < MEASURE_COUNT; id++)
-        if (is_conclusive(&report->measures[id].estimate))
-            return text("Hone made no difference: every measure is within %.0f%%.",
-                        100 * (MARGIN - 1));
-    return "Inconclusive: nothing was measured on both sides.";
+    if (!gains && !losses)
+        return describe_no_change(report);
+    const char *changes = weigh_changes(report, gains, losses);
+    if (lead_is(report, VERDICT_FASTER) || lead_is(report, VERDICT_SLOWER))
+        return changes;
+    return text("The %s matters most in this run, and %s. Apart from that, %s",
+                measure_at(report, 0)->label,
+                lead_is(report, VERDICT_INCONCLUSIVE) ? "is inconclusive" : "shows no difference",
+                changes);
 }

@@ -25,18 +25,14 @@ static size_t bytes_of(const cJSON *item) {
     return text.size;
 }
 
-static bool has_changed(const ReportRow *row) {
-    return shows_change(&row->creation) || shows_change(&row->gpu) ||
-           (row->later && has_changed(row->later));
-}
-
-/* Up to half the room goes to the rows that changed, and the rest to the costliest. */
+/* Up to half the room goes to the rows that have something to say, and the rest to the costliest.
+ */
 static void add_rows(cJSON *list, const Report *report) {
     cJSON **chosen = allocated(calloc(report->row_count + 1, sizeof(cJSON *)));
     size_t rows = 0, bytes = 0;
     for (size_t halves = 1; halves <= 2; halves++) {
         for (size_t i = 0; i < report->row_count && rows < MOST_ROWS / 2 * halves; i++) {
-            if (chosen[i] || (halves == 1 && !has_changed(&report->rows[i])))
+            if (chosen[i] || (halves == 1 && report->rows[i].is_folded))
                 continue;
             cJSON *row = report_row_json(&report->rows[i]);
             size_t size = bytes_of(row);

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 
 enum {
-    REPORT_FORMAT = 1
+    REPORT_FORMAT = 2
 };
 
 static void add_string(cJSON *object, const char *name, const char *value) {
@@ -42,6 +42,7 @@ static cJSON *add_object_if(bool exists, cJSON *parent, const char *name) {
 static void add_row_times(cJSON *object, const ReportRow *row) {
     add_estimate(object, "creation_time", &row->creation);
     add_estimate(object, "gpu_time", &row->gpu);
+    add_measured(object, "gpu_share", row->gpu_share);
     add_measured(object, "hone_ns", round(row->hone_ns));
 }
 
@@ -51,6 +52,7 @@ cJSON *report_row_json(const ReportRow *row) {
     add_string(object, "name", row->name);
     add_string(object, "key", row->row->key);
     add_string(object, "kind", row->is_group ? "group" : string_member(row->row->pipeline, "kind"));
+    cJSON_AddBoolToObject(object, "folded", row->is_folded);
     add_row_times(object, row);
     cJSON *later = add_object_if(row->later, object, "later");
     if (later)
@@ -109,6 +111,7 @@ cJSON *report_totals_json(const Report *report) {
     cJSON_AddNumberToObject(root, "format", REPORT_FORMAT);
     add_string(root, "hone", hone_version());
     add_string(root, "conclusion", report_conclusion(report));
+    add_string(root, "lead", measure_at(report, 0)->key);
     add_string(root, "command", report->title);
     add_string(root, "device", report->profile->device);
     add_string(root, "cache", string_member(report->profile->comparison, "cache"));

@@ -46,26 +46,33 @@ static const char *place_in_source(const cJSON *stage, const cJSON *previous) {
     return entry && !same_text(entry, "main") ? joined(file, ":", entry) : file;
 }
 
+/* A shader compiler may give all of its entry points one name, so the hash's start is added. */
+static const char *place_with_hash(const cJSON *stage) {
+    const char *place = place_in_source(stage, NULL), *hash = string_member(stage, "hash");
+    if (!place)
+        place = string_member(stage, "stage");
+    return hash ? joined(place, " ", text("%.8s", hash)) : NULL;
+}
+
+static bool has_label(const Row *row) {
+    return row->name && *row->name;
+}
+
 static const char *name_of_pipeline(const Row *row) {
-    if (row->name && *row->name)
+    if (has_label(row))
         return row->name;
-    Parts places = {0}, kinds = {0};
+    Parts places = {0}, hashes = {0};
     const cJSON *stage, *previous = NULL;
     bool has_file = false;
     cJSON_ArrayForEach (stage, array_member(row->pipeline, "stages")) {
         add_part(&places, place_in_source(stage, previous));
-        add_part(&kinds, string_member(stage, "entry") ? string_member(stage, "stage") : NULL);
+        add_part(&hashes, place_with_hash(stage));
         has_file |= string_member(stage, "source") != NULL;
         previous = stage;
     }
-    double size = instructions_of(row, "instructions_before");
-    const char *name = whole_of(places.count ? places : kinds);
-    if (!name)
-        return row->key;
     if (has_file)
-        return name;
-    /* A shader compiler may give all of its entry points one name. */
-    return size > 0 ? text("%s, %.0f instructions", name, size) : text("%s %s", name, row->key);
+        return whole_of(places);
+    return hashes.count ? whole_of(hashes) : row->key;
 }
 
 const char *name_of_row(const Profile *profile, const Row *row) {
@@ -78,4 +85,18 @@ const char *name_of_row(const Profile *profile, const Row *row) {
     }
     members.count = row->member_count;
     return whole_of(members);
+}
+
+bool lacks_dawn_labels(const Profile *profile) {
+    bool is_from_dawn = false;
+    for (size_t i = 0; i < profile->row_count; i++) {
+        const Row *row = &profile->rows[i];
+        const cJSON *stage = cJSON_GetArrayItem(array_member(row->pipeline, "stages"), 0);
+        if (!same_text(string_member(stage, "entry"), "dawn_entry_point"))
+            continue;
+        if (has_label(row))
+            return false;
+        is_from_dawn = true;
+    }
+    return is_from_dawn;
 }

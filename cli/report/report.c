@@ -1,8 +1,10 @@
 /* Turns a profile's costs into estimates. */
 #include "cli/report/report.h"
 
+#include "cli/report/names.h"
 #include "cli/report/skip_list.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 /* A side that gets further within a time limit also creates more pipelines, which is no loss. */
@@ -97,9 +99,38 @@ static void add_notes(Report *report, const Progress *progress) {
     else if (progress->is_unequal)
         add_note(report, "The sides did unequal amounts of work, so a change in GPU time counts "
                          "only if it shows both in total and for equal work.");
+    if (lacks_dawn_labels(profile))
+        add_note(report, "Dawn passes the program's labels on only with its toggle "
+                         "use_user_defined_labels_in_backend. Give Chromium "
+                         "--enable-dawn-features=use_user_defined_labels_in_backend, give the same "
+                         "without the leading dashes to create() of the npm package webgpu, or "
+                         "name the toggle in the device's DawnTogglesDescriptor.");
 }
 
-static void add_later_launches(Report *report) {
+/* How long a measure lasts on the slower side, in a first launch and a later one together. */
+static double time_spent_in(const Report *report, MeasureId id) {
+    double longest_ns = 0;
+    for (Side side = SIDE_A; side < SIDE_COUNT; side++) {
+        double count = id == MEASURE_FRAME ? report->frames.count[side] : 1;
+        longest_ns = fmax(longest_ns, count * report->measures[id].estimate.median[side]);
+    }
+    return longest_ns + (report->later ? time_spent_in(report->later, id) : 0);
+}
+
+/* Frames, or without them the GPU's work, unless creating pipelines takes longer than that. */
+static MeasureId choose_lead(const Report *report) {
+    MeasureId work = report->frames.were_shown ? MEASURE_FRAME : MEASURE_GPU;
+    bool is_creation_longer = time_spent_in(report, MEASURE_CREATION) > time_spent_in(report, work);
+    return is_creation_longer ? MEASURE_CREATION : work;
+}
+
+const Measure *measure_at(const Report *report, size_t place) {
+    if (place == 0)
+        return &report->measures[report->lead];
+    return &report->measures[place <= report->lead ? place - 1 : place];
+}
+
+static Report *add_later_launches(Report *report) {
     Report *later = keep(malloc(sizeof *later));
     *later = report_create(report->profile->later);
     report->later = later;
@@ -111,6 +142,7 @@ static void add_later_launches(Report *report) {
         report->rows[i].later = place == TABLE_ABSENT ? NULL : &later->rows[place];
     }
     table_free(&places);
+    return later;
 }
 
 Report report_create(const Profile *profile) {
@@ -126,8 +158,11 @@ Report report_create(const Profile *profile) {
     Progress progress = measure_progress(&pairing);
     analyze_totals(&report, &progress);
     report.rows = analyze_rows(&progress, &report.row_count);
-    if (profile->later)
-        add_later_launches(&report);
+    Report *later = profile->later ? add_later_launches(&report) : NULL;
+    report.lead = choose_lead(&report);
+    if (later)
+        later->lead = report.lead;
+    fold_rows(report.rows, report.row_count, report.compared);
     report.skip_shaders = shaders_to_skip(profile, report.rows, report.row_count);
     add_notes(&report, &progress);
     series_free(&progress.amounts);

@@ -28,18 +28,22 @@ typedef struct Report {
     bool compared; /* both sides have runs */
     Side subject;  /* B, unless only A was measured */
     Measure measures[MEASURE_COUNT];
+    MeasureId lead; /* the one that matters most in this run, which comes first */
     Frames frames;
     double hone_ns;
     ReportRow *rows; /* the costliest first */
     size_t row_count;
     const char *skip_shaders; /* the setting's value that avoids what got slower, or NULL */
-    const char *notes[5];     /* on how to read the figures */
+    const char *notes[8];     /* on how to read the figures */
     size_t note_count;
     Checks checks;
     const struct Report *later; /* if set, the figures above are those of first launches */
 } Report;
 
 Report report_create(const Profile *profile);
+
+/* The measures as a report shows them: the lead at place 0, and then the others in their order. */
+const Measure *measure_at(const Report *report, size_t place);
 
 /* Whether a trial that has these runs so far can stop, with its answer. */
 bool report_is_clear(const Profile *profile);

@@ -7,8 +7,13 @@
 #include <string.h>
 
 enum {
-    MOST_GROUPS = 8
+    MOST_GROUPS = 8,
+    ROWS_NEVER_FOLDED = 3
 };
+
+/* A row that has not changed is shown from this share of the time. A comparison is read for its
+ * changes, and a single profile for its costs. */
+static const double least_share_in_comparison = 0.05, least_share_in_profile = 0.01;
 
 static double gpu_ns_of(const Row *row) {
     double sum = 0;
@@ -93,10 +98,37 @@ static int costliest_first(const void *a, const void *b) {
     return weight_of(left) > weight_of(right) ? -1 : 1;
 }
 
+static void share_gpu_time(ReportRow *rows, size_t count, Side side) {
+    double total_ns = 0;
+    for (size_t i = 0; i < count; i++)
+        total_ns += rows[i].gpu.median[side];
+    for (size_t i = 0; i < count && total_ns > 0; i++)
+        rows[i].gpu_share = rows[i].gpu.median[side] / total_ns;
+}
+
 ReportRow *analyze_rows(const Progress *progress, size_t *count) {
-    ReportRow *rows = choose_rows(progress->amounts.pairing->profile, count);
+    const Pairing *pairing = progress->amounts.pairing;
+    ReportRow *rows = choose_rows(pairing->profile, count);
     for (size_t i = 0; i < *count; i++)
         analyze_row(progress, &rows[i], 2 * *count);
     qsort(rows, *count, sizeof *rows, costliest_first);
+    share_gpu_time(rows, *count, pairing->compared ? SIDE_A : pairing->subject);
     return rows;
+}
+
+bool row_has_changed(const ReportRow *row) {
+    return shows_change(&row->creation) || shows_change(&row->gpu) ||
+           (row->later && row_has_changed(row->later));
+}
+
+void fold_rows(ReportRow *rows, size_t count, bool compared) {
+    double least_share = compared ? least_share_in_comparison : least_share_in_profile;
+    double total_weight = 0;
+    for (size_t i = 0; i < count; i++)
+        total_weight += weight_of(&rows[i]);
+    for (size_t i = ROWS_NEVER_FOLDED; i < count; i++) {
+        bool is_costly =
+            rows[i].gpu_share >= least_share || weight_of(&rows[i]) > least_share * total_weight;
+        rows[i].is_folded = !is_costly && !row_has_changed(&rows[i]);
+    }
 }

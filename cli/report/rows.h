@@ -9,11 +9,19 @@ typedef struct ReportRow {
     const char *name;
     bool is_group;
     Estimate creation, gpu;
-    double hone_ns, gpu_count;     /* per run */
+    double hone_ns, gpu_count; /* per run */
+    double gpu_share; /* of all rows' time, without Hone if that was measured; from 0 to 1 */
+    bool is_folded;   /* it has nothing to say */
     const struct ReportRow *later; /* the same on later launches; or NULL */
 } ReportRow;
 
 /* The costliest first. They last as long as the process. */
 ReportRow *analyze_rows(const Progress *progress, size_t *count);
+
+/* Whether it got faster or slower, on either kind of launch. */
+bool row_has_changed(const ReportRow *row);
+
+/* Marks those that have not changed and take little time. */
+void fold_rows(ReportRow *rows, size_t count, bool compared);
 
 #endif

@@ -32,7 +32,7 @@ static void print_variant(const cJSON *variant) {
     printf(": %s", printable(state ? state : "unknown"));
     double before = number_member(variant, "original_ns");
     double after = number_member(variant, "variant_ns");
-    if (before > 0 && after > 0)
+    if (same_text(state, "kept") && before > 0 && after > 0)
         printf(", %s -> %s a dispatch, %.2f times the speed", duration_text(before),
                duration_text(after), before / after);
     putchar('\n');
@@ -42,8 +42,15 @@ static bool was_measured(const Estimate *estimate) {
     return estimate->median[SIDE_A] > 0 || estimate->median[SIDE_B] > 0;
 }
 
+static const char *share_text(double share) {
+    return share < 0.005 ? "under 1% of GPU time" : text("%.0f%% of GPU time", 100 * share);
+}
+
 static void print_row(const Report *report, const ReportRow *row) {
-    printf("\n%s\n", printable(row->name));
+    printf("\n%s", printable(row->name));
+    if (row->gpu_share > 0)
+        printf(": %s", share_text(row->gpu_share));
+    putchar('\n');
     const cJSON *stage;
     cJSON_ArrayForEach (stage, array_member(row->row->pipeline, "stages"))
         print_stage(stage);
@@ -57,6 +64,39 @@ static void print_row(const Report *report, const ReportRow *row) {
         print_measure(report, "  creation time, later", &row->later->creation);
     if (row->later && was_measured(&row->later->gpu))
         print_measure(report, "  GPU time, later", &row->later->gpu);
+}
+
+/* Rows that get one line together. */
+typedef struct Rest {
+    size_t count;
+    double gpu_share;
+} Rest;
+
+static void print_rest(Rest rest, const char *reason) {
+    if (!rest.count)
+        return;
+    printf("\n%zu more row%s %s", rest.count, plural(rest.count), reason);
+    if (rest.gpu_share > 0)
+        printf(": %s", share_text(rest.gpu_share));
+    putchar('\n');
+}
+
+static void print_rows(const Report *report) {
+    Rest folded = {0}, cut = {0};
+    size_t shown = 0;
+    for (const ReportRow *row = report->rows; row < report->rows + report->row_count; row++) {
+        if (!row->is_folded && shown < ROWS_SHOWN) {
+            print_row(report, row);
+            shown++;
+            continue;
+        }
+        Rest *rest = row->is_folded ? &folded : &cut;
+        rest->count++;
+        rest->gpu_share += row->gpu_share;
+    }
+    print_rest(cut, "that --html and --json show");
+    print_rest(folded,
+               report->compared ? "with little time and no clear change" : "with little time");
 }
 
 static void print_heading(const Report *report) {
@@ -83,8 +123,9 @@ static void print_totals(const Report *report, const char *heading) {
     putchar('\n');
     if (report->compared)
         print_estimate_heading(heading);
-    for (MeasureId id = 0; id < MEASURE_COUNT; id++) {
-        const Measure *measure = &report->measures[id];
+    for (size_t place = 0; place < MEASURE_COUNT; place++) {
+        const Measure *measure = measure_at(report, place);
+        ptrdiff_t id = measure - report->measures;
         if (was_measured(&measure->estimate) || id >= MEASURE_CREATION)
             print_measure(report, measure->label, &measure->estimate);
         if (id == MEASURE_WORST_FRAMES && report->frames.were_shown)
@@ -113,11 +154,7 @@ void report_print(const Report *report) {
         putchar('\n');
     }
     print_remarks(report);
-    for (size_t i = 0; i < report->row_count && i < ROWS_SHOWN; i++)
-        print_row(report, &report->rows[i]);
-    if (report->row_count > ROWS_SHOWN)
-        printf("\n--json also lists the other %zu, and --html the costliest of them.\n",
-               report->row_count - ROWS_SHOWN);
+    print_rows(report);
     if (report->skip_shaders)
         printf("\nSome shaders got slower. This setting leaves them alone:\n"
                "  hone_optimizer.skip_shaders = %s\n",

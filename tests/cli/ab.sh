@@ -16,7 +16,7 @@ test_verdicts() {
     '["a_ns","b_ns","high","low","pairs","ratio","runs_needed","verdict"]'
   json_is ab.json '.frame_time.verdict' inconclusive
   json_is ab.json '[.pipelines[] | .name, .gpu_time.verdict]' '["blur","faster","sky","slower"]'
-  json_is ab.json '[.format, .layer_ran, .exit_status, .output]' '[1,true,"same","same"]'
+  json_is ab.json '[.format, .layer_ran, .exit_status, .output]' '[2,true,"same","same"]'
   [[ -z $(ls tmp) ]]
 
   exits 0 "$HONE" report ab.jsonl --json again.json

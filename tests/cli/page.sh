@@ -33,15 +33,19 @@ test_comparison() {
   lacks page.html '(src|href)=|https?:'
   observe page.html "
     say(...texts('h1'), ...texts('#skip-line'));
-    const [a, b] = [...document.querySelectorAll('#later .card:last-child .fill')];
-    say('bars', (b.offsetWidth / a.offsetWidth).toFixed(1), texts('.card:last-child .interval').length);
+    const [a, b] = [...document.querySelectorAll('#later .card:first-child .fill')];
+    say('bars', (b.offsetWidth / a.offsetWidth).toFixed(1), texts('.card:first-child .interval').length);
     say('later', fits(), ...texts('.launch:not([hidden])'), ...texts('tbody tr:first-child .later').slice(-3));
+    say('row', ...texts('tbody tr:first-child :is(summary, td:nth-child(2))'));
+    say('noise', texts('#chart .card').find((card) => card.startsWith('Creation')));
     say('first', ...texts('.name'));
     click('GPU with Hone'); say('descending', ...texts('.name'));
     click('GPU with Hone'); say('ascending', ...texts('.name'));"
   has seen 'GPU time 1.67 times faster.*\|hone_optimizer.skip_shaders = 00000000000000bb$'
   has seen '^bars\|0.6\|2$'
   has seen '^later\|true\|First launch\|Later launch\|later 400 µs\|later 100 µs\|later 4× faster$'
+  has seen '^row\|vertex 0+ff, fragment 0+aa\|80%$'
+  has seen '^noise\|.*no difference.*Ratio 1 to 1$'
   has seen '^first\|blur\|sky$'
   has seen '^descending\|sky\|blur$'
   has seen '^ascending\|blur\|sky$'
@@ -52,7 +56,7 @@ test_names_stay_text() {
   observe page.html "say('images', document.images.length); say(...texts('h1, .name, td .quiet'));"
   has seen '^images\|0$'
   has seen '\|&lt;/script&gt;&lt;img id=injected'
-  has seen '3 pipelines, creation time 7.50 ms, GPU time 16.0 ms'
+  has seen '3 pipelines, GPU time 16.0 ms, creation time 7.50 ms'
   has seen 'variant 0=24: kept, 240 µs → 40 µs a dispatch, 6× the speed'
 }
 
@@ -82,11 +86,14 @@ test_many_rows() {
   (($(wc -c <page.html) < 2000000)) || fail "the page has $(wc -c <page.html) bytes"
   for WINDOW in 1280,800 800,1280; do
     observe page.html "
+      say('folded', texts('.name').length, find('more').hidden, ...texts('#unfold'));
+      find('unfold').click();
       say('rows', texts('.name').length, fits(), ...texts('#extent'));
       find('more').click(); say('more', texts('.name').length);
       find('filter').value = '<54999'; showRows(); say('found', texts('.name').length);
       find('filter').value = ''; click('Creation ratio'); click('Creation ratio');
       say('changed', texts('.name')[0]);"
+    has seen '^folded\|4\|true\|Show [0-9]+ rows with little time and no clear change$'
     has seen '^rows\|50\|true\|[0-9]+ of 55000'
     has seen '^more\|150$'
     has seen '^found\|1$'

@@ -112,10 +112,68 @@ test_rows_have_readable_names() {
     map({stage: .[0], entry: "main", instructions_before: 20} + .[1]))}))' |
     exits 0 "$HONE" report - --json report.json
   json_is report.json '[.pipelines[0, 1].name]' '["sky.vert + sky.frag","ui.wgsl:place + paint"]'
-  json_is report.json '[.pipelines[2, 3].name]' \
-    '["vertex + fragment, 40 instructions","vertex + fragment, 20 instructions"]'
-  json_is report.json '.pipelines[4].name' '_start, 40 instructions'
+  json_is report.json '[.pipelines[2, 3, 4].name]' \
+    '["vertex aa + fragment bb","vertex cc + fragment cc","_start dd + fragment ee"]'
+  json_is report.json '[.pipelines[2, 3].instructions_before]' '[40,20]'
   has out 'compilation is part of GPU time'
+}
+
+test_dawn_users_learn_of_labels() {
+  jq -nc '{process: "1"} + ({type: "process"}, ("0123456789abcdef", "fedcba9876543210" |
+    {type: "pipeline", stages: [{stage: "compute", entry: "dawn_entry_point", hash: .}]}))' >dawn
+  exits 0 "$HONE" report dawn --json report.json
+  json_is report.json '[.pipelines[].name]' '["dawn_entry_point 01234567","dawn_entry_point fedcba98"]'
+  has out 'enable-dawn-features=use_user_defined_labels_in_backend'
+  sed '2s/"entry"/"name":"blur",&/' dawn | exits 0 "$HONE" report -
+  lacks out Dawn
+}
+
+# trial PIPELINES [RECORDS]: three runs of each side. PIPELINES is jq for each one's creation and GPU
+# time; RECORDS makes more. Both can use $b, which is true with Hone, and $run.
+trial() {
+  jq -nc 'range(6) as $run | ($run % 2 == 1) as $b | {process: "\($run)"} +
+    ({type: "process", level: (if $b then "safe" else "off" end)}, (['"$1"'] | to_entries[] |
+    (.key + 1) as $id | {type: "pipeline", id: $id, key: "p\($id)", driver_ns: .value[0]},
+    {type: "gpu", pipelines: [$id], count: 1, gpu_ns: .value[1]}), '"${2:-empty})" |
+    exits 0 "$HONE" report - --json report.json
+}
+
+# leads_with KEY LABEL SENTENCE
+leads_with() {
+  json_is report.json .lead "$1"
+  grep -A 1 ' with Hone  *ratio' out | has /dev/stdin "^$2"
+  head -n 1 out | has /dev/stdin "^$3"
+}
+
+test_the_measure_that_matters_most_leads() {
+  trial 'if $b then [10, 500] else [40, 1000] end'
+  leads_with gpu_time 'GPU time' 'Hone helped: GPU time 2 times faster, creation time 4 times'
+  trial 'if $b then [1000, 5] else [4000, 10] end'
+  leads_with creation_time creation 'Hone helped: creation time 4 times faster, GPU time 2 times'
+  trial 'if $b then [10, 2000] else [40, 1000] end'
+  leads_with gpu_time 'GPU time' 'Hone did harm in part: GPU time 2 times slower, but creation'
+  trial 'if $b then [10, 1000] else [40, 1000] end'
+  leads_with gpu_time 'GPU time' 'The GPU time matters most.* no difference. Apart from that, Hone helped'
+  trial '[[10, 15, 12, 9, 14, 13][$run], 1000]'
+  leads_with gpu_time 'GPU time' 'Hone made no difference to the GPU time.* decide the creation time'
+  local frames='{type: "frames", window: 1, durations: [range(100) | if $b then 50 else 100 end]}'
+  trial '[1000, 1000]' "$frames"
+  leads_with frame_time 'frame time' 'Hone helped: frame time 2 times faster'
+  trial '[20000, 1000]' "$frames"
+  leads_with creation_time creation 'The creation time matters most'
+}
+
+# The last row is the cheapest, but gets faster.
+test_rows_with_nothing_to_say_are_folded() {
+  trial '([500, 200, 100, 80][] | [1, .]), (range(11) | [1, 10]), [1, if $b then 2 else 10 end]'
+  json_is report.json '[.pipelines[] | select(.folded | not) | .key, .gpu_share]' \
+    '["p1",0.5,"p2",0.2,"p3",0.1,"p4",0.08,"p16",0.01]'
+  has out '^p1: 50% of GPU time$'
+  has out '^p16: 1% of GPU time$'
+  lacks out '^p5'
+  has out '^11 more rows with little time and no clear change: 11% of GPU time$'
+  trial 'range(16) | [1, 10]'
+  has out '^6 more rows that --html and --json show: 38% of GPU time$'
 }
 
 test_most_sets_of_pipelines_share_a_row() {
@@ -133,7 +191,7 @@ test_members_of_the_wrong_type() {
     jq -c --argjson wrong "$value" 'if .type == "process" then . else . as $record | .,
       (keys[] | select(. != "type") as $key | $record | .[$key] = $wrong) end' "$profile" >odd.jsonl
     exits 0 "$HONE" report odd.jsonl --json report.json
-    json_is report.json .format 1
+    json_is report.json .format 2
   done
 }
 

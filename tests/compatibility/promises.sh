@@ -65,12 +65,12 @@ differences() {
         or ($new[0] | getpath($path[:-1]) | has($path[-1]) | not))] - [["hone"]]' "$1"
 }
 
-# The release's ratio could contradict the medians beside it. It is now their quotient, and the
-# totals' intervals are widened to hold together.
+# The release's ratio could contradict the medians beside it. It is now their quotient, the
+# totals' intervals are widened to hold together, and rows have other names.
 test_profiles_give_the_same_reports() {
   for name in profile comparison; do
     jq '(.. | objects | select(.ratio)) |= (.ratio = .b_ns / .a_ns) |
-      del(.format, (.wall_time, .creation_time, .gpu_time | .low, .high))' "$RELEASE/$name.json" >old.json
+      del(.format, .pipelines[].name, (.wall_time, .creation_time, .gpu_time | .low, .high))' "$RELEASE/$name.json" >old.json
     exits 0 "$HONE" report "$RELEASE/$name.jsonl" --json new.json
     sed -i 's/"inconclusive"/"no difference"/' new.json # the release had one word for both
     differences old.json new.json '(numbers | . * 1e6 | round) // .' >changed
@@ -87,8 +87,8 @@ test_new_reports_have_every_member() {
   jq '.pipelines[].stages[].passes |= .[:1] | del(.skip_shaders)' "$RELEASE/comparison.json" >old.json
   differences old.json new.json type >changed
   has changed '^\[\]$'
-  json_is new.json '[.format, has("skip_shaders"), .pipelines[0].key]' \
-    "$(jq -c '[.format, true, .pipelines[0].key]' old.json)"
+  json_is new.json '[has("skip_shaders"), .pipelines[0].key]' \
+    "$(jq -c '[true, .pipelines[0].key]' old.json)"
 }
 
 run_tests "$@"

@@ -18,6 +18,7 @@ const fill = (id, ...children) => find(id).append(...children);
 const note = (text) => element('div', 'quiet', text);
 const list = (value) => (Array.isArray(value) ? value.filter((item) => item !== null) : []);
 const round = (value) => String(Number(value.toPrecision(3)));
+const share = (part) => (part < 0.005 ? '<1%' : `${Math.round(100 * part)}%`);
 const count = (number, noun) => `${number} ${noun}${number === 1 ? '' : 's'}`;
 
 function duration(nanoseconds) {
@@ -35,9 +36,10 @@ function verdict(time) {
   return element('div', '', time.pairs ? time.verdict : '–');
 }
 
+// A ratio that shows no change is noise, so there the interval stands alone.
 function interval(time) {
-  if (!time.ratio) return '';
-  return round(time.ratio) + (time.low ? ` (${round(time.low)} to ${round(time.high)})` : '');
+  const range = time.low ? `${round(time.low)} to ${round(time.high)}` : '';
+  return hasChanged(time) ? `${round(time.ratio)} (${range})` : range;
 }
 
 function remedy(time) {
@@ -80,14 +82,14 @@ function bar(which, value, longest, text, whiskers) {
 const card = (label, figure, ...comparison) => element('div', 'card', element('h2', '', label),
   element('div', 'figure', figure), ...(compared ? comparison : []));
 
-function timeCard([label, time]) {
+function timeCard(label, time) {
   const whiskers = time.low && [time.low * time.a_ns, time.high * time.a_ns];
   const reach = whiskers ? Math.min(whiskers[1], 2 * time.b_ns) : 0;
   const longest = Math.max(time.a_ns, time.b_ns, reach);
   return card(label, compared ? verdict(time) : duration(time[subject]),
     bar('a', time.a_ns, longest, duration(time.a_ns)),
     bar('b', time.b_ns, longest, duration(time.b_ns), whiskers),
-    note([time.ratio && `Ratio ${interval(time)}`, remedy(time)].filter(Boolean).join(', ')));
+    note([time.low && `Ratio ${interval(time)}`, remedy(time)].filter(Boolean).join(', ')));
 }
 
 function hitchCard(frames) {
@@ -98,15 +100,20 @@ function hitchCard(frames) {
     note(`In ${frames.a.count} and ${frames.b.count} frames. May differ by chance`));
 }
 
+const measures = {
+  frame_time: 'Frame time',
+  worst_frame_time: 'Worst 1% of frames',
+  wall_time: 'Wall time',
+  creation_time: 'Creation time',
+  gpu_time: 'GPU time',
+};
+
 function cardsOf(launch) {
-  const cards = [
-    ['Frame time', launch.frame_time],
-    ['Worst 1% of frames', launch.worst_frame_time],
-    ['Wall time', launch.wall_time],
-    ['Creation time', launch.creation_time],
-    ['GPU time', launch.gpu_time],
-  ].filter(([, time]) => time.a_ns || time.b_ns).map(timeCard);
-  if (launch.frames) cards.splice(2, 0, hitchCard(launch.frames));
+  const cards = [];
+  for (const key of new Set([report.lead, ...Object.keys(measures)])) {
+    if (launch[key].a_ns || launch[key].b_ns) cards.push(timeCard(measures[key], launch[key]));
+    if (key === 'worst_frame_time' && launch.frames) cards.push(hitchCard(launch.frames));
+  }
   return cards;
 }
 
@@ -118,7 +125,7 @@ function describeStage(stage) {
 function describeVariant(variant) {
   const values = list(variant.values).map((word) => `${word.offset}=${word.value}`).join(' ');
   const { original_ns: before, variant_ns: after } = variant;
-  const gain = before > 0 && after > 0
+  const gain = variant.state === 'kept' && before > 0 && after > 0
     ? `, ${duration(before)} → ${duration(after)} a dispatch, ${round(before / after)}× the speed`
     : '';
   return note(`variant ${values}: ${variant.state}${gain}`);
@@ -126,7 +133,8 @@ function describeVariant(variant) {
 
 function nameCell(pipeline) {
   const stages = list(pipeline.stages);
-  const summary = element('summary', 'quiet', stages.map((stage) => stage.stage).join(', '));
+  const summary = element('summary', 'quiet',
+    stages.map((stage) => `${stage.stage} ${stage.hash ?? 'without code'}`).join(', '));
   const key = note(`key ${pipeline.key}`);
   return [
     element('div', 'name', pipeline.name),
@@ -158,6 +166,8 @@ function measureColumns(label, key) {
 
 const columns = [
   ['Pipeline', '', (row) => row.name, nameCell],
+  ['Share of GPU time', '', (row) => row.gpu_share,
+    (row) => [row.gpu_share ? share(row.gpu_share) : '–']],
   ['Instructions', 'size optional', (row) => row.instructions_before, instructionsCell],
   timeColumn("Hone's time", 'optional', (row) => row.hone_ns),
   ...measureColumns('Creation', 'creation_time'),
@@ -166,17 +176,28 @@ const columns = [
 const table = find('pipelines');
 const rows = report.pipelines;
 let rowsWanted = 50;
+let isUnfolded = false;
 
 function matches(row, words) {
   const hashes = list(row.stages).map((stage) => stage.hash);
   return [row.name, row.key, ...hashes].join(' ').toLowerCase().includes(words);
 }
 
+// A search also looks through the folded rows.
 function showRows() {
-  const found = rows.filter((row) => matches(row, find('filter').value.trim().toLowerCase()));
+  const words = find('filter').value.trim().toLowerCase();
+  const found = rows.filter((row) => (words ? matches(row, words) : isUnfolded || !row.folded));
   table.tBodies[0].replaceChildren(...found.slice(0, rowsWanted).map((row) => element('tr', '',
     ...columns.map(([, className, , cell]) => element('td', className, ...cell(row))))));
   find('more').hidden = found.length <= rowsWanted;
+  find('unfold').hidden = Boolean(words) || found.length === rows.length;
+}
+
+function describeFolded() {
+  const folded = rows.filter((row) => row.folded);
+  const part = folded.reduce((sum, row) => sum + row.gpu_share, 0);
+  return `Show ${count(folded.length, 'row')} with little time` +
+    (compared ? ' and no clear change' : '') + (part ? `: ${share(part)} of GPU time` : '');
 }
 
 // Names start from A and numbers from the largest. What was not measured stays last.
@@ -213,7 +234,7 @@ if (report.later) {
 }
 if (compared) {
   fill('notes', element('p', '', 'Bars are medians. A ratio is the time with Hone over the time ' +
-    `without; whiskers and parentheses give its ${100 * report.confidence}% confidence interval.`));
+    `without; whiskers and ranges give its ${100 * report.confidence}% confidence interval.`));
 }
 fill('notes', ...report.notes.map((text) => element('p', '', text)));
 if (report.skip_shaders) {
@@ -228,6 +249,11 @@ if (rows.length < report.row_count) {
 find('filter').addEventListener('input', showRows);
 find('more').addEventListener('click', () => {
   rowsWanted *= 3;
+  showRows();
+});
+fill('unfold', describeFolded());
+find('unfold').addEventListener('click', () => {
+  isUnfolded = true;
   showRows();
 });
 table.tHead.append(element('tr', '', ...columns.map(columnHeading)));
