@@ -8,9 +8,9 @@ add_custom_command(OUTPUT grammar_tables.h
   DEPENDS ${generator} ${grammar} ${reviewed} VERBATIM)
 add_custom_target(hone_grammar DEPENDS grammar_tables.h)
 
-add_library(hone STATIC hone.c pipeline.c)
+add_library(hone STATIC hone.c)
 add_library(hone::hone ALIAS hone)
-foreach(folder core analysis rules cloning passes)
+foreach(folder core analysis rules cloning passes pipeline)
   add_subdirectory(${folder})
 endforeach()
 # As one translation unit, only hone.h's names are global, with any compiler and linker.

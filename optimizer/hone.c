@@ -4,7 +4,7 @@
 #include "analysis/positions.h"
 #include "core/annotations.h"
 #include "core/stream.h"
-#include "passes/passes.h"
+#include "pipeline/pipeline.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -15,7 +15,15 @@ typedef struct Job {
     size_t word_count;
     HoneOutput *output;
     HoneInterface *info;
+    CopyPolicy copies;
 } Job;
+
+/* What a copy folds away is known only afterwards, so a module that grew too much is done again
+ * with fewer copies. */
+static const struct Attempt {
+    CopyPolicy copies;
+    HonePassSet left_out;
+} attempts[] = {{COPY_FOR_LITERALS, 0}, {COPY_FOR_ARRAYS, 0}, {COPY_FOR_ARRAYS, GROWING_PASSES}};
 
 const char *hone_version(void) {
     return HONE_VERSION;
@@ -76,15 +84,18 @@ static void optimize(Module *m, const Job *job) {
     check_options(m);
     read_module(m, job->words, job->word_count, READ_ALL);
     leave_scope(m, (Scope){0});
-    output->instructions_before = output->instructions_after = m->input_instructions;
+    output->instructions_before = output->instructions_after = m->input.instructions;
 
-    optimize_module(m, output);
+    const char *unchanged = m->enabled ? "nothing to gain" : "no pass is enabled";
+    bool has_copied_for_literals = optimize_module(m, job->copies, output);
     if (m->options->find_decisive_push_words)
         describe_push_words(m, output);
-    if (!m->fired && !m->has_changed)
-        fail(m, HONE_SUCCESS, m->enabled ? "nothing to gain" : "no pass is enabled");
+    if (!m->outcome.fired && !m->outcome.has_changed)
+        fail(m, HONE_SUCCESS, "%s", unchanged);
     write_module(m, output);
-    output->fired_passes = m->fired;
+    output->fired_passes = m->outcome.fired;
+    if (has_copied_for_literals && output->instructions_after > output->instructions_before)
+        m->memory.has_outgrown = true;
 }
 
 HoneResult hone_optimize(const uint32_t *words, size_t word_count, const HoneOptions *options,
@@ -93,26 +104,22 @@ HoneResult hone_optimize(const uint32_t *words, size_t word_count, const HoneOpt
     if (!output)
         return HONE_ERROR_ARGUMENT;
     options = options ? options : &defaults;
-    /* What a copy folds away is known only afterwards, so a module that grew too much is done again
-     * with fewer copies: first without those for literal arguments, then without any. */
-    const HonePassSet growing =
-        PASS_BIT(INLINE) | PASS_BIT(SPLIT) | PASS_BIT(SSA) | PASS_BIT(UNROLL);
-    HonePassSet enabled = hone_active_passes(options);
+    *output = (HoneOutput){0};
+    HoneResult result = HONE_SUCCESS;
     size_t peak = 0;
-    for (bool may_copy = true;; may_copy = false) {
-        *output = (HoneOutput){0};
+    for (size_t i = 0; i < sizeof attempts / sizeof *attempts; i++) {
+        hone_output_free(output);
         if (options->survey)
             *options->survey = (HoneSurvey){0};
-        Module m = {.options = options, .enabled = enabled, .may_copy_functions = may_copy};
-        HoneResult result = run_job(&m, &(Job){optimize, words, word_count, output, NULL});
-        output->peak_memory = peak = m.memory.peak > peak ? m.memory.peak : peak;
-        if (m.memory.has_outgrown && enabled & growing)
-            enabled &= m.has_copied_functions ? enabled : ~growing;
-        else if (!m.has_copied_functions || m.will_speculate ||
-                 output->instructions_after <= output->instructions_before)
-            return result;
-        free(output->words);
+        Module m = {.options = options,
+                    .enabled = hone_active_passes(options) & ~attempts[i].left_out};
+        result = run_job(&m, &(Job){optimize, words, word_count, output, NULL, attempts[i].copies});
+        peak = m.memory.peak > peak ? m.memory.peak : peak;
+        if (!m.memory.has_outgrown)
+            break;
     }
+    output->peak_memory = peak;
+    return result;
 }
 
 void hone_output_free(HoneOutput *output) {
@@ -165,7 +172,7 @@ HoneResult hone_inspect(const uint32_t *words, size_t word_count, HoneInterface 
     *info = (HoneInterface){0};
     Module m = {0};
     HoneOutput unused;
-    HoneResult result = run_job(&m, &(Job){inspect, words, word_count, &unused, info});
+    HoneResult result = run_job(&m, &(Job){inspect, words, word_count, &unused, .info = info});
     if (result != HONE_SUCCESS)
         hone_interface_free(info);
     return result;

@@ -227,7 +227,7 @@ static bool run_to_goal(Tour *t) {
 
 bool is_filled(Execution *e, const Filling *filling) {
     Module *m = e->m;
-    const uint32_t *size = m->workgroup_size;
+    const uint32_t *size = m->input.workgroup_size;
     Id type = pointee_type(m, filling->variable);
     uint32_t scalars = scalar_count(m, type), ids[LOCAL_ID_COUNT];
     bool is_shared = storage_class(m, filling->variable) == SpvStorageClassWorkgroup;

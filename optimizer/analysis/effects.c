@@ -36,7 +36,7 @@ static TexelRead texel_read(const Module *m, Id inst) {
     case SpvOpImageSparseSampleImplicitLod:
         break;
     case SpvOpImageRead:
-        read = m->has_volatile ? TEXELS_NOT_READ : read;
+        read = m->input.has_volatile ? TEXELS_NOT_READ : read;
         break;
     default:
         return TEXELS_NOT_READ;

@@ -64,7 +64,7 @@ static bool operation_now(Execution *e, Scalar s, uint32_t code, uint32_t *fuel,
         return false;
     LaneOperation lane = {code, from.width, to.width, in[0], in[1], in[2], in[3], false};
     bool is_float = code != SpvOpSelect && (from.kind == KIND_FLOAT || to.kind == KIND_FLOAT);
-    if (is_float && (e->needs_exactness || m->has_float_controls))
+    if (is_float && (e->needs_exactness || m->input.has_float_controls))
         return false;
     if (is_float)
         use_default_float_environment(m);
@@ -126,7 +126,7 @@ void take_edge(Execution *e, const Block *from, const Block *to) {
     }
 }
 
-/* A guard's counter would be run to the limit for nothing. */
+/* A WebGPU compiler's counter would be run to the limit for nothing. */
 static bool outlasts(const Execution *e, Id branch, Id merge, uint32_t limit) {
     Module *m = e->m;
     bool leaves_if = breaks_out(m, operand(m, branch, 1), merge);

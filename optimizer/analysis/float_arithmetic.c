@@ -35,7 +35,7 @@ static bool convert_to_integer(const LaneOperation *op, uint64_t *result, double
 }
 
 static bool compare_floats(uint32_t code, uint64_t *result, double a, double b) {
-    /* Each ordered comparison is followed by its unordered twin, and there is no NaN here. */
+    /* Each ordered comparison is followed by its unordered form, and there is no NaN here. */
     switch (code & ~1u) {
     case SpvOpFOrdEqual:
         return answer(result, a == b);

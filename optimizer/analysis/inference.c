@@ -110,7 +110,7 @@ static Range range_of_reduction(const Ranges *r, Scalar s, bool is_any) {
 }
 
 static Range range_of_load(const Ranges *r, Scalar s, const Range *known) {
-    const uint32_t *size = r->m->workgroup_size;
+    const uint32_t *size = r->m->input.workgroup_size;
     LocalId id = size[LOCAL_INDEX] ? local_id_of(r->m, s) : LOCAL_ID_COUNT;
     return id < LOCAL_ID_COUNT ? within(known, UNSIGNED, 0, size[id] - 1) : *known;
 }

@@ -86,7 +86,7 @@ static bool is_declared(Module *m, const Path *path, SpvDecoration decoration) {
 }
 
 static bool is_restricted(Module *m, const Path *path) {
-    return m->has_restrict && is_declared(m, path, SpvDecorationRestrict);
+    return m->input.has_restrict && is_declared(m, path, SpvDecorationRestrict);
 }
 
 bool is_read_only_and_restricted(Module *m, Id pointer) {
@@ -104,7 +104,7 @@ static bool bases_may_alias(Module *m, const Path *a, const Path *b) {
     if (is_buffer_storage(storage))
         return !is_restricted(m, a) && !is_restricted(m, b);
     if (storage == SpvStorageClassWorkgroup)
-        return m->has_aliased_workgroups;
+        return m->input.has_aliased_workgroups;
     return !is_own_memory(m, a->base) && storage != SpvStorageClassOutput;
 }
 

@@ -36,7 +36,7 @@ static inline bool is_plain_access(const Module *m, Id access) {
     uint32_t hints = SpvMemoryAccessAlignedMask | SpvMemoryAccessNontemporalMask;
     return !(literal(m, access, opcode(m, access) == SpvOpLoad ? 1 : 2) & ~hints) &&
            !is_untyped_pointer(m, operand(m, access, 0)) &&
-           !(m->has_volatile && may_be_volatile(m, operand(m, access, 0)));
+           !(m->input.has_volatile && may_be_volatile(m, operand(m, access, 0)));
 }
 
 /* A conversion with a rounding mode may be used by stores only. */

@@ -121,7 +121,7 @@ static void add_function(Flows *flows, Function *function, IdList *reached) {
     walk_back(flows, reached);
 }
 
-bool find_position_functions(Module *m) {
+static bool mark_position_functions(Module *m) {
     IdList positions = {0};
     for_each_global (m, inst)
         if (is_free_position(m, inst))
@@ -133,7 +133,7 @@ bool find_position_functions(Module *m) {
     for_each_function (m, function, CALLEES_FIRST)
         find_feeders(&flows, function);
     /* The fast rules and the guards then leave it alone. */
-    m->has_invariant = true;
+    m->input.has_invariant = true;
     for (uint32_t i = 0; i < positions.count; i++) {
         set_flag(m, positions.items[i], FLAG_INVARIANT);
         push(m, &flows.pending, positions.items[i]);
@@ -155,4 +155,11 @@ bool find_position_functions(Module *m) {
     for_each_function (m, function, CALLEES_FIRST)
         function->computes_position &= rounds;
     return rounds;
+}
+
+bool find_position_functions(Module *m) {
+    Scope scope = enter_scope(m);
+    bool found = mark_position_functions(m);
+    leave_scope(m, scope);
+    return found;
 }

@@ -12,16 +12,16 @@ enum {
 /* Spreads the invocations' numbers over the dispatch. */
 static uint32_t position_on_axis(const Module *m, Trial trial, uint32_t axis) {
     uint64_t spread = (3 * (uint64_t)trial.invocation + axis) * 0x9E3779B97F4A7C15u;
-    return (uint32_t)((spread >> 24) % ((uint64_t)GROUP_COUNT * m->workgroup_size[axis]));
+    return (uint32_t)((spread >> 24) % ((uint64_t)GROUP_COUNT * m->input.workgroup_size[axis]));
 }
 
 static uint32_t local_position(const Module *m, Trial trial, uint32_t axis) {
-    return position_on_axis(m, trial, axis) % m->workgroup_size[axis];
+    return position_on_axis(m, trial, axis) % m->input.workgroup_size[axis];
 }
 
 static bool id_in_trial(Module *m, Trial trial, Scalar s, uint64_t *bits) {
     Path path;
-    const uint32_t *size = m->workgroup_size;
+    const uint32_t *size = m->input.workgroup_size;
     if (!trial.invocation || !size[LOCAL_INDEX] || !trace_path(m, operand(m, s.value, 0), &path))
         return false;
     uint32_t axis = path.count ? constant_index(m, path.indices[0]) : s.lane;

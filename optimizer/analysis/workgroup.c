@@ -53,7 +53,7 @@ static bool size_modes_agree(Module *m, uint32_t *size) {
 
 bool find_workgroup_size(Module *m, uint32_t size[LOCAL_ID_COUNT]) {
     memset(size, 0, LOCAL_ID_COUNT * sizeof *size);
-    if (m->is_library || !size_constants_agree(m, size))
+    if (m->input.is_library || !size_constants_agree(m, size))
         return false;
     /* A constant that is decorated WorkgroupSize overrides every execution mode. */
     if (!size[LOCAL_X] && !size_modes_agree(m, size))

@@ -50,12 +50,14 @@ static bool is_all_compute(const Module *m) {
 }
 
 static bool runs_faster(const Module *m) {
-    if (m->fired & PASS_BIT(LOOP_GUARDS) || m->savings.copied_scalars > MAX_ARRAY_SCALARS)
+    if (m->outcome.fired & PASS_BIT(LOOP_GUARDS) ||
+        m->outcome.savings.copied_scalars > MAX_ARRAY_SCALARS)
         return true;
     /* A small gain in a graphics stage is not worth a hitch in a precompiled game. */
     return is_all_compute(m) &&
-           (m->savings.copied_scalars > SMALL_AGGREGATE || m->savings.has_workgroup_zeroing ||
-            m->savings.clamps_in_loops >= FEWEST_CLAMPS_WORTH_REMOVING);
+           (m->outcome.savings.copied_scalars > SMALL_AGGREGATE ||
+            m->outcome.savings.has_workgroup_zeroing ||
+            m->outcome.savings.clamps_in_loops >= FEWEST_CLAMPS_WORTH_REMOVING);
 }
 
 static bool compiles_sooner(Bulk before, Bulk after) {

@@ -86,7 +86,7 @@ static void clone_instruction(Clone *c, Id inst, const Block *block, Id label) {
     else if (opcode(m, inst) == SpvOpPhi && !is_loop_header(block))
         finish_forward_phi(c, copy, inst, block);
     else if (!c->has_nothing_to_fold)
-        apply_rules(m, copy);
+        apply_rules(m, copy, c->guard);
     c->instructions += resolve(m, copy) == copy;
 }
 

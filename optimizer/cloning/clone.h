@@ -16,6 +16,7 @@ typedef struct Clone {
     Id entry;            /* an empty block, to receive the first one */
     Id back_edge_target; /* stands in for the first block as a branch target */
 
+    const HoneGuard *guard;   /* holds wherever the copy runs; or NULL */
     bool has_nothing_to_fold; /* the source is simplified, and is given no constant */
 
     /* Results. Arrays are indexed from `first`. */

@@ -76,10 +76,10 @@ void attach_annotation(Module *m, Id annotation) {
     target->annotations = annotation;
     target->flags |= flags;
     if (flags & (FLAG_VOLATILE | FLAG_RESTRICT | FLAG_INVARIANT | FLAG_PER_SAMPLE)) {
-        m->has_restrict |= (flags & FLAG_RESTRICT) != 0;
-        m->has_volatile |= (flags & FLAG_VOLATILE) != 0;
-        m->has_invariant |= (flags & FLAG_INVARIANT) != 0;
-        m->has_per_sample_input |= (flags & FLAG_PER_SAMPLE) != 0;
+        m->input.has_restrict |= (flags & FLAG_RESTRICT) != 0;
+        m->input.has_volatile |= (flags & FLAG_VOLATILE) != 0;
+        m->input.has_invariant |= (flags & FLAG_INVARIANT) != 0;
+        m->input.has_per_sample_input |= (flags & FLAG_PER_SAMPLE) != 0;
     }
 }
 

@@ -86,7 +86,7 @@ static void visit_from(Module *m, Notes *states, Function *root) {
             continue;
         }
         set_note(states, function->id, OPEN);
-        if (m->has_calls)
+        if (m->input.has_calls)
             count_calls(m, function);
         for (uint32_t i = 0; i < function->callees.count; i++) {
             if (note(states, function->callees.items[i]) == OPEN)
@@ -131,4 +131,13 @@ Function *next_function(Module *m, CallOrder order, uint32_t *visited) {
             return function;
     }
     return NULL;
+}
+
+bool has_instruction(Module *m, uint32_t op) {
+    for_each_function (m, function, CALLEES_FIRST)
+        for_each_block (m, block, function)
+            for_each_inst (m, inst, block->label)
+                if (opcode(m, inst) == op)
+                    return true;
+    return false;
 }

@@ -28,6 +28,9 @@ typedef enum CallOrder {
 /* The next function with a body that is live at this moment, or NULL. */
 INTERNAL Function *next_function(Module *m, CallOrder order, uint32_t *visited);
 
+/* Whether a live function has one with this opcode. */
+INTERNAL bool has_instruction(Module *m, uint32_t op);
+
 /* NOLINTBEGIN(bugprone-macro-parentheses): the argument names a variable */
 #define for_each_function(m, function, order)                                                      \
     for (uint32_t function##_visited = 0; function##_visited != NONE; function##_visited = NONE)   \

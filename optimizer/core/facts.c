@@ -42,28 +42,28 @@ void check_reviewed(Module *m, Id inst) {
 static void read_capability(Module *m, uint32_t capability) {
     switch (capability) {
     case SpvCapabilityLinkage:
-        m->is_library = true;
+        m->input.is_library = true;
         break;
     case SpvCapabilityInputAttachment:
-        m->has_input_attachments = true;
+        m->input.has_input_attachments = true;
         break;
     case SpvCapabilityMeshShadingEXT:
-        m->has_meshes = true;
+        m->input.has_meshes = true;
         break;
     case SpvCapabilityInt8:
-        m->has_int8 = true;
+        m->input.has_int8 = true;
         break;
     case SpvCapabilityInt16:
-        m->has_int16 = true;
+        m->input.has_int16 = true;
         break;
     case SpvCapabilityFloat16:
-        m->has_float16 = true;
+        m->input.has_float16 = true;
         break;
     case SpvCapabilityWorkgroupMemoryExplicitLayoutKHR:
-        m->has_aliased_workgroups = true;
+        m->input.has_aliased_workgroups = true;
         break;
     case CAPABILITY_FLOAT_CONTROLS_2:
-        m->has_float_controls = true;
+        m->input.has_float_controls = true;
         break;
     default:
         break;
@@ -93,5 +93,5 @@ void read_module_facts(Module *m, Id inst) {
     else if (opcode(m, inst) == SpvOpExtInstImport)
         read_import(m, inst);
     else if (opcode(m, inst) == SpvOpExecutionMode)
-        m->has_float_controls |= is_float_control(literal(m, inst, 1));
+        m->input.has_float_controls |= is_float_control(literal(m, inst, 1));
 }

@@ -122,6 +122,20 @@ typedef struct Scope {
     uint32_t open_notes;
 } Scope;
 
+/* What is true of the module that the passes are given. */
+typedef struct Input {
+    uint32_t version, generator, bound, words, instructions;
+    uint32_t workgroup_size[4]; /* analysis/workgroup.h; the last is 0 if it is unknown */
+
+    /* From capabilities and execution modes. */
+    bool has_int8, has_int16, has_float16, has_float_controls;
+    bool has_input_attachments, has_aliased_workgroups, has_meshes, is_library;
+    /* Whether these occur anywhere. Most modules have none, and passes then skip the search. */
+    bool has_restrict, has_volatile, has_invariant, has_per_sample_input;
+    bool has_calls, has_private_variables, has_negative_constants, has_debug_info, has_trailer;
+    bool has_spec_constants, has_baked_constants; /* those that stay, and those that have gone */
+} Input;
+
 /* What passes have removed that a driver would have kept. */
 typedef struct Savings {
     uint32_t copied_scalars; /* in the largest array that is no longer copied */
@@ -129,10 +143,16 @@ typedef struct Savings {
     bool has_workgroup_zeroing;
 } Savings;
 
+/* What the caller is told. */
+typedef struct Outcome {
+    HonePassSet fired;
+    bool has_changed; /* in a way that is no pass of its own */
+    Savings savings;
+} Outcome;
+
 typedef struct Block Block;
 
 enum {
-    MAX_DECISIONS = 6,
     MAX_OPEN_NOTES = 8,
     MAX_PASS_DEPTH = 8
 };
@@ -154,14 +174,11 @@ typedef struct Function {
     bool is_harmless;       /* a call to it may go if its result is unused */
     bool computes_position; /* analysis/positions.h; it gets only the in-place passes */
 
-    /* The inliner's and the pipeline's records. */
-    uint32_t value_count; /* these four as of the last simplifying walk */
-    bool loads_arrays, may_have_dead_lanes, may_have_guards;
-    bool is_simplified, has_checked_returns, has_trapped_return, may_end_abruptly;
-    bool reads_copy, divides, returns_from_loop;
-    uint32_t size; /* in instructions, without the first label */
-    /* Sets of parameters that each settle a branch; then zeros. */
-    uint32_t decisions[MAX_DECISIONS];
+    /* Where there may be work for a pass. */
+    bool is_simplified;            /* nowhere, until a pass changes it */
+    bool handles_may_have_strayed; /* an image or sampler may be used outside its block */
+    uint32_t value_count;          /* these four as of the last simplifying walk */
+    bool loads_arrays, may_have_dead_lanes, may_have_safety_checks;
 } Function;
 
 typedef struct Module {
@@ -170,11 +187,12 @@ typedef struct Module {
     uint32_t row_count, row_capacity, word_count, word_capacity;
     Notes notes[MAX_OPEN_NOTES]; /* those past `open_notes` wait to be used again */
     uint32_t open_notes;
-    Scope scopes[MAX_PASS_DEPTH]; /* of the passes that are running, each inside the last */
-    HonePassSet enabled_outside[MAX_PASS_DEPTH];
-    uint32_t scope_count;
+    struct Frame { /* what to restore after each of the passes that are running */
+        Scope scope;
+        HonePassSet enabled;
+    } frames[MAX_PASS_DEPTH];
+    uint32_t frame_count;
 
-    uint32_t version, generator, input_bound, input_words, input_instructions;
     Id sections[SECTION_CODE];
     Function *functions;
     uint32_t function_count, function_capacity;
@@ -184,33 +202,14 @@ typedef struct Module {
     Id declare_before; /* where a new type or constant goes */
     Id glsl;           /* the GLSL.std.450 import, if any */
 
-    /* From capabilities and execution modes. */
-    bool has_int8, has_int16, has_float16, has_float_controls;
-    bool has_input_attachments, has_aliased_workgroups, has_meshes, is_library;
-    /* Whether these occur anywhere. Most modules have none, and passes then skip the search. */
-    bool has_restrict, has_volatile, has_invariant, has_per_sample_input;
-    bool has_calls, has_private_variables, has_negative_constants, has_spec_constants;
-    bool has_debug_info, has_trailer;
-
-    uint32_t workgroup_size[4]; /* analysis/workgroup.h; the last is 0 if it is unknown */
-
-    /* The job, and how far it has come. */
+    Input input;
     const HoneOptions *options;
-    HonePassSet enabled, fired;
-    Savings savings;
-    bool has_changed;      /* in a way that is no pass of its own */
-    bool has_baked_values; /* code reads a constant that the caller supplied */
-    bool awaits_values;    /* a later call will bake its specialization constants */
-    bool will_inline, will_speculate;
-    const HoneGuard *guard;        /* that holds for the code being cloned, or NULL */
-    bool is_checked;               /* core/checks.h */
-    bool handles_may_have_strayed; /* an image or sampler may be used outside its block */
-    bool fast_math_is_open;        /* FLAG_EXACT is current, so the fast rules may run */
-    bool may_copy_functions;       /* for the sake of their literal arguments */
-    bool has_copied_functions;
+    HonePassSet enabled; /* the passes that may run at this point of the pipeline */
+    Outcome outcome;
+
     int64_t work_left;
     Budgets budgets;
-
+    bool is_checked; /* core/checks.h */
     bool holds_float_environment;
     FloatEnvironment host_float_environment;
     Memory memory;
@@ -235,11 +234,23 @@ static inline bool is_enabled(const Module *m, Pass pass) {
 
 /* Whether words may become constants even if a driver could then round floats differently. */
 static inline bool may_shape_floats(const Module *m) {
-    return m->options->level == HONE_LEVEL_FAST && !m->has_invariant && !m->has_float_controls;
+    return m->options->level == HONE_LEVEL_FAST && !m->input.has_invariant &&
+           !m->input.has_float_controls;
+}
+
+/* Whether a later call will bake the specialization constants. */
+static inline bool awaits_values(const Module *m) {
+    return m->input.has_spec_constants && !m->options->is_final;
+}
+
+/* Whether code reads constants that the caller supplied, so that much of it may be dead. */
+static inline bool has_known_values(const Module *m) {
+    return m->input.has_baked_constants || m->options->baked_push_words ||
+           m->outcome.fired & PASS_BIT(GUARD);
 }
 
 static inline void record_fired(Module *m, Pass pass) {
-    m->fired |= (HonePassSet)1 << pass;
+    m->outcome.fired |= (HonePassSet)1 << pass;
 }
 
 /* Reading instructions */
@@ -397,6 +408,10 @@ static inline bool is_trailing(const Module *m, Id inst) {
 
 static inline Function *function_of(const Module *m, Id function) {
     return &m->functions[m->rows[function].position];
+}
+
+static inline Function *function_holding(const Module *m, Id inst) {
+    return function_of(m, parent_of(m, parent_of(m, inst)));
 }
 
 /* Memory and side tables for the current pass. Both last until their scope is left. */

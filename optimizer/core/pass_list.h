@@ -47,6 +47,9 @@ typedef enum Pass {
     (PASS_BIT(SHIFTS) | PASS_BIT(ACCESS_CHAINS) | PASS_BIT(CLAMP) | PASS_BIT(SELECT) |             \
      PASS_BIT(IDENTITIES) | PASS_BIT(DUPLICATES) | PASS_BIT(DEAD_CODE))
 
+/* These may leave more code than they found. */
+#define GROWING_PASSES (PASS_BIT(INLINE) | PASS_BIT(SPLIT) | PASS_BIT(SSA) | PASS_BIT(UNROLL))
+
 #define OPT_IN_PASSES (PASS_BIT(REPLICATE) | PASS_BIT(LOWER_MATH) | PASS_BIT(STRIP_DEBUG))
 
 /* These keep every variable, scope and call that source-level debug information describes. */

@@ -53,7 +53,7 @@ static void defer_use(Reader *r, Id inst, Id id) {
     if (r->section == SECTION_GLOBALS) {
         if (opcode(r->m, inst) == SpvOpTypeForwardPointer)
             set_flag(r->m, id, FLAG_FORWARD);
-        else if (opcode(r->m, inst) == SpvOpExtInst && r->m->has_debug_info)
+        else if (opcode(r->m, inst) == SpvOpExtInst && r->m->input.has_debug_info)
             unsupported(r->m, "its debug information refers ahead");
         else if (!has_flag(r->m, id, FLAG_FORWARD))
             malformed(r->m, "%s uses id %u before its definition", opcode_name(r->m, inst), id);
@@ -62,7 +62,7 @@ static void defer_use(Reader *r, Id inst, Id id) {
     push(r->m, &r->forward_uses, id);
 }
 
-static Id function_holding(const Module *m, Id inst) {
+static Id owner_of(const Module *m, Id inst) {
     return is_in_block(m, inst) ? parent_of(m, parent_of(m, inst)) : parent_of(m, inst);
 }
 
@@ -81,7 +81,7 @@ static void check_forward_use(Module *m, Id inst, Id id) {
     if (is_trailing(m, id))
         unsupported(m, "a function uses an instruction from between functions");
     bool may_look_ahead = op == SpvOpPhi || opcode(m, id) == SpvOpLabel;
-    if (!may_look_ahead || function_holding(m, id) != function_holding(m, inst))
+    if (!may_look_ahead || owner_of(m, id) != owner_of(m, inst))
         malformed(m, "%s uses id %u before its definition or outside its function",
                   opcode_name(m, inst), id);
 }
@@ -175,7 +175,7 @@ static inline void read_declaration(Reader *r, Id inst, Section section) {
             r->debug_info = inst;
             return;
         }
-        m->has_debug_info = true;
+        m->input.has_debug_info = true;
     } else {
         read_uses(r, inst);
         if (section <= SECTION_EXTENSIONS && r->extent == READ_ALL)
@@ -230,7 +230,7 @@ static void read_between_blocks(Reader *r, Id inst) {
         read_uses(r, inst);
         set_flag(m, inst, FLAG_FORWARD);
         append(m, m->sections[SECTION_GLOBALS], inst);
-        m->has_trailer = true;
+        m->input.has_trailer = true;
     } else {
         malformed(m, "%s is outside a block", opcode_name(m, inst));
     }
@@ -253,7 +253,7 @@ static void check_place_in_block(Reader *r, Id inst) {
     else if (op == SpvOpLabel || op == SpvOpFunction || op == SpvOpFunctionParameter ||
              op == SpvOpFunctionEnd)
         malformed(m, "block %u has no terminator", r->block);
-    if (!fits && m->has_debug_info && (op == SpvOpExtInst || previous == SpvOpExtInst))
+    if (!fits && m->input.has_debug_info && (op == SpvOpExtInst || previous == SpvOpExtInst))
         unsupported(m, "its debug information stands before a phi or after a merge");
     if (!fits)
         malformed(m, "%s is misplaced in block %u", opcode_name(m, inst), r->block);
@@ -279,7 +279,7 @@ static bool read_aside(Reader *r, Id inst) {
     case SpvOpExtInst:
     case OP_EXT_INST_WITH_FORWARD_REFS:
         if (opcode(m, inst) == SpvOpNop || peek_id(r, literal(m, inst, 0)) == r->debug_info) {
-            m->input_instructions += r->section == SECTION_CODE;
+            m->input.instructions += r->section == SECTION_CODE;
             return true;
         }
         if (opcode(m, inst) != SpvOpExtInst)
@@ -292,7 +292,7 @@ static bool read_aside(Reader *r, Id inst) {
 
 /* Passes find variables at the start of their block, where debug information may stand too. */
 static void append_code(Reader *r, Id inst) {
-    if (opcode(r->m, inst) == SpvOpVariable && r->m->has_debug_info) {
+    if (opcode(r->m, inst) == SpvOpVariable && r->m->input.has_debug_info) {
         insert_before(r->m, next_of(r->m, r->last_variable), inst);
         r->last_variable = inst;
     } else {
@@ -308,7 +308,7 @@ static HINTS(noinline) bool read_code(Reader *r, Id inst) {
         return true;
     if (r->block) {
         check_place_in_block(r, inst);
-        m->has_calls |= op == SpvOpFunctionCall;
+        m->input.has_calls |= op == SpvOpFunctionCall;
         append_code(r, inst);
         read_uses(r, inst);
         if (has_trait(m, inst, TRAIT_TERMINATOR))
@@ -319,7 +319,7 @@ static HINTS(noinline) bool read_code(Reader *r, Id inst) {
         read_between_blocks(r, inst);
     }
     r->takes_ordinary = r->block && op != SpvOpSelectionMerge && op != SpvOpLoopMerge;
-    m->input_instructions++;
+    m->input.instructions++;
     return true;
 }
 
@@ -331,7 +331,7 @@ static inline void read_instruction(Reader *r, const OpcodeInfo *info, uint32_t 
     if (info->traits & TRAIT_ORDINARY && r->takes_ordinary) {
         append(m, r->block, inst);
         read_uses(r, inst);
-        m->input_instructions++;
+        m->input.instructions++;
     } else if (section != SECTION_CODE || !read_code(r, inst)) {
         read_declaration(r, inst, section == SECTION_CODE ? SECTION_GLOBALS : section);
     }
@@ -382,7 +382,7 @@ static void finish_reading(Reader *r) {
     Id models = m->sections[SECTION_MEMORY_MODEL];
     if (next_of(m, models) == models)
         malformed(m, "it is truncated or incomplete: there is no OpMemoryModel");
-    if (!m->function_count && (r->forward_uses.count || !m->is_library))
+    if (!m->function_count && (r->forward_uses.count || !m->input.is_library))
         malformed(m, "it is truncated or incomplete: there is no function");
     for (uint32_t i = 0; i < r->forward_uses.count; i += 2)
         check_forward_use(m, r->forward_uses.items[i], r->forward_uses.items[i + 1]);
@@ -395,12 +395,12 @@ void read_module(Module *m, const uint32_t *words, size_t word_count, ReadExtent
         count = declaration_words(m, words, count);
     Reader r = {
         .m = m, .extent = extent, .bound = words[3], .code_start = count, .function_start = NONE};
-    m->input_words = (uint32_t)word_count;
-    m->version = words[1];
-    m->generator = words[2];
-    m->input_bound = r.bound;
+    m->input.words = (uint32_t)word_count;
+    m->input.version = words[1];
+    m->input.generator = words[2];
+    m->input.bound = r.bound;
     if (r.bound > word_count / 2 + 1024) {
-        m->input_bound = count_instructions(m, words, (uint32_t)word_count) + 1;
+        m->input.bound = count_instructions(m, words, (uint32_t)word_count) + 1;
         r.renumbering = start_renumbering(m);
     } else {
         r.usual_ids = r.bound - 1;

@@ -12,7 +12,7 @@ typedef struct Renumbering {
     uint32_t mask, count;
 } Renumbering;
 
-/* For ids below Module.input_bound. It lives in scratch memory. */
+/* For ids below Input.bound. It lives in scratch memory. */
 INTERNAL Renumbering start_renumbering(Module *m);
 
 /* Ids count up from 1, in the order of their first mention. */

@@ -14,10 +14,10 @@ void allocate_tables(Module *m, const uint32_t *words, uint32_t count) {
     m->word_count = count;
     memcpy(m->words, words, count * sizeof *words);
 
-    uint32_t row_capacity = m->input_bound + count / 6 + 128;
+    uint32_t row_capacity = m->input.bound + count / 6 + 128;
     m->rows = resize_block(&m->memory, NULL, 0, row_capacity * sizeof(Row));
     m->row_capacity = row_capacity;
-    m->row_count = m->input_bound;
+    m->row_count = m->input.bound;
     memset(m->rows, 0, m->row_count * sizeof(Row));
     for (int section = 0; section < SECTION_CODE; section++) {
         Id ring = m->sections[section] = new_row(m);

@@ -20,7 +20,7 @@ static inline Operands list_operands(const IdList *list) {
     return (Operands){list->items, list->count};
 }
 
-/* Copies the words, and makes an empty row for each id below Module.input_bound. */
+/* Copies the words, and makes an empty row for each id below Input.bound. */
 INTERNAL void allocate_tables(Module *m, const uint32_t *words, uint32_t count);
 
 INTERNAL void grow_rows(Module *m);

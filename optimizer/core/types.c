@@ -79,9 +79,9 @@ static uint32_t scalar_flags(const Module *m, Id type) {
     Shape shape = shape_of_type(m, type);
     bool has_arithmetic = shape.kind != KIND_NONE;
     if (shape.width == 8)
-        has_arithmetic = m->has_int8;
+        has_arithmetic = m->input.has_int8;
     else if (shape.width == 16)
-        has_arithmetic = shape.kind == KIND_INT ? m->has_int16 : m->has_float16;
+        has_arithmetic = shape.kind == KIND_INT ? m->input.has_int16 : m->input.has_float16;
     return has_arithmetic ? FLAGS_OF_ALL_PARTS : FLAG_STORAGE_ONLY;
 }
 
@@ -149,7 +149,7 @@ Id declare(Module *m, uint32_t opcode, Id type, Operands operands) {
             classify_type(m, *slot);
         else if (opcode != SpvOpUndef)
             set_flag(m, *slot, FLAG_CONSTANT);
-        m->has_negative_constants |= is_negative_constant(m, *slot);
+        m->input.has_negative_constants |= is_negative_constant(m, *slot);
     }
     return *slot;
 }

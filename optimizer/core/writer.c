@@ -25,7 +25,7 @@ static inline uint32_t mention(Writer *w, Id id, uint32_t role) {
     Module *m = w->m;
     uint32_t state = note(w->mentions, id);
     if (!state) {
-        state = (id < m->input_bound ? id : w->bound++) << NUMBER_SHIFT | role;
+        state = (id < m->input.bound ? id : w->bound++) << NUMBER_SHIFT | role;
         w->undefined += role == USED;
         set_note(w->mentions, id, state);
     } else if (role == WRITTEN) {
@@ -158,14 +158,14 @@ void write_module(Module *m, HoneOutput *output) {
         if (is_live(&m->functions[i]))
             require_graph(m, &m->functions[i]);
     uint32_t *body = take_scratch(m, most_words(m) * sizeof(uint32_t));
-    Writer w = {m, open_notes(m), .next = body, .bound = m->input_bound};
+    Writer w = {m, open_notes(m), .next = body, .bound = m->input.bound};
     for_each_global (m, inst)
         if (!is_trailing(m, inst))
             write_with_line(&w, inst);
     for (uint32_t i = 0; i < m->function_count; i++)
         if (is_live(&m->functions[i]))
             write_function(&w, &m->functions[i]);
-    if (m->has_trailer)
+    if (m->input.has_trailer)
         write_trailer(&w);
     uint32_t *preamble = w.next;
     write_preamble(&w);
@@ -175,10 +175,11 @@ void write_module(Module *m, HoneOutput *output) {
     if (w.bound > HONE_MAX_ID_BOUND)
         fail(m, HONE_ERROR_LIMIT, "its id bound would pass the limit of %u", HONE_MAX_ID_BOUND);
 
-    const uint32_t header[HEADER_WORDS] = {SpvMagicNumber, m->version, m->generator, w.bound, 0};
+    const uint32_t header[HEADER_WORDS] = {SpvMagicNumber, m->input.version, m->input.generator,
+                                           w.bound, 0};
     size_t body_count = (size_t)(preamble - body), preamble_count = (size_t)(w.next - preamble);
     size_t count = HEADER_WORDS + preamble_count + body_count;
-    if (count > HONE_MAX_OUTPUT_WORDS(m->input_words)) {
+    if (count > HONE_MAX_OUTPUT_WORDS(m->input.words)) {
         m->memory.has_outgrown = true;
         fail(m, HONE_ERROR_LIMIT, "it would grow past three times its size plus 128 KB");
     }

@@ -1,10 +1,10 @@
-/* Runs the rules of rules/fast_math.c, after marking the values that they must leave alone:
- * whatever a NoContraction result or an Invariant output is computed from. The latter must come out
- * alike in every module. */
+/* Marks the values that the rules of rules/fast_math.c must leave alone: whatever a NoContraction
+ * result or an Invariant output is computed from. The latter must come out alike in every module.
+ */
 #include "analysis/effects.h"
 #include "passes/passes.h"
 
-static bool is_variant_output(const Module *m, Id pointer) {
+static bool is_ordinary_output(const Module *m, Id pointer) {
     Id base = base_of(m, pointer);
     return storage_class(m, base) == SpvStorageClassOutput && opcode(m, base) == SpvOpVariable &&
            !has_flag(m, base, FLAG_INVARIANT) && !type_has_flag(m, base, FLAG_INVARIANT);
@@ -13,7 +13,7 @@ static bool is_variant_output(const Module *m, Id pointer) {
 /* Memory, calls and control flow are not followed: all that goes into them counts. */
 static bool may_feed_invariant(const Module *m, Id inst, bool reads_outputs) {
     if (opcode(m, inst) == SpvOpStore)
-        return reads_outputs || !is_variant_output(m, operand(m, inst, 0));
+        return reads_outputs || !is_ordinary_output(m, operand(m, inst, 0));
     return opcode(m, inst) == SpvOpFunctionCall || !is_removable(m, inst);
 }
 
@@ -27,14 +27,14 @@ static bool any_output_is_read(Module *m) {
     return false;
 }
 
-static void mark_exact_values(Module *m) {
-    bool reads_outputs = m->has_invariant && any_output_is_read(m);
+void mark_exact_values(Module *m) {
+    bool reads_outputs = m->input.has_invariant && any_output_is_read(m);
     IdList pending = {0};
     for_each_function (m, function, CALLEES_FIRST)
         for_each_block (m, block, function)
             for_each_inst (m, inst, block->label)
                 if (has_flag(m, inst, FLAG_NO_CONTRACTION) ||
-                    (m->has_invariant && may_feed_invariant(m, inst, reads_outputs)))
+                    (m->input.has_invariant && may_feed_invariant(m, inst, reads_outputs)))
                     push(m, &pending, inst);
     while (pending.count) {
         Id inst = pop(&pending);
@@ -43,20 +43,5 @@ static void mark_exact_values(Module *m) {
         set_flag(m, inst, FLAG_EXACT);
         for_each_id_operand (m, i, inst)
             push(m, &pending, operand(m, inst, i));
-    }
-}
-
-void apply_fast_math(Module *m) {
-    if (!is_enabled(m, PASS_FAST_MATH) || m->has_float_controls)
-        return;
-    mark_exact_values(m);
-    m->fast_math_is_open = true;
-    /* Nothing that restructures code runs from here on, since new values would lack their marks. */
-    for_each_function (m, function, CALLERS_FIRST) {
-        run(m, simplify, function);
-        run(m, dissolve_constructs, function);
-        run(m, merge_blocks, function);
-        run(m, remove_dead_code, function);
-        recount_calls(m, function);
     }
 }

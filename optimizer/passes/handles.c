@@ -9,9 +9,9 @@ static bool can_repeat_handle(const Module *m, Id handle) {
 }
 
 bool repeat_handles(Module *m, Function *function) {
-    if (!m->handles_may_have_strayed)
+    if (!function->handles_may_have_strayed)
         return false;
-    m->handles_may_have_strayed = false;
+    function->handles_may_have_strayed = false;
     for_each_block (m, block, function) {
         for_each_inst_reverse (m, inst, block->label) {
             if (opcode(m, inst) == SpvOpPhi || has_trait(m, inst, TRAIT_TERMINATOR))

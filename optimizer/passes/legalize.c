@@ -51,7 +51,7 @@ bool legalize(Module *m, Function *function) {
         if (block->in_continue_construct &&
             opcode(m, terminator_of(m, block->label)) == SpvOpUnreachable)
             connect_dead_end(m, function, block);
-        if (!m->has_negative_constants && !m->has_meshes)
+        if (!m->input.has_negative_constants && !m->input.has_meshes)
             continue;
         for_each_inst (m, inst, block->label) {
             if (is_access_chain(m, inst))

@@ -60,7 +60,7 @@ static bool forward_to_load(Module *m, const Global *global, Id load) {
         value = constant_member(m, value, constant_index(m, path.indices[i]));
     if (!value)
         return false;
-    function_of(m, parent_of(m, parent_of(m, load)))->is_simplified = false;
+    function_holding(m, load)->is_simplified = false;
     replace(m, load, value);
     return true;
 }
@@ -129,7 +129,9 @@ static bool improve(Module *m, const Usage *usage, Id first_access) {
     return true;
 }
 
-static bool improve_all(Module *m) {
+void localize_private_variables(Module *m) {
+    if (!m->input.has_private_variables || !is_enabled(m, PASS_LOCALIZE))
+        return;
     IdList found = {0};
     for_each_global (m, inst)
         if (opcode(m, inst) == SpvOpVariable && storage_class(m, inst) == SpvStorageClassPrivate &&
@@ -137,17 +139,7 @@ static bool improve_all(Module *m) {
             push(m, &found, inst);
     const Usage *usages = find_usage(m, &found);
     const Notes *first_accesses = find_first_accesses(m);
-    bool changed = false;
     for (uint32_t i = 0; i < found.count; i++)
-        changed |= improve(m, &usages[i], note(first_accesses, found.items[i]));
-    return changed;
-}
-
-void localize_private_variables(Module *m) {
-    Scope scope = enter_scope(m);
-    if (!m->has_private_variables || !is_enabled(m, PASS_LOCALIZE) || !improve_all(m))
-        return;
-    record_fired(m, PASS_LOCALIZE);
-    leave_scope(m, scope);
-    simplify_changed_functions(m);
+        if (improve(m, &usages[i], note(first_accesses, found.items[i])))
+            record_fired(m, PASS_LOCALIZE);
 }

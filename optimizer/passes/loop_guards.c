@@ -10,7 +10,8 @@
 
 /* Whether the block leaves its loop when a counter that each round steps runs out, and which way
  * its branch goes then. */
-static bool is_guard(Module *m, const Function *function, const Block *block, bool *leaves_if) {
+static bool tests_counter(Module *m, const Function *function, const Block *block,
+                          bool *leaves_if) {
     Id branch = terminator_of(m, block->label);
     if (block->loop == NONE || opcode(m, branch) != SpvOpBranchConditional)
         return false;
@@ -28,28 +29,28 @@ static bool is_guard(Module *m, const Function *function, const Block *block, bo
     return stepped_in->loop == block->loop && dominates(stepped_in, latch_of(function, header));
 }
 
-bool has_loop_guards(Module *m, Function *function) {
+bool has_loop_counters(Module *m, Function *function) {
     bool leaves_if;
     if (is_enabled(m, PASS_LOOP_GUARDS) && function->has_loops)
         for_each_block (m, block, function)
-            if (is_guard(m, function, block, &leaves_if))
+            if (tests_counter(m, function, block, &leaves_if))
                 return true;
     return false;
 }
 
-bool remove_loop_guards(Module *m, Function *function, const Ranges *ranges) {
+bool remove_loop_counters(Module *m, Function *function, const Ranges *ranges) {
     if (!is_enabled(m, PASS_LOOP_GUARDS) || !function->has_loops)
         return false;
-    IdList guards = {0};
-    bool *is_guarded = scratch_array(m, bool, function->block_count), leaves_if;
+    IdList tests = {0};
+    bool *has_counter = scratch_array(m, bool, function->block_count), leaves_if;
     for_each_block (m, block, function) {
-        if (is_guard(m, function, block, &leaves_if)) {
-            push(m, &guards, block->position);
-            push(m, &guards, leaves_if);
-            is_guarded[block->loop] = true;
+        if (tests_counter(m, function, block, &leaves_if)) {
+            push(m, &tests, block->position);
+            push(m, &tests, leaves_if);
+            has_counter[block->loop] = true;
         }
     }
-    if (!guards.count)
+    if (!tests.count)
         return false;
 
     /* An outer loop with no end of its own might be waiting for an inner one's counter. */
@@ -64,12 +65,12 @@ bool remove_loop_guards(Module *m, Function *function, const Ranges *ranges) {
         ends[at] = ranges->rounds[at] < BEYOND_ANY_RUN ||
                    !latch_of(function, header)->is_reachable ||
                    count_trips(&execution, header, MAX_TRIPS);
-        is_safe_inside[at] = ends[at] || is_guarded[at];
+        is_safe_inside[at] = ends[at] || has_counter[at];
     }
     bool changed = false;
-    while (guards.count) {
-        leaves_if = pop(&guards);
-        const Block *block = &function->blocks[pop(&guards)];
+    while (tests.count) {
+        leaves_if = pop(&tests);
+        const Block *block = &function->blocks[pop(&tests)];
         if (!ends[block->loop])
             continue;
         Id stays = make_bool(m, !leaves_if);

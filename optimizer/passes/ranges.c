@@ -140,7 +140,7 @@ bool apply_ranges(Module *m, Function *function, const Ranges *ranges) {
                              type_has_flag(m, inst, FLAG_PLAIN) && is_removable(m, inst);
             Id value = is_ranged ? simpler_value(m, &s) : 0;
             if (value) {
-                m->savings.clamps_in_loops += block->loop != NONE && glsl_function(m, inst);
+                m->outcome.savings.clamps_in_loops += block->loop != NONE && glsl_function(m, inst);
                 push(m, &replacements, inst);
                 push(m, &replacements, value);
             }

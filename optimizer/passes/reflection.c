@@ -14,7 +14,7 @@ static bool names_what_is_gone(const Module *m, const Notes *is_entry_point, Id 
 }
 
 void keep_reflection(Module *m) {
-    if (!m->has_trailer)
+    if (!m->input.has_trailer)
         return;
     Notes *is_entry_point = open_notes(m);
     for_each_inst (m, entry, m->sections[SECTION_ENTRY_POINTS])

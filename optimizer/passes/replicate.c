@@ -12,7 +12,7 @@ static bool is_splat(const Module *m, Id composite) {
             return false;
     /* WorkgroupSize, and the (0, 0) at which a subpass input is read, must be plain composites. */
     bool may_be_subpass_coordinate =
-        m->has_input_attachments && shape_of(m, composite).kind == KIND_INT &&
+        m->input.has_input_attachments && shape_of(m, composite).kind == KIND_INT &&
         operand_count(m, composite) == 2 && is_splat_of(m, composite, 0);
     return operand_count(m, composite) > 1 && !may_be_subpass_coordinate &&
            !has_flag(m, composite, FLAG_PINNED);

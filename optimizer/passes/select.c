@@ -43,7 +43,7 @@ static bool match_arm(Module *m, Function *function, const Block *header, uint32
 static bool can_select(const Module *m, Id value) {
     return type_has_flag(m, value, FLAG_PLAIN) &&
            (shape_of(m, value).lanes ||
-            (m->version >= SPIRV_1_4 && !type_has_flag(m, value, FLAG_HAS_ARRAY)));
+            (m->input.version >= SPIRV_1_4 && !type_has_flag(m, value, FLAG_HAS_ARRAY)));
 }
 
 /* A driver may choose one value for an unset variable in a phi, and another in a select. */
@@ -98,7 +98,7 @@ static bool phis_match(const Module *m, const Block *join) {
 
 static Id emit_select(Module *m, Id before, Id condition, Id if_true, Id if_false) {
     uint32_t lanes = shape_of(m, if_true).lanes;
-    if (lanes > 1 && m->version < SPIRV_1_4) {
+    if (lanes > 1 && m->input.version < SPIRV_1_4) {
         Id splat[MAX_LANES] = {condition, condition, condition, condition};
         condition =
             emit(m, before, SpvOpCompositeConstruct, bool_type(m, lanes), (Operands){splat, lanes});

@@ -46,9 +46,9 @@ static Id sole_value(Walk *w, Id phi, const Block *block) {
         else
             sole = value;
     }
-    if (!sole || (filler && !is_constant(m, sole)))
-        return sole ? 0 : filler;
-    return sole;
+    if (!sole)
+        return filler;
+    return !filler || is_constant(m, sole) ? sole : 0;
 }
 
 /* The one value that enters a group of phis which otherwise only feed each other, or 0. */
@@ -67,9 +67,12 @@ static Id sole_value_of_web(Module *m, Id phi, const Block *header, const Functi
             const Block *block = find_block(m, function, parent_of(m, value));
             bool is_inner_phi =
                 opcode(m, value) == SpvOpPhi && block && construct_contains(header, block);
-            if (is_inner_phi ? count == MAX_PHI_WEB : sole)
+            if (is_inner_phi && count < MAX_PHI_WEB)
+                web[count++] = value;
+            else if (!is_inner_phi && !sole)
+                sole = value;
+            else
                 return 0;
-            *(is_inner_phi ? &web[count++] : &sole) = value;
         }
     }
     return sole;
@@ -95,7 +98,7 @@ static bool may_drop_lanes(const Module *m, Id inst) {
 }
 
 /* Whether the ranges of integers could decide it. */
-static bool may_be_guard(const Module *m, Id inst) {
+static bool may_be_safety_check(const Module *m, Id inst) {
     uint32_t code = code_of(m, inst);
     return is_integer_comparison(code) || is_integer_division(code) ||
            code == SpvOpShiftRightArithmetic ||
@@ -109,18 +112,18 @@ static void simplify_instruction(Walk *w, Id inst, const Block *block) {
             replace_phi(m, inst, sole_value(w, inst, block));
         return;
     }
-    if (apply_rules(m, inst) != inst)
+    if (apply_rules(m, inst, NULL) != inst)
         return;
     if (!is_pure(m, inst)) {
         w->function->loads_arrays |= type_has_flag(m, inst, FLAG_HAS_ARRAY);
         if (!is_enabled(m, PASS_MEMORY))
             return;
         memory_visit(&w->memory, inst);
-        if (opcode(m, inst) != SpvOpCompositeExtract || apply_rules(m, inst) != inst)
+        if (opcode(m, inst) != SpvOpCompositeExtract || apply_rules(m, inst, NULL) != inst)
             return;
     }
     w->function->may_have_dead_lanes |= may_drop_lanes(m, inst);
-    w->function->may_have_guards |= may_be_guard(m, inst);
+    w->function->may_have_safety_checks |= may_be_safety_check(m, inst);
     if (is_enabled(m, PASS_VALUE_NUMBERING))
         number_value(&w->numbering, inst, block);
 }
@@ -163,7 +166,8 @@ bool simplify(Module *m, Function *function) {
               .memory = {m, function, .notes = open_notes(m)}};
     reserve_table(m, &m->memory.scratch, &w.numbering.values, function->value_count);
     w.is_live[0] = true;
-    function->loads_arrays = function->may_have_dead_lanes = function->may_have_guards = false;
+    function->loads_arrays = function->may_have_dead_lanes = function->may_have_safety_checks =
+        false;
     for_each_block (m, block, function) {
         if (!w.is_live[block->position])
             continue;

@@ -30,7 +30,7 @@ void select_entry_point(Module *m) {
             set_note(is_kept, operand(m, entry, 1), true);
         } else {
             remove_inst(m, entry);
-            m->has_changed = true;
+            m->outcome.has_changed = true;
         }
     }
     if (!found)
@@ -129,7 +129,7 @@ static bool bake_operation(Module *m, Id inst) {
     return true;
 }
 
-bool bake_spec_constant(Module *m, Id inst) {
+static bool bake(Module *m, Id inst) {
     switch (opcode(m, inst)) {
     case SpvOpSpecConstant:
     case SpvOpSpecConstantTrue:
@@ -151,8 +151,15 @@ bool bake_spec_constant(Module *m, Id inst) {
     }
 }
 
+void bake_spec_constant(Module *m, Id inst) {
+    if ((m->options->specialize || m->options->spec_value_count) && bake(m, inst)) {
+        m->input.has_baked_constants = true;
+        m->outcome.has_changed = true;
+    }
+}
+
 void check_array_lengths(Module *m) {
-    if (!m->has_baked_values)
+    if (!m->input.has_baked_constants)
         return;
     for_each_global (m, type) {
         Lanes length;

@@ -27,7 +27,7 @@ static bool is_worth_splitting(const Module *m, const Local *local) {
         return op == SpvOpTypeStruct;
     /* A phi of the whole struct would hide the members that baked values keep constant. */
     return local->has_partial_store ||
-           (m->has_baked_values && op == SpvOpTypeStruct && local->store_count > 1);
+           (has_known_values(m) && op == SpvOpTypeStruct && local->store_count > 1);
 }
 
 static Id member_variable(Split *s, uint32_t index) {

@@ -25,14 +25,14 @@ void number_value(Numbering *n, Id inst, const Block *block) {
     if (has_flag(m, inst, FLAG_OTHER_DECORATION))
         return;
     resolve_operands(m, inst);
-    Id twin = 0;
+    Id equal = 0;
     if (has_trait(m, inst, TRAIT_COMMUTATIVE))
-        twin = *value_slot(n, (Contents){opcode(m, inst), type_of(m, inst),
-                                         OPERANDS(operand(m, inst, 1), operand(m, inst, 0))});
+        equal = *value_slot(n, (Contents){opcode(m, inst), type_of(m, inst),
+                                          OPERANDS(operand(m, inst, 1), operand(m, inst, 0))});
     Id *slot = value_slot(n, contents_of(m, inst));
-    twin = *slot ? *slot : twin;
-    if (twin && may_reuse(n, twin, inst, block)) {
-        replace(m, inst, twin);
+    equal = *slot ? *slot : equal;
+    if (equal && may_reuse(n, equal, inst, block)) {
+        replace(m, inst, equal);
         record_fired(m, PASS_VALUE_NUMBERING);
     } else {
         *slot = inst;

@@ -124,10 +124,12 @@ static bool drop_zeroing(Zeroing *g, const Zeroed *z) {
         changed = true;
     }
     Id first = z->stores.items[0];
-    uint32_t dead = is_shared ? count_stores_before_barrier(g, z, goal)
-                              : operand(m, first, 0) == z->variable &&
-                                    is_constant(m, operand(m, first, 1)) &&
-                                    comes_before(m, g->times, function, first, goal);
+    uint32_t dead = 0;
+    if (is_shared)
+        dead = count_stores_before_barrier(g, z, goal);
+    else if (operand(m, first, 0) == z->variable && is_constant(m, operand(m, first, 1)) &&
+             comes_before(m, g->times, function, first, goal))
+        dead = 1;
     if (!dead || dead == z->stores.count ||
         !is_overwritten(g, z, dead, is_shared ? function->entry : first, goal))
         return changed;
@@ -140,8 +142,8 @@ static bool may_be_zeroed(const Module *m, Id inst) {
     return opcode(m, inst) == SpvOpVariable &&
            !has_flag(m, inst, FLAG_OTHER_DECORATION | FLAG_TABLE) &&
            has_flag(m, pointee_type(m, inst), FLAG_PLAIN) &&
-           (is_in_block(m, inst) ||
-            (storage_class(m, inst) == SpvStorageClassWorkgroup && !m->has_aliased_workgroups));
+           (is_in_block(m, inst) || (storage_class(m, inst) == SpvStorageClassWorkgroup &&
+                                     !m->input.has_aliased_workgroups));
 }
 
 static void number_in_order(Module *m, Notes *times, Function *function) {
@@ -151,7 +153,9 @@ static void number_in_order(Module *m, Notes *times, Function *function) {
             set_note(times, inst, ++time);
 }
 
-static void drop_all_zeroing(Module *m) {
+void remove_zeroing(Module *m) {
+    if (!is_enabled(m, PASS_ZEROING))
+        return;
     IdList found = {0};
     for_each_global (m, inst)
         if (may_be_zeroed(m, inst))
@@ -167,7 +171,8 @@ static void drop_all_zeroing(Module *m) {
     const Usage *usages = find_usage(m, &found);
     Zeroed *all = scratch_array(m, Zeroed, found.count), *end = all;
     for (uint32_t i = 0; i < found.count; i++)
-        end += sort_accesses(m, &usages[i], end);
+        if (sort_accesses(m, &usages[i], end))
+            end++;
     Scope scope = enter_scope(m);
     for (Zeroed *z = all; z != end && m->budgets.execution > 0; z++) {
         if (g.execution.function != z->user) {
@@ -178,16 +183,9 @@ static void drop_all_zeroing(Module *m) {
         int64_t work_before = m->work_left;
         if (drop_zeroing(&g, z)) {
             z->user->is_simplified = false;
-            m->savings.has_workgroup_zeroing |= !is_in_block(m, z->variable);
+            m->outcome.savings.has_workgroup_zeroing |= !is_in_block(m, z->variable);
             record_fired(m, PASS_ZEROING);
         }
         m->budgets.execution -= work_before - m->work_left;
     }
-}
-
-void remove_zeroing(Module *m) {
-    if (!is_enabled(m, PASS_ZEROING))
-        return;
-    run_on_module(m, drop_all_zeroing);
-    simplify_changed_functions(m);
 }

@@ -59,7 +59,7 @@ static Id evaluate_lanes(Module *m, const Operation *operation, const Lanes *in,
     bool is_float = operation->code != SpvOpSelect &&
                     (in[0].shape.kind == KIND_FLOAT || shape.kind == KIND_FLOAT);
     if (is_float) {
-        if (m->has_float_controls)
+        if (m->input.has_float_controls)
             return 0;
         use_default_float_environment(m);
     }

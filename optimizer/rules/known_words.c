@@ -2,16 +2,14 @@
 #include "analysis/uniform_words.h"
 #include "rules/rules.h"
 
-static bool read_guarded(const Module *m, const Place *place, Shape shape, uint64_t *bits) {
+static bool read_guarded(const Module *m, const HoneGuard *guard, const Place *place, Shape shape,
+                         uint64_t *bits) {
     if (shape.width != 32 || (shape.kind == KIND_FLOAT && !may_shape_floats(m)))
         return false;
-    for (size_t i = 0; m->guard && i < m->guard->value_count; i++) {
-        if (same_address(m->guard->values[i].address, place->address)) {
-            *bits = m->guard->values[i].bits;
-            return true;
-        }
-    }
-    return false;
+    const HoneWordValue *value = guard ? guarded_value(guard, place->address) : NULL;
+    if (value)
+        *bits = value->bits;
+    return value;
 }
 
 static bool read_baked(const Module *m, const Place *place, Shape shape, uint64_t *bits) {
@@ -26,15 +24,16 @@ static bool read_baked(const Module *m, const Place *place, Shape shape, uint64_
     return true;
 }
 
-Id known_words(Module *m, Id inst) {
+Id known_words(Module *m, Id inst, const HoneGuard *guard) {
     Shape shape = shape_of(m, inst);
     uint64_t bits[MAX_LANES] = {0};
     for (uint32_t lane = 0; lane < shape.lanes; lane++) {
         Place place;
-        if (!find_place(m, inst, lane, &place) || !(read_guarded(m, &place, shape, &bits[lane]) ||
-                                                    read_baked(m, &place, shape, &bits[lane])))
+        if (!find_place(m, inst, lane, &place) ||
+            !(read_guarded(m, guard, &place, shape, &bits[lane]) ||
+              read_baked(m, &place, shape, &bits[lane])))
             return 0;
     }
-    m->has_changed |= shape.lanes > 0;
+    m->outcome.has_changed |= shape.lanes > 0;
     return shape.lanes ? make_constant(m, type_of(m, inst), bits) : 0;
 }

@@ -122,29 +122,38 @@ static inline bool gives(const Module *m, Id inst, Results results) {
            shape_of(m, inst).kind == (results == INTEGERS ? KIND_INT : KIND_BOOL);
 }
 
-static Id match_rules(Module *m, Id inst) {
-    bool may_be_known = (m->options->baked_push_words || m->guard) && gives(m, inst, VALUES);
-    Id result = may_be_known ? known_words(m, inst) : 0;
+static const Route *routes_of(const Module *m, Id inst) {
     uint32_t code = code_of(m, inst);
-    /* Row 0 is OpNop's, and empty. */
-    const Route *route = routes[code > GLSL(Bad)   ? code - GLSL(Bad) + CORE_ROWS
-                                : code < CORE_ROWS ? code
-                                                   : 0];
-    if (!route->rule && (code > GLSL(Bad) || has_trait(m, inst, TRAIT_PURE)))
-        route = for_any_other_operation;
-    for (const Route *end = route + MAX_RULES; !result && route != end && route->rule; route++)
-        if (is_enabled(m, route->pass) && gives(m, inst, route->results) &&
-            (result = route->rule(m, inst)))
-            record_fired(m, route->pass);
+    bool is_glsl = code > GLSL(Bad);
+    const Route *route = routes[SpvOpNop];
+    if (is_glsl)
+        route = routes[code - GLSL(Bad) + CORE_ROWS];
+    else if (code < CORE_ROWS)
+        route = routes[code];
+    if (!route->rule && (is_glsl || has_trait(m, inst, TRAIT_PURE)))
+        return for_any_other_operation;
+    return route;
+}
+
+static Id match_rules(Module *m, Id inst, const HoneGuard *guard) {
+    bool may_be_known = (m->options->baked_push_words || guard) && gives(m, inst, VALUES);
+    Id result = may_be_known ? known_words(m, inst, guard) : 0;
+    const Route *route = routes_of(m, inst);
+    for (uint32_t i = 0; !result && i < MAX_RULES && route[i].rule; i++) {
+        if (is_enabled(m, route[i].pass) && gives(m, inst, route[i].results))
+            result = route[i].rule(m, inst);
+        if (result)
+            record_fired(m, route[i].pass);
+    }
     return result;
 }
 
-Id apply_rules(Module *m, Id inst) {
+Id apply_rules(Module *m, Id inst, const HoneGuard *guard) {
     /* An unknown decoration may not fit another opcode, or may change what this one means. */
     if (!type_of(m, inst) || has_flag(m, inst, FLAG_OTHER_DECORATION))
         return inst;
     for (int i = 0; i < MAX_REWRITES; i++) {
-        Id result = match_rules(m, inst);
+        Id result = match_rules(m, inst, guard);
         if (!result)
             return inst;
         if (result != inst) {

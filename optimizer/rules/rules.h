@@ -10,12 +10,15 @@
 
 #include "rules/fold.h"
 
-/* Applies the enabled rules until none matches. Returns the instruction, or what replaced it. */
-INTERNAL Id apply_rules(Module *m, Id inst);
+/* Applies the enabled rules until none matches. Returns the instruction, or what replaced it.
+ * `guard` is known to hold where the instruction stands, or is NULL. */
+INTERNAL Id apply_rules(Module *m, Id inst, const HoneGuard *guard);
+
+INTERNAL Id known_words(Module *m, Id inst, const HoneGuard *guard);
 
 typedef Id Rule(Module *m, Id inst);
 
-INTERNAL Rule known_words, simplify_shift, combine_access_chains;
+INTERNAL Rule simplify_shift, combine_access_chains;
 INTERNAL Rule recognize_clamp, recognize_integer_clamp;
 /* identities/ */
 INTERNAL Rule simplify_add, simplify_subtract, simplify_multiply, simplify_division,
@@ -75,7 +78,7 @@ static inline bool may_absorb(const Module *m, Id inst, Id inner) {
 
 /* Whether the level lets this instruction's float result change. */
 static inline bool may_approximate(const Module *m, Id inst) {
-    return m->fast_math_is_open &&
+    return is_enabled(m, PASS_FAST_MATH) &&
            !has_flag(m, inst, FLAG_NO_CONTRACTION | FLAG_EXACT | FLAG_OTHER_DECORATION);
 }
 

@@ -1,6 +1,7 @@
 #include "insides.h"
 
 #include "core/stream.h"
+#include "pipeline/pipeline.h"
 
 Visit visit_function(const char *assembly, void (*visit)(Module *, Function *, const void *),
                      const void *context) {

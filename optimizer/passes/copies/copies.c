@@ -191,7 +191,7 @@ static bool can_move_read(Copies *c, Copy *copy, Id read) {
     Id type = type_at(m, &place.path);
     if (!can_load_part(m, place.load, type) ||
         (type != type_of(m, read) &&
-         (m->version < SPIRV_1_4 ||
+         (m->input.version < SPIRV_1_4 ||
           !have_same_parts(m, type_of(m, read), type, false, MAX_NESTING))))
         return false;
 
@@ -204,13 +204,13 @@ static bool can_move_read(Copies *c, Copy *copy, Id read) {
         cover_loops(c, copy, block, loaded_in);
         return !leaves_loop_of_index(c, copy, block);
     }
-    /* A guard may be all that keeps a null address or an unbound descriptor from being read. */
-    const Block *guard = loaded_in;
-    for (uint32_t loop = guard->loop;
+    /* A test may be all that keeps a null address or an unbound descriptor from being read. */
+    const Block *tested_in = loaded_in;
+    for (uint32_t loop = tested_in->loop;
          loop != NONE && !construct_contains(&c->function->blocks[loop], block);
-         loop = outer_loop(c->function, guard))
-        guard = &c->function->blocks[loop];
-    if (!dominates(guard, block) ||
+         loop = outer_loop(c->function, tested_in))
+        tested_in = &c->function->blocks[loop];
+    if (!dominates(tested_in, block) ||
         storage_class(m, place.path.base) == SpvStorageClassPhysicalStorageBuffer)
         return false;
     /* What is read may have been copied in any earlier iteration, so the address must not vary. */
@@ -296,8 +296,9 @@ static bool eliminate(Copies *c, const Local *local) {
         if (opcode(m, use) == SpvOpLoad)
             move_read(c, &copy, use);
     /* Under constant indices, a driver would have loaded only what is read. */
-    if (local->has_dynamic_index && scalar_count(m, local->type) > m->savings.copied_scalars)
-        m->savings.copied_scalars = scalar_count(m, local->type);
+    if (local->has_dynamic_index &&
+        scalar_count(m, local->type) > m->outcome.savings.copied_scalars)
+        m->outcome.savings.copied_scalars = scalar_count(m, local->type);
     return true;
 }
 

@@ -34,19 +34,19 @@ bool hoist_constant_tables(Module *m, Function *function, const Locals *locals) 
     Notes *holders = open_notes(m); /* per constant, its variable */
     for (Local *local = locals->items; local != locals->items + locals->count; local++) {
         Table table = table_in(m, function, locals, local);
-        Id twin = table.constant ? note(holders, table.constant) : 0;
-        if (twin && type_of(m, twin) != type_of(m, local->variable))
+        Id equal = table.constant ? note(holders, table.constant) : 0;
+        if (equal && type_of(m, equal) != type_of(m, local->variable))
             continue;
-        if (!twin && !table.is_filled_repeatedly)
+        if (!equal && !table.is_filled_repeatedly)
             continue;
-        if (twin || local->store_count)
+        if (equal || local->store_count)
             record_fired(m, PASS_COPIES);
         for_each_use (store, locals, local)
             if (opcode(m, store) == SpvOpStore)
                 remove_inst(m, store);
         local->store_count = 0;
-        if (twin && !has_flag(m, twin, FLAG_RELAXED)) {
-            replace(m, local->variable, twin);
+        if (equal && !has_flag(m, equal, FLAG_RELAXED)) {
+            replace(m, local->variable, equal);
         } else {
             rewrite(m, local->variable, SpvOpVariable,
                     OPERANDS(SpvStorageClassFunction, table.constant));

@@ -6,7 +6,7 @@
 static bool is_internal(const Module *m, Id variable) {
     uint32_t storage = storage_class(m, variable);
     return storage == SpvStorageClassPrivate ||
-           (storage == SpvStorageClassWorkgroup && !m->has_aliased_workgroups);
+           (storage == SpvStorageClassWorkgroup && !m->input.has_aliased_workgroups);
 }
 
 static void mark_interface(Module *m, Notes *used) {
@@ -63,7 +63,7 @@ void remove_dead_declarations(Module *m) {
             continue;
         }
         remove_inst(m, inst);
-        if (inst < m->input_bound)
+        if (inst < m->input.bound)
             record_fired(m, PASS_DEAD_CODE);
     }
 }

@@ -58,7 +58,7 @@ static void pin_input(Module *m, Notes *members, Id label, Id input) {
 }
 
 void keep_sample_rate(Module *m) {
-    if (!m->has_per_sample_input)
+    if (!m->input.has_per_sample_input)
         return;
     Notes *members = open_notes(m);
     for_each_inst (m, entry, m->sections[SECTION_ENTRY_POINTS]) {

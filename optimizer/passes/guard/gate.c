@@ -1,6 +1,6 @@
-/* A guard or a report reads its words before the body runs. But a descriptor that the body does not
- * read may be stale, and a buffer may end after the last byte that it does read. So only words that
- * the body is sure to get to are readable.
+/* A guard or an observation reads its words before the body runs. But a descriptor that the body
+ * does not read may be stale, and a buffer may end after the last byte that it does read. So only
+ * words that the body is sure to get to are readable.
  *
  * Many shaders are sure of little until they are past `if (index >= size) return`. Such tests have
  * no effect, so a copy of them can stand in front as a gate. */

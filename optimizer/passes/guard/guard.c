@@ -8,7 +8,6 @@
 
 #include "analysis/float_shaping.h"
 #include "cloning/clone.h"
-#include "cloning/reload.h"
 
 static void move_variables(Module *m, Id from, Id to) {
     while (opcode(m, next_of(m, from)) == SpvOpVariable ||
@@ -16,40 +15,34 @@ static void move_variables(Module *m, Id from, Id to) {
         move_before(m, start_of_body(m, to), next_of(m, from));
 }
 
-Id emit_word(Module *m, Id label, const Survey *survey, uint32_t index) {
-    const Place *place = &survey->table.places[survey->numbers[index]];
-    Id word = emit_load(m, label, &(Origin){.path = place->path});
-    Id type = type_of(m, make_uint(m, 0));
-    return place->type == type ? word : emit(m, label, SpvOpBitcast, type, OPERANDS(word));
-}
-
-/* The guard's values for words of the survey, but for those of the table that are `left_out`. */
-static HoneGuard surveyed_part(Module *m, const Survey *survey, const HoneGuard *guard,
-                               uint64_t left_out) {
-    HoneWordValue *values = scratch_array(m, HoneWordValue, survey->found.word_count);
+/* The guard's values for guardable words, but for those of the table that are `left_out`. */
+static HoneGuard guardable_part(Module *m, const Guardable *guardable, const HoneGuard *guard,
+                                uint64_t left_out) {
+    HoneWordValue *values = scratch_array(m, HoneWordValue, guardable->found.word_count);
     size_t count = 0;
-    for (uint32_t i = 0; i < survey->found.word_count; i++) {
-        const HoneWordValue *value = guarded_value(guard, survey->found.words[i].address);
-        if (value && !(left_out >> survey->numbers[i] & 1))
+    for (uint32_t i = 0; i < guardable->found.word_count; i++) {
+        const HoneWordValue *value = guarded_value(guard, guardable->found.words[i].address);
+        if (value && !(left_out >> guardable->numbers[i] & 1))
             values[count++] = *value;
     }
     return (HoneGuard){values, count};
 }
 
-static HoneGuard usable_part(Module *m, Survey *survey, const HoneGuard *guard) {
-    HoneGuard part = surveyed_part(m, survey, guard, 0);
-    if (!survey->needs_values)
+static HoneGuard usable_part(Module *m, Guardable *guardable, const HoneGuard *guard) {
+    HoneGuard part = guardable_part(m, guardable, guard, 0);
+    if (!guardable->needs_values)
         return part;
-    return surveyed_part(m, survey, guard, find_float_shaping(m, &survey->table, &part).words);
+    return guardable_part(m, guardable, guard,
+                          find_float_shaping(m, &guardable->table, &part).words);
 }
 
-static Id emit_test(Module *m, Id label, const Survey *survey, const HoneGuard *guard) {
+static Id emit_test(Module *m, Id label, const Guardable *guardable, const HoneGuard *guard) {
     Id type = bool_type(m, 1), all = 0;
-    for (uint32_t i = 0; i < survey->found.word_count; i++) {
-        const HoneWordValue *value = guarded_value(guard, survey->found.words[i].address);
+    for (uint32_t i = 0; i < guardable->found.word_count; i++) {
+        const HoneWordValue *value = guarded_value(guard, guardable->found.words[i].address);
         if (!value)
             continue;
-        Id word = emit_word(m, label, survey, i);
+        Id word = emit_word(m, label, guardable, i);
         Id equal = emit(m, label, SpvOpIEqual, type, OPERANDS(word, make_uint(m, value->bits)));
         all = all ? emit(m, label, SpvOpLogicalAnd, type, OPERANDS(all, equal)) : equal;
     }
@@ -64,53 +57,52 @@ static Id fold_body(Module *m, Function *function, const HoneGuard *guard) {
                    function,
                    0,
                    function->block_count,
-                   .entry = make_block(m, function)};
-    m->guard = guard;
+                   .entry = make_block(m, function),
+                   .guard = guard};
     clone_blocks(&clone);
-    m->guard = NULL;
     leave_scope(m, scope);
     return clone.entry;
 }
 
-static Id emit_guard(Module *m, const Survey *survey, const HoneGuard *guard, Id label) {
-    Id folded = fold_body(m, survey->entry, guard), test = emit_test(m, label, survey, guard);
-    Id never = make_dead_end(m, survey->entry), otherwise = make_block(m, survey->entry);
+static Id emit_guard(Module *m, const Guardable *guardable, const HoneGuard *guard, Id label) {
+    Id folded = fold_body(m, guardable->entry, guard), test = emit_test(m, label, guardable, guard);
+    Id never = make_dead_end(m, guardable->entry), otherwise = make_block(m, guardable->entry);
     emit(m, label, SpvOpSelectionMerge, 0, OPERANDS(never, SpvSelectionControlDontFlattenMask));
     emit(m, label, SpvOpBranchConditional, 0, OPERANDS(test, folded, otherwise));
     record_fired(m, PASS_GUARD);
-    m->has_baked_values = true;
     return otherwise;
 }
 
-static void add_prologue(Module *m, const Survey *survey, const HoneGuard *guards, size_t count) {
+static void add_prologue(Module *m, const Guardable *guardable, const HoneGuard *guards,
+                         size_t count) {
     /* The body keeps its variables until it has been copied, so that each copy has its own. */
-    Function *function = survey->entry;
+    Function *function = guardable->entry;
     Id body = function->entry;
     function->entry = make_block(m, function);
-    Id label = emit_gate(m, function, survey->gate, function->entry);
+    Id label = emit_gate(m, function, guardable->gate, function->entry);
     if (m->options->report_address)
-        label = emit_report(m, survey, label);
+        label = emit_observation(m, guardable, label);
     for (size_t i = 0; i < count; i++)
-        label = emit_guard(m, survey, &guards[i], label);
+        label = emit_guard(m, guardable, &guards[i], label);
     emit(m, label, SpvOpBranch, 0, OPERANDS(body));
     move_variables(m, body, function->entry);
     graph_changed(function);
-    simplify_function(m, function);
+    function->is_simplified = false;
 }
 
-void speculate(Module *m) {
-    Survey *survey = scratch_array(m, Survey, 1);
-    survey_words(m, survey);
+void add_guards(Module *m) {
+    Guardable *guardable = scratch_array(m, Guardable, 1);
+    find_guardable_words(m, guardable);
     if (m->options->survey)
-        *m->options->survey = survey->found;
-    if (!survey->found.word_count)
+        *m->options->survey = guardable->found;
+    if (!guardable->found.word_count)
         return;
     HoneGuard guards[HONE_MAX_GUARDS];
     size_t count = 0;
     for (size_t i = 0; i < m->options->guard_count && is_enabled(m, PASS_GUARD); i++) {
-        guards[count] = usable_part(m, survey, &m->options->guards[i]);
+        guards[count] = usable_part(m, guardable, &m->options->guards[i]);
         count += guards[count].value_count > 0;
     }
     if (count || m->options->report_address)
-        add_prologue(m, survey, guards, count);
+        add_prologue(m, guardable, guards, count);
 }

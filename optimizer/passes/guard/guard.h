@@ -1,4 +1,4 @@
-/* Speculation on uniform words: finding them, reporting their values, and guarding on them. */
+/* Finding the words that a guard may test, observing their values, and adding guards. */
 #ifndef HONE_GUARD_H
 #define HONE_GUARD_H
 
@@ -19,25 +19,23 @@ typedef struct Gate {
 INTERNAL Gate choose_gate(Module *m, Function *function, const WordTable *table, uint64_t wanted);
 
 /* The words that may be guarded at this level. */
-typedef struct Survey {
+typedef struct Guardable {
     Function *entry;
     Gate gate;
     WordTable table; /* all that the shader uses */
     HoneSurvey found;
     uint8_t numbers[HONE_MAX_UNIFORM_WORDS]; /* of the found words, in the table */
     uint64_t needs_values; /* words that shape floats at some values, which the level forbids */
-} Survey;
+} Guardable;
 
 /* Finds none unless the module has one entry point, whose body may be put behind a branch. */
-INTERNAL void survey_words(Module *m, Survey *survey);
+INTERNAL void find_guardable_words(Module *m, Guardable *guardable);
 
-INTERNAL bool has_instruction(Module *m, uint32_t op);
-
-/* The bits of a surveyed word, as an unsigned integer, loaded at the end of a block. */
-INTERNAL Id emit_word(Module *m, Id label, const Survey *survey, uint32_t index);
+/* The bits of a guardable word, as an unsigned integer, loaded at the end of a block. */
+INTERNAL Id emit_word(Module *m, Id label, const Guardable *guardable, uint32_t index);
 
 /* These end the block `label`, and return the empty block where the code goes on. */
 INTERNAL Id emit_gate(Module *m, Function *function, Gate gate, Id label);
-INTERNAL Id emit_report(Module *m, const Survey *survey, Id label);
+INTERNAL Id emit_observation(Module *m, const Guardable *guardable, Id label);
 
 #endif

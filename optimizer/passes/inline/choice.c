@@ -1,7 +1,7 @@
 /* Which calls to inline. Drivers inline everything anyway, so a second copy of a function has to
  * buy something: constants that decide its branches, or a copied array to read in place. */
 #include "cloning/returns.h"
-#include "passes/passes.h"
+#include "passes/inline/inline.h"
 
 /* A note is the set of parameters that a value is computed from, and RUN_TIME if there is more. */
 enum {
@@ -22,60 +22,64 @@ static uint32_t inputs_of(const Module *m, Notes *sources, Id value) {
     return is_constant(m, value) ? 0 : note(sources, value) ? note(sources, value) : RUN_TIME;
 }
 
-static void add_decision(Function *function, uint32_t inputs) {
+static void add_decision(Summary *summary, uint32_t inputs) {
     for (uint32_t i = 0; inputs && inputs < RUN_TIME && i < MAX_DECISIONS; i++) {
-        if (!function->decisions[i])
-            function->decisions[i] = inputs;
-        if (function->decisions[i] == inputs)
+        if (!summary->decisions[i])
+            summary->decisions[i] = inputs;
+        if (summary->decisions[i] == inputs)
             return;
     }
 }
 
-static void add_decisions_of_call(Module *m, Notes *sources, Function *function, Id call) {
-    const Function *callee = callee_of(m, call);
+static void add_decisions_of_call(Module *m, Notes *sources, Summary *summary, Id call,
+                                  const Summary *callee) {
     for (uint32_t i = 0; i < MAX_DECISIONS; i++) {
         uint32_t inputs = 0;
         for (uint32_t rest = callee->decisions[i]; rest; rest &= rest - 1)
             inputs |= inputs_of(m, sources, operand(m, call, 1 + first_set_bit(rest)));
-        add_decision(function, inputs);
+        add_decision(summary, inputs);
     }
 }
 
-static void summarize_instruction(Module *m, Notes *sources, Function *function, Id inst) {
+static void summarize_instruction(Module *m, Inlining *inlining, Notes *sources, Function *function,
+                                  Id inst) {
+    Summary *summary = summary_of(m, inlining, function);
     uint32_t op = opcode(m, inst);
     if (op == SpvOpFunctionCall) {
-        add_decisions_of_call(m, sources, function, inst);
-        function->reads_copy |= callee_of(m, inst)->reads_copy;
+        const Summary *callee = summary_of(m, inlining, callee_of(m, inst));
+        add_decisions_of_call(m, sources, summary, inst, callee);
+        summary->reads_copy |= callee->reads_copy;
     } else if (op == SpvOpAccessChain && has_flag(m, operand(m, inst, 0), FLAG_COPY)) {
-        function->reads_copy |= is_large_array(m, pointee_type(m, operand(m, inst, 0)));
+        summary->reads_copy |= is_large_array(m, pointee_type(m, operand(m, inst, 0)));
     } else if (is_conditional(m, inst) ||
                (op == SpvOpReturnValue && opcode(m, type_of(m, function->id)) == SpvOpTypeBool)) {
-        add_decision(function, inputs_of(m, sources, operand(m, inst, 0)));
+        add_decision(summary, inputs_of(m, sources, operand(m, inst, 0)));
     } else if (has_trait(m, inst, TRAIT_PURE)) {
         uint32_t inputs = 0;
         for_each_id_operand (m, i, inst)
             inputs |= inputs_of(m, sources, id_operand(m, inst, i));
         set_note(sources, inst, inputs);
-        function->divides |= is_integer_division(op);
+        summary->divides |= is_integer_division(op);
     } else if (has_trait(m, inst, TRAIT_TERMINATOR) && first_target(m, inst) == NONE) {
-        function->may_end_abruptly |= op != SpvOpReturn && op != SpvOpReturnValue;
+        summary->may_end_abruptly |= op != SpvOpReturn && op != SpvOpReturnValue;
     }
 }
 
-bool summarize_for_inlining(Module *m, Function *function) {
+bool summarize_for_inlining(Module *m, Function *function, Inlining *inlining) {
+    Summary *summary = summary_of(m, inlining, function);
     uint32_t index = 0;
     Notes *sources = open_notes(m);
     for_each_inst (m, parameter, function->id)
         set_note(sources, parameter, parameter_bit(index++));
-    memset(function->decisions, 0, sizeof function->decisions);
-    function->size = 0;
-    function->may_end_abruptly = false;
-    function->returns_from_loop = has_return_in_loop(m, function);
+    memset(summary->decisions, 0, sizeof summary->decisions);
+    summary->size = 0;
+    summary->may_end_abruptly = false;
+    summary->returns_from_loop = has_return_in_loop(m, function);
     for_each_block (m, block, function) {
-        function->size += block->position > 0;
+        summary->size += block->position > 0;
         for_each_inst (m, inst, block->label) {
-            summarize_instruction(m, sources, function, inst);
-            function->size++;
+            summarize_instruction(m, inlining, sources, function, inst);
+            summary->size++;
         }
     }
     return false;
@@ -92,15 +96,15 @@ static bool holds_a_constant(const Module *m, Id value) {
     return false;
 }
 
-static bool has_useful_constants(const Module *m, Id call, const Function *callee) {
+static bool has_useful_constants(Module *m, Id call, const Summary *summary) {
     uint32_t known = 0;
-    bool folds_whole = callee->is_harmless;
+    bool folds_whole = callee_of(m, call)->is_harmless;
     for (uint32_t i = 1; i < operand_count(m, call); i++) {
         known |= holds_a_constant(m, operand(m, call, i)) ? parameter_bit(i - 1) : 0;
         folds_whole &= is_constant(m, operand(m, call, i));
     }
-    for (uint32_t i = 0; i < MAX_DECISIONS && callee->decisions[i]; i++)
-        if (!(callee->decisions[i] & ~known))
+    for (uint32_t i = 0; i < MAX_DECISIONS && summary->decisions[i]; i++)
+        if (!(summary->decisions[i] & ~known))
             return true;
     return folds_whole;
 }
@@ -116,31 +120,32 @@ static bool passes_large_array(const Module *m, Id call) {
 }
 
 /* Each copy stands in for a call and has no return; the last one frees the function itself. */
-static bool copies_cost_nothing(const Module *m, Id call, const Function *callee) {
-    uint64_t body = callee->size - 1, frame = 3 + operand_count(m, call);
+static bool copies_cost_nothing(const Module *m, Id call, const Function *callee, uint32_t size) {
+    uint64_t body = size - 1, frame = 3 + operand_count(m, call);
     return !callee->callees.count && body * callee->call_count <= callee->call_count + body + frame;
 }
 
-bool should_inline(Module *m, Id call, const Function *callee) {
+bool should_inline(Module *m, Inlining *inlining, Id call) {
+    const Function *callee = callee_of(m, call);
+    const Summary *summary = summary_of(m, inlining, callee);
     if (!callee->entry || literal(m, callee->id, 0) & SpvFunctionControlDontInlineMask)
         return false;
     /* A return from a loop needs a flag, which drivers compile better if they make it themselves.
      */
-    bool is_free = !callee->is_root && !callee->returns_from_loop &&
-                   (callee->call_count == 1 || copies_cost_nothing(m, call, callee));
+    bool is_free = !callee->is_root && !summary->returns_from_loop &&
+                   (callee->call_count == 1 || copies_cost_nothing(m, call, callee, summary->size));
     if (is_free)
         return true;
     if (m->budgets.inlining <= 0 || m->row_count >= m->budgets.rows)
         return false;
     /* WebGPU divides in helpers, whose tests only the caller's ranges can decide. */
-    if (callee->divides && callee->size <= SMALL_LEAF && callee->block_count == 1 &&
-        (is_enabled(m, PASS_RANGES) || is_enabled(m, PASS_LOOP_GUARDS)) && !m->awaits_values)
+    if (summary->divides && summary->size <= SMALL_LEAF && callee->block_count == 1 &&
+        (is_enabled(m, PASS_RANGES) || is_enabled(m, PASS_LOOP_GUARDS)) && !awaits_values(m))
         return true;
-    /* Baked values also travel through memory, where only inlining can follow them. */
-    if (m->has_baked_values || m->will_speculate || callee->reads_copy ||
-        passes_large_array(m, call))
+    if (inlining->copies == COPY_ALWAYS || summary->reads_copy || passes_large_array(m, call))
         return true;
-    bool is_useful = m->may_copy_functions && has_useful_constants(m, call, callee);
-    m->has_copied_functions |= is_useful;
-    return is_useful;
+    if (inlining->copies != COPY_FOR_LITERALS || !has_useful_constants(m, call, summary))
+        return false;
+    inlining->has_copied_for_literals = true;
+    return true;
 }

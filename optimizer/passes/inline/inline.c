@@ -1,9 +1,10 @@
 /* Inlines calls. The callee is cloned with its arguments in place of its parameters, so that only
  * the blocks they can reach are copied. With more than one return, the copy sits in a construct
  * that runs once, and each return becomes a break out of it. */
+#include "passes/inline/inline.h"
+
 #include "cloning/clone.h"
 #include "cloning/returns.h"
-#include "passes/passes.h"
 
 enum {
     NESTING_TO_SPARE = 32
@@ -17,15 +18,10 @@ enum {
     DEPTH_SHIFT = 3, /* above the flags: how many constructs are around the block */
 };
 
-typedef enum InlineDepth {
-    INLINE_SMALL_LEAVES,
-    INLINE_ONE_LEVEL,
-    INLINE_ALL_LEVELS
-} InlineDepth;
-
 typedef struct Inliner {
     Module *m;
     Function *caller;
+    Inlining *inlining;
     Notes *values; /* what stands for each of the callee's */
     InlineDepth depth;
     IdList blocks;      /* pairs of a label and its context */
@@ -52,16 +48,6 @@ static bool is_straight(const Module *m, const Function *function) {
     return function->block_count == 1 && is_return(m, terminator_of(m, function->entry));
 }
 
-static bool prepare_returns(Module *m, Function *callee) {
-    if (!callee->has_checked_returns && callee->has_loops && has_return_in_loop(m, callee)) {
-        callee->has_trapped_return = !run(m, hoist_returns_out_of_loops, callee);
-        simplify_function(m, callee);
-        run(m, summarize_for_inlining, callee);
-    }
-    callee->has_checked_returns = true;
-    return !callee->has_trapped_return;
-}
-
 /* What a parameter says about memory is lost with it, unless its argument says the same. A physical
  * address may alias anything as it is. */
 static bool would_lose_qualifier(Module *m, Id call, const Function *callee) {
@@ -81,29 +67,53 @@ static bool would_lose_qualifier(Module *m, Id call, const Function *callee) {
     return false;
 }
 
-static bool can_inline(Inliner *in, Id call, uint32_t context) {
+/* But for any return from a loop. */
+static bool is_wanted(Inliner *in, Id call, uint32_t context) {
     Module *m = in->m;
     Function *callee = callee_of(m, call);
+    const Summary *summary = summary_of(m, in->inlining, callee);
     require_graph(m, callee);
     if (!callee->entry || (context & IS_NESTED && in->depth != INLINE_ALL_LEVELS) ||
         would_lose_qualifier(m, call, callee))
         return false;
     if (is_straight(m, callee))
         return (in->depth != INLINE_SMALL_LEAVES ||
-                (callee->size <= SMALL_LEAF && !callee->callees.count)) &&
-               should_inline(m, call, callee);
+                (summary->size <= SMALL_LEAF && !callee->callees.count)) &&
+               should_inline(m, in->inlining, call);
     /* Specialization will copy the caller, and most of a dispatching function is then never
      * reached. */
-    if (m->awaits_values && in->caller->call_count > 1 && callee->size > SMALL_LEAF)
+    if (awaits_values(m) && in->caller->call_count > 1 && summary->size > SMALL_LEAF)
         return false;
     /* Its returns would need a phi. */
     bool is_void = opcode(m, type_of(m, call)) == SpvOpTypeVoid;
     if (in->depth == INLINE_SMALL_LEAVES || context & CANNOT_SPLIT ||
-        (context & IN_CONTINUE_CONSTRUCT && callee->may_end_abruptly) ||
+        (context & IN_CONTINUE_CONSTRUCT && summary->may_end_abruptly) ||
         (context >> DEPTH_SHIFT) + callee->depth + NESTING_TO_SPARE > HONE_MAX_NESTING ||
         !(is_void || type_has_flag(m, call, FLAG_STORABLE)))
         return false;
-    return should_inline(m, call, callee) && prepare_returns(m, callee);
+    return should_inline(m, in->inlining, call);
+}
+
+static bool returns_from_its_loop(const Inliner *in, Id call) {
+    return summary_of(in->m, in->inlining, callee_of(in->m, call))->returns_from_loop;
+}
+
+IdList callees_to_prepare(Module *m, Function *function, Inlining *inlining) {
+    Inliner in = {m, function, inlining, .depth = INLINE_ONE_LEVEL};
+    IdList callees = {0};
+    for_each_block (m, block, function) {
+        for_each_inst (m, call, block->label) {
+            if (opcode(m, call) != SpvOpFunctionCall)
+                continue;
+            Summary *summary = summary_of(m, inlining, callee_of(m, call));
+            if (summary->returns_from_loop && !summary->was_offered &&
+                is_wanted(&in, call, context_of(function, block))) {
+                summary->was_offered = true;
+                push(m, &callees, callee_of(m, call)->id);
+            }
+        }
+    }
+    return callees;
 }
 
 static void bind_arguments(Inliner *in, Id call, const Function *callee) {
@@ -277,7 +287,8 @@ static void inline_in_block(Inliner *in, Id label, uint32_t context) {
     Id current = label;
     for (Id inst = next_of(m, label); inst != current; inst = next_of(m, inst)) {
         m->rows[inst].parent = current;
-        if (opcode(m, inst) == SpvOpFunctionCall && can_inline(in, inst, context))
+        if (opcode(m, inst) == SpvOpFunctionCall && !returns_from_its_loop(in, inst) &&
+            is_wanted(in, inst, context))
             current = inline_call(in, inst, current, context);
     }
     if (current != label) {
@@ -297,11 +308,8 @@ static void repair_phis(Inliner *in) {
                 set_operand(m, phi, at, cloned_value(m, in->values, operand(m, phi, at)));
 }
 
-static bool inline_calls(Module *m, Function *function, InlineDepth depth) {
-    if (!function->callees.count || function->computes_position)
-        return false;
-    Scope scope = enter_scope(m);
-    Inliner in = {m, function, open_notes(m), .depth = depth};
+bool inline_calls(Module *m, Function *function, Inlining *inlining, InlineDepth depth) {
+    Inliner in = {m, function, inlining, open_notes(m), .depth = depth};
     for_each_block (m, block, function)
         add_block(&in, block->label, context_of(function, block));
     for (uint32_t i = 0; i < in.blocks.count; i += 2)
@@ -309,45 +317,8 @@ static bool inline_calls(Module *m, Function *function, InlineDepth depth) {
     forget_released_calls(m, function, &in.inlined);
     if (in.moved_exits.count) {
         repair_phis(&in);
-        run(m, dissolve_constructs, function);
-        m->handles_may_have_strayed = true;
+        dissolve_constructs(m, function);
+        function->handles_may_have_strayed = true;
     }
-    leave_scope(m, scope);
-    check_function(m, function, "inline_calls");
-    function->is_simplified &= !in.inlined.count;
     return in.inlined.count;
-}
-
-static void summarize_functions(Module *m, bool inlines_leaves) {
-    for_each_function (m, function, CALLEES_FIRST) {
-        if (inlines_leaves && inline_calls(m, function, INLINE_SMALL_LEAVES))
-            simplify_function(m, function);
-        if (function->call_count)
-            run(m, summarize_for_inlining, function);
-    }
-}
-
-static bool inline_downwards(Module *m) {
-    bool changed = false;
-    for_each_function (m, function, CALLERS_FIRST) {
-        for (int level = 0; level <= STEPWISE_INLINE_LEVELS; level++) {
-            bool is_stepwise = level < STEPWISE_INLINE_LEVELS;
-            if (!inline_calls(m, function, is_stepwise ? INLINE_ONE_LEVEL : INLINE_ALL_LEVELS))
-                break;
-            simplify_function(m, function);
-            changed = true;
-        }
-    }
-    return changed;
-}
-
-void inline_functions(Module *m) {
-    summarize_functions(m, true);
-    /* A function's last other caller may go only after its own has been dealt with. */
-    if (inline_downwards(m)) {
-        summarize_functions(m, false);
-        inline_downwards(m);
-    }
-    m->will_inline = false;
-    simplify_changed_functions(m);
 }

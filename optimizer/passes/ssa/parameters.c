@@ -94,7 +94,7 @@ static void promote_in(Module *m, Function *function, const IdList *calls) {
 }
 
 void promote_parameters(Module *m) {
-    if (!m->has_calls || !is_enabled(m, PASS_SSA))
+    if (!m->input.has_calls || !is_enabled(m, PASS_SSA))
         return;
     bool *has_aliases = scratch_array(m, bool, m->function_count);
     IdList *calls = list_calls(m, has_aliases);

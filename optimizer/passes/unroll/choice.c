@@ -1,5 +1,7 @@
 /* Which loops to unroll: those that the source marks, those whose counter is all that keeps a local
  * array in memory, and those that baked values decide. Outer loops go first. */
+#include "passes/unroll/choice.h"
+
 #include "analysis/execution.h"
 #include "cloning/clone.h"
 #include "passes/passes.h"
@@ -155,13 +157,13 @@ static bool asks_for_unrolling(const Module *m, const Block *block) {
 
 /* Baked bounds make such loops, and one copy of the body is no growth. */
 static bool runs_at_most_once(Chooser *c, const Block *block) {
-    return c->m->has_baked_values && is_loop_header(block) && count_trips(&c->execution, block, 2);
+    return has_known_values(c->m) && is_loop_header(block) && count_trips(&c->execution, block, 2);
 }
 
 static bool is_left_to_driver(Chooser *c, const Block *header) {
     const Module *m = c->m;
-    return (m->has_baked_values || m->has_spec_constants) &&
-           m->input_instructions > SMALLEST_TUNED_KERNEL && asks_for_unrolling(m, header);
+    return (has_known_values(m) || m->input.has_spec_constants) &&
+           m->input.instructions > SMALLEST_TUNED_KERNEL && asks_for_unrolling(m, header);
 }
 
 /* Leaves only outermost loops chosen, within the budget. Returns whether there are any. */
@@ -169,7 +171,7 @@ static bool settle_choice(Chooser *c, const Locals *locals) {
     Module *m = c->m;
     for (uint32_t i = 0; i < locals->count && is_enabled(m, PASS_SSA); i++)
         choose_for_array(c, locals, &locals->items[i]);
-    if (m->has_baked_values)
+    if (has_known_values(m))
         for_each_block (m, block, c->function)
             choose_for_branch(c, block);
     uint32_t taken_until = 0;
@@ -195,7 +197,7 @@ static bool has_candidate(Module *m, Function *function) {
     for_each_block (m, block, function)
         if (asks_for_unrolling(m, block))
             return true;
-    return function->has_loops && (m->has_baked_values || has_variables(m, function));
+    return function->has_loops && (has_known_values(m) || has_variables(m, function));
 }
 
 LoopChoice choose_loops_to_unroll(Module *m, Function *function, const Locals *locals) {

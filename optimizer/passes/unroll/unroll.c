@@ -3,6 +3,7 @@
 #include "cloning/clone.h"
 #include "cloning/demote.h"
 #include "passes/passes.h"
+#include "passes/unroll/choice.h"
 
 /* Clones one iteration into `start`, and advances the header phis' values. Returns the empty block
  * where the next one starts, or 0. */

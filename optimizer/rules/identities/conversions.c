@@ -30,7 +30,7 @@ Id simplify_resize(Module *m, Id inst) {
 /* - -x = x, unless negating must flush a denormal; and likewise for a transpose */
 Id simplify_float_involution(Module *m, Id inst) {
     Id x = operand(m, inst, 0);
-    if (!is_op(m, x, opcode(m, inst)) || m->has_float_controls)
+    if (!is_op(m, x, opcode(m, inst)) || m->input.has_float_controls)
         return 0;
     return type_of(m, operand(m, x, 0)) == type_of(m, inst) ? operand(m, x, 0) : 0;
 }
@@ -40,6 +40,7 @@ Id copied_value(Module *m, Id inst) {
     /* A variable cannot carry NonUniform. */
     bool loses_decoration =
         has_flag(m, inst, FLAG_NON_UNIFORM) && opcode(m, value) == SpvOpVariable;
-    m->handles_may_have_strayed |= type_has_flag(m, value, FLAG_HANDLE);
+    if (type_has_flag(m, value, FLAG_HANDLE))
+        function_holding(m, inst)->handles_may_have_strayed = true;
     return loses_decoration ? 0 : value;
 }

@@ -1,4 +1,4 @@
-/* Makes each invocation count the values of the surveyed words, in a table at a buffer address:
+/* Makes each invocation count the values of the guardable words, in a table at a buffer address:
  *
  *     slot = table + hash(words) % slots
  *     if (atomicAdd(slot.count, 1) == 0)   slot.words = words
@@ -6,17 +6,17 @@
  * The address is built from 32-bit halves, so that no 64-bit arithmetic is needed. */
 #include "passes/guard/guard.h"
 
-typedef struct Reporter {
+typedef struct Observer {
     Module *m;
     Id label; /* where code goes */
     Id uint;
-} Reporter;
+} Observer;
 
-static Id emit_arithmetic(const Reporter *r, uint32_t op, Id a, uint32_t b) {
+static Id emit_arithmetic(const Observer *r, uint32_t op, Id a, uint32_t b) {
     return emit(r->m, r->label, op, r->uint, OPERANDS(a, make_uint(r->m, b)));
 }
 
-static Id emit_pointer(const Reporter *r, Id slot_offset, uint32_t word) {
+static Id emit_pointer(const Observer *r, Id slot_offset, uint32_t word) {
     Module *m = r->m;
     uint64_t address = m->options->report_address;
     Id low = emit_arithmetic(r, SpvOpIAdd, slot_offset, (uint32_t)address + 4 * word);
@@ -27,7 +27,7 @@ static Id emit_pointer(const Reporter *r, Id slot_offset, uint32_t word) {
                 pointer_type(m, SpvStorageClassPhysicalStorageBuffer, r->uint), OPERANDS(halves));
 }
 
-static Id emit_slot_offset(const Reporter *r, const Id *words, uint32_t count) {
+static Id emit_slot_offset(const Observer *r, const Id *words, uint32_t count) {
     Id hash = make_uint(r->m, 0);
     for (uint32_t i = 0; i < count; i++) {
         hash = emit(r->m, r->label, SpvOpBitwiseXor, r->uint, OPERANDS(hash, words[i]));
@@ -40,7 +40,7 @@ static Id emit_slot_offset(const Reporter *r, const Id *words, uint32_t count) {
 }
 
 /* Returns the count before. It stops at 2^31, well short of wrapping round. */
-static Id emit_count(const Reporter *r, Id counter, SpvScope scope_number) {
+static Id emit_count(const Observer *r, Id counter, SpvScope scope_number) {
     Module *m = r->m;
     Id scope = make_uint(m, scope_number), relaxed = make_uint(m, SpvMemorySemanticsMaskNone);
     Id seen = emit(m, r->label, SpvOpAtomicLoad, r->uint, OPERANDS(counter, scope, relaxed));
@@ -49,7 +49,7 @@ static Id emit_count(const Reporter *r, Id counter, SpvScope scope_number) {
     return emit(m, r->label, SpvOpAtomicIAdd, r->uint, OPERANDS(counter, scope, relaxed, step));
 }
 
-Id emit_report(Module *m, const Survey *survey, Id label) {
+Id emit_observation(Module *m, const Guardable *guardable, Id label) {
     Id model = next_of(m, m->sections[SECTION_MEMORY_MODEL]);
     if (opcode(m, model) != SpvOpMemoryModel || operand_count(m, model) != 2)
         malformed(m, "it has no memory model");
@@ -58,12 +58,12 @@ Id emit_report(Module *m, const Survey *survey, Id label) {
                       "SPV_KHR_physical_storage_buffer");
     bool is_vulkan_model = literal(m, model, 1) == SpvMemoryModelVulkan;
 
-    Id after = make_block(m, survey->entry), first = make_block(m, survey->entry);
-    Reporter r = {m, label, type_of(m, make_uint(m, 0))};
-    uint32_t count = survey->found.word_count;
+    Id after = make_block(m, guardable->entry), first = make_block(m, guardable->entry);
+    Observer r = {m, label, type_of(m, make_uint(m, 0))};
+    uint32_t count = guardable->found.word_count;
     Id words[HONE_MAX_UNIFORM_WORDS];
     for (uint32_t i = 0; i < count; i++)
-        words[i] = emit_word(m, r.label, survey, i);
+        words[i] = emit_word(m, r.label, guardable, i);
     Id slot = emit_slot_offset(&r, words, count);
     Id before = emit_count(&r, emit_pointer(&r, slot, 0),
                            is_vulkan_model ? SpvScopeQueueFamily : SpvScopeDevice);
@@ -77,6 +77,6 @@ Id emit_report(Module *m, const Survey *survey, Id label) {
         emit(m, first, SpvOpStore, 0,
              OPERANDS(emit_pointer(&r, slot, 1 + i), words[i], SpvMemoryAccessAlignedMask, 4));
     emit(m, first, SpvOpBranch, 0, OPERANDS(after));
-    m->has_changed = true;
+    m->outcome.has_changed = true;
     return after;
 }

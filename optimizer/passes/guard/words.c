@@ -1,14 +1,7 @@
+/* Which words a guard may test. */
 #include "analysis/float_shaping.h"
+#include "cloning/reload.h"
 #include "passes/guard/guard.h"
-
-bool has_instruction(Module *m, uint32_t op) {
-    for_each_function (m, function, CALLEES_FIRST)
-        for_each_block (m, block, function)
-            for_each_inst (m, inst, block->label)
-                if (opcode(m, inst) == op)
-                    return true;
-    return false;
-}
 
 /* Drivers take an interlock, and some instructions of the other stages, outside branches only. */
 static Function *sole_entry(Module *m) {
@@ -44,15 +37,15 @@ static bool has_lower_address(HoneWordAddress a, HoneWordAddress b) {
     return a.binding != b.binding ? a.binding < b.binding : a.offset < b.offset;
 }
 
-static void add_to_survey(Survey *survey, uint32_t number, uint32_t traits) {
-    HoneWordAddress address = survey->table.places[number].address;
-    uint32_t at = survey->found.word_count++;
-    for (; at && has_lower_address(address, survey->found.words[at - 1].address); at--) {
-        survey->numbers[at] = survey->numbers[at - 1];
-        survey->found.words[at] = survey->found.words[at - 1];
+static void add_word(Guardable *guardable, uint32_t number, uint32_t traits) {
+    HoneWordAddress address = guardable->table.places[number].address;
+    uint32_t at = guardable->found.word_count++;
+    for (; at && has_lower_address(address, guardable->found.words[at - 1].address); at--) {
+        guardable->numbers[at] = guardable->numbers[at - 1];
+        guardable->found.words[at] = guardable->found.words[at - 1];
     }
-    survey->numbers[at] = (uint8_t)number;
-    survey->found.words[at] = (HoneUniformWord){address, traits};
+    guardable->numbers[at] = (uint8_t)number;
+    guardable->found.words[at] = (HoneUniformWord){address, traits};
 }
 
 /* Returns the decisive ones. The table is small, so what matters most comes first. */
@@ -71,21 +64,22 @@ static uint64_t number_words(Module *m, WordTable *table) {
     return decisive;
 }
 
-void survey_words(Module *m, Survey *survey) {
-    survey->entry = sole_entry(m);
-    if (!survey->entry)
+void find_guardable_words(Module *m, Guardable *guardable) {
+    guardable->entry = sole_entry(m);
+    if (!guardable->entry)
         return;
-    WordTable *table = &survey->table;
+    WordTable *table = &guardable->table;
     table->places = scratch_array(m, Place, HONE_MAX_UNIFORM_WORDS);
     uint64_t decisive = number_words(m, table), withheld = 0;
     if (!table->count)
         return;
     FloatShaping shaping = find_float_shaping(m, table, NULL);
     if (!may_shape_floats(m)) {
-        survey->needs_values = shaping.at_some_values;
+        guardable->needs_values = shaping.at_some_values;
         withheld = shaping.words & ~shaping.at_some_values;
     }
-    survey->gate = choose_gate(m, survey->entry, table, (decisive | table->floats) & ~withheld);
+    guardable->gate =
+        choose_gate(m, guardable->entry, table, (decisive | table->floats) & ~withheld);
 
     for (uint32_t i = 0; i < table->count; i++) {
         uint32_t traits =
@@ -93,8 +87,15 @@ void survey_words(Module *m, Survey *survey) {
             ((shaping.words & ~shaping.at_some_values) >> i & 1 ? HONE_WORD_SHAPES_FLOATS : 0) |
             (table->floats >> i & 1 ? HONE_WORD_FLOAT : 0);
         if (withheld >> i & 1)
-            survey->found.withheld_count += decisive >> i & 1;
-        else if (survey->gate.readable >> i & 1)
-            add_to_survey(survey, i, traits);
+            guardable->found.withheld_count += decisive >> i & 1;
+        else if (guardable->gate.readable >> i & 1)
+            add_word(guardable, i, traits);
     }
+}
+
+Id emit_word(Module *m, Id label, const Guardable *guardable, uint32_t index) {
+    const Place *place = &guardable->table.places[guardable->numbers[index]];
+    Id word = emit_load(m, label, &(Origin){.path = place->path});
+    Id type = type_of(m, make_uint(m, 0));
+    return place->type == type ? word : emit(m, label, SpvOpBitcast, type, OPERANDS(word));
 }

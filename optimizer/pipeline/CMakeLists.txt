@@ -1,0 +1,1 @@
+target_sources(hone PRIVATE function.c inlining.c module.c)
