@@ -1,6 +1,6 @@
 #include "cloning/clone.h"
 
-#include "rules/rules.h"
+#include "rules/routes.h"
 
 static bool is_inside(const Clone *c, const Block *block) {
     return block->position >= c->first && block->position < c->end;

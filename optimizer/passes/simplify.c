@@ -7,7 +7,7 @@
 #include "passes/memory.h"
 #include "passes/passes.h"
 #include "passes/value_numbering.h"
-#include "rules/rules.h"
+#include "rules/routes.h"
 
 enum {
     MAX_PHI_WEB = 16

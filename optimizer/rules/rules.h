@@ -10,14 +10,9 @@
 
 #include "rules/fold.h"
 
-/* Applies the enabled rules until none matches. Returns the instruction, or what replaced it.
- * `guard` is known to hold where the instruction stands, or is NULL. */
-INTERNAL Id apply_rules(Module *m, Id inst, const HoneGuard *guard);
-
-INTERNAL Id known_words(Module *m, Id inst, const HoneGuard *guard);
-
 typedef Id Rule(Module *m, Id inst);
 
+INTERNAL Id known_words(Module *m, Id inst, const HoneGuard *guard);
 INTERNAL Rule simplify_shift, combine_access_chains;
 INTERNAL Rule recognize_clamp, recognize_integer_clamp;
 /* identities/ */

@@ -1,6 +1,7 @@
 /* The checks of a test build must catch broken passes. The optimizer's own passes meet them in
  * variations_test.c. */
 #include "insides.h"
+#include "pipeline/pipeline.h"
 
 static bool drop_sum(Module *m, Function *function) {
     remove_inst(m, first_with_opcode(m, function, SpvOpIAdd));

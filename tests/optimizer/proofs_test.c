@@ -108,14 +108,14 @@ TEST(a_comparison_narrows_and_is_decided_truly) {
 }
 
 /* A number known only to be `any & mask | bits`. */
-typedef struct Input {
+typedef struct LoopInput {
     unsigned mask, bits;
-} Input;
+} LoopInput;
 
 /* for (i = start; (i or next) + offset TEST bound; i = next)  next = ((i + before) OP step) + after
  */
 typedef struct Loop {
-    Input start, bound, step;
+    LoopInput start, bound, step;
     unsigned before, after, offset;
     uint32_t op, test;
     bool tests_next, stays_if;
@@ -178,7 +178,7 @@ static void check_loop(Module *m, Function *function, const void *context) {
     loops_that_end += longest != UNBOUNDED;
 }
 
-static char *input_text(const char *name, Input input) {
+static char *input_text(const char *name, LoopInput input) {
     if (!input.mask)
         return format("%%%s = OpConstant %%uchar %u\n", name, input.bits);
     return format("%%any_%s = input %%uchar\n%%low_%s = OpBitwiseAnd %%uchar %%any_%s %%uchar_%u\n"
@@ -212,10 +212,10 @@ static void try_loop(const Loop *l) {
         free(inputs[i]);
 }
 
-static Input draw_input(void) {
+static LoopInput draw_input(void) {
     static const unsigned masks[] = {0, 0, 0, 255, 255, 127, 15, 252};
     unsigned mask = ONE_OF(masks);
-    return (Input){mask, mask ? (unsigned)below(2) : (unsigned)hostile(8)};
+    return (LoopInput){mask, mask ? (unsigned)below(2) : (unsigned)hostile(8)};
 }
 
 static unsigned draw_offset(void) {

@@ -1,8 +1,8 @@
 #!/usr/bin/env bash
-# Includes lead only downwards between the project's folders, and never in a circle.
+# Includes and calls lead only downwards between the project's folders, and never in a circle.
 source "$(dirname "$0")/../support/harness.sh"
 
-# What each part may include besides itself. A file belongs to the longest name that it starts with.
+# What each part may use besides itself. A file belongs to the longest name that it starts with.
 public="os optimizer/include settings tuning"
 floor="$public layer/base layer/rewrite layer/tracking"
 core="optimizer/include optimizer/core"
@@ -14,7 +14,8 @@ declare -A allowed=(
   [optimizer/rules]="$core optimizer/analysis"
   [optimizer/cloning]="$core optimizer/analysis optimizer/rules"
   [optimizer/passes]="$core optimizer/analysis optimizer/rules optimizer/cloning"
-  [optimizer]="$core optimizer/analysis optimizer/rules optimizer/cloning optimizer/passes"
+  [optimizer/pipeline]="$core optimizer/analysis optimizer/cloning optimizer/passes"
+  [optimizer]="$core optimizer/analysis optimizer/pipeline"
   [settings]="os optimizer/include"
   [tuning]="os optimizer/include settings"
   [layer/base]="$public"
@@ -57,6 +58,20 @@ list_includes() {
     done
 }
 
+# Prints "FILE FILE" for each object that uses a symbol of another. A shared header can hide such a
+# call from the includes.
+list_calls() {
+  nm -AP "$@" | sed -E 's|CMakeFiles/[^/]+/(\./)?||; s|\.o: | |' | awk '
+    $3 == "U" { uses[$1, $2] }
+    $3 ~ /^[BDRT]$/ { home[$2] = $1 }
+    END {
+      for (use in uses) {
+        split(use, part, SUBSEP)
+        if (part[2] in home) print part[1], home[part[2]]
+      }
+    }' | sort -u
+}
+
 # Sets `part`.
 find_part() {
   part=$1
@@ -69,7 +84,7 @@ wrong_directions() {
     find_part "$file" && from=$part
     find_part "$header"
     [[ $from == tests || (-v allowed[$from] && " $from ${allowed[$from]} " == *" $part "*) ]] ||
-      echo "$file may not include $header"
+      echo "$file may not use $header"
   done
 }
 
@@ -82,9 +97,14 @@ test_the_project_keeps_its_order() {
   (cd "$SOURCE" && list_includes os optimizer settings tuning layer toolkit cli gpu samples tests) |
     grep -vxF "$exceptions" >includes
   has includes '^layer/base/chain.c layer/base/chain.h$'
-  wrong_directions <includes >out
-  circles <includes >>out
-  [[ ! -s out ]] || fail "the includes are out of order"
+  local objects
+  while IFS=$'\t' read -ra objects; do
+    (cd "$BUILD" && list_calls "${objects[@]#"$BUILD/"}")
+  done <"$OBJECTS" >calls
+  has calls '^optimizer/pipeline/function.c optimizer/passes/simplify.c$'
+  cat includes calls | wrong_directions >out
+  cat includes calls | circles >>out
+  [[ ! -s out ]] || fail "the includes or calls are out of order"
 }
 
 test_each_kind_of_breach_is_found() {
@@ -96,11 +116,20 @@ test_each_kind_of_breach_is_found() {
   touch layer/tuning/{a,b}.h os/o.h
   list_includes layer >includes
   wrong_directions <includes >out
-  has out '^layer/profile/p.c may not include layer/tuning/a.h'
+  has out '^layer/profile/p.c may not use layer/tuning/a.h'
   has out '^layer/new/n.c may not'
   lacks out '^layer/tuning'
   circles <includes >out
   has out 'layer/tuning/b'
+}
+
+test_a_circle_of_calls_is_found() {
+  echo 'int b(int); int a(int n) { return n ? b(n - 1) : 0; }' >a.c
+  echo 'int a(int); int b(int n) { return a(n); }' >b.c
+  "$CC" -c a.c -o a.c.o && "$CC" -c b.c -o b.c.o
+  list_calls a.c.o b.c.o | circles >out
+  has out 'tsort: a$'
+  has out 'tsort: b$'
 }
 
 run_tests "$@"

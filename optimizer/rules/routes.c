@@ -1,5 +1,5 @@
 /* Which rules see which operation, in which order, and under which pass's name. */
-#include "rules/rules.h"
+#include "rules/routes.h"
 
 #include "core/checks.h"
 
