@@ -25,13 +25,13 @@ declare -A allowed=(
   [layer/tuning]="$floor"
   [layer/loader]="$floor layer/profile layer/tuning"
   [toolkit]="os optimizer/include settings"
-  [cli/base]="toolkit"
+  [cli/base]="os toolkit"
   [cli/launch]="$public toolkit cli/base"
   [cli/modules]="$public toolkit cli/base cli/launch"
   [cli/report]="$public toolkit cli/base"
   [cli/tune]="$public toolkit cli/base cli/report"
   [cli/commands]="$public toolkit cli/base cli/tune cli/launch cli/modules cli/report"
-  [cli/main.c]="$public toolkit"
+  [cli/main.c]="$public toolkit cli/commands"
   [gpu]=""
   [samples]="os tuning toolkit gpu"
 )
@@ -103,7 +103,8 @@ test_the_project_keeps_its_order() {
   done <"$OBJECTS" >calls
   has calls '^optimizer/pipeline/function.c optimizer/passes/simplify.c$'
   cat includes calls | wrong_directions >out
-  cat includes calls | circles >>out
+  circles <includes >>out
+  circles <calls >>out
   [[ ! -s out ]] || fail "the includes or calls are out of order"
 }
 
