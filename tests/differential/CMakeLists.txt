@@ -1,4 +1,4 @@
-add_executable(differential assembly.c blocks.c descriptors.c expressions.c linked.c loops.c
+add_executable(differential assembly.c blocks.c descriptors.c expressions.c linked.c loops.c nests.c
                poison.c ranges.c rig.c shader.c statements.c tester.c trial.c types.c zeroing.c)
 target_link_libraries(differential PRIVATE test_spirv_opt test_device)
 hone_add_device_test(differential.fixed_seeds differential --seeds 100)

@@ -23,6 +23,11 @@ static void declare_blocks(Generator *g, Binding binding, const char *qualifier,
     fprintf(g->out, "} %s[%d];", name, DESCRIPTOR_COUNT);
 }
 
+void declare_combined_images(Generator *g) {
+    write_line(g, "layout(binding = %d) uniform usampler2D combined[%d];", COMBINED_IMAGES,
+               DESCRIPTOR_COUNT);
+}
+
 void declare_descriptors(Generator *g) {
     Aggregate record = {.count = 1 + below(g, MAX_MEMBERS)};
     for (unsigned i = 0; i < record.count; i++)
@@ -30,8 +35,7 @@ void declare_descriptors(Generator *g) {
     g->record = declare_aggregate(g, record);
     declare_blocks(g, UNIFORM_BLOCKS, "uniform", block_arrays[0]);
     declare_blocks(g, STORAGE_BLOCKS, "readonly buffer", block_arrays[1]);
-    write_line(g, "layout(binding = %d) uniform usampler2D combined[%d];", COMBINED_IMAGES,
-               DESCRIPTOR_COUNT);
+    declare_combined_images(g);
     write_line(g, "layout(binding = %d) uniform utexture2D sampled[%d];", SAMPLED_IMAGES,
                DESCRIPTOR_COUNT);
     write_line(g, "layout(binding = %d) uniform sampler nearest;", SAMPLER);

@@ -66,7 +66,7 @@ typedef struct Generator {
     Recipe recipe;
     Shader *shader;
     Stage stage;
-    unsigned numbers_used;
+    unsigned numbers_used, push_words_used;
     Kind kinds[4]; /* few enough that variables of a wanted type tend to exist */
     Aggregate aggregates[MAX_AGGREGATES];
     unsigned aggregate_count, common_aggregates; /* the rest are too large for everyday use */
@@ -141,6 +141,7 @@ void print_function(Generator *g, unsigned statements);
 void declare_rounding_function(Generator *g);
 
 /* descriptors.c */
+void declare_combined_images(Generator *g);
 void declare_descriptors(Generator *g);
 void print_descriptor_index(Generator *g, bool of_images);
 void descriptor_statement(Generator *g);
@@ -171,6 +172,10 @@ void open_short_loop(Generator *g, const char *start, const char *condition, con
 void guarded_loop(Generator *g);
 /* Must be printed where it is sure to be reached. */
 void loop_that_needs_its_counter(Generator *g);
+
+/* nests.c */
+void declare_nest_helpers(Generator *g);
+void loop_nest(Generator *g);
 
 /* zeroing.c */
 void zeroed_local_array(Generator *g);

@@ -1,6 +1,6 @@
 /* Loops as WebGPU's compilers guard them, with hostile bounds. The generator runs each loop itself:
  * one that does not end in a few rounds gets a counter that stops it. */
-#include "generator.h"
+#include "loops.h"
 
 #include <string.h>
 
@@ -92,43 +92,6 @@ void open_short_loop(Generator *g, const char *start, const char *condition, con
     test_counter(g, &counter);
     exit_unless(g, condition);
 }
-
-typedef enum Spelling {
-    CONSTANT,
-    UNKNOWN,  /* to Hone it could be anything */
-    MASKED,   /* unknown, but with no bit above its highest */
-    CLAMPED,  /* unknown, but at most one more than it is */
-    DIVERGENT /* larger by up to SPREAD - 1 in some invocations */
-} Spelling;
-
-typedef struct Operand {
-    uint32_t value;
-    Spelling spelling;
-} Operand;
-
-typedef enum Progress {
-    ADDING,
-    SUBTRACTING,
-    DOUBLING,
-    HALVING_BY_SHIFT,
-    HALVING_BY_DIVISION
-} Progress;
-
-typedef enum Exit {
-    AT_TOP,
-    AFTER_BODY,
-    AFTER_STEP
-} Exit;
-
-/* It goes on while `variable + offset` compares so with the bound. */
-typedef struct Loop {
-    bool is_signed, compares_signed;
-    Operand start, step, bound;
-    uint32_t offset;
-    Progress progress;
-    Comparison comparison;
-    Exit exit;
-} Loop;
 
 static uint32_t advance(const Loop *loop, uint32_t value) {
     int64_t number = loop->is_signed ? (int64_t)(int32_t)value : (int64_t)value;
@@ -240,13 +203,58 @@ static Loop random_loop(Generator *g, unsigned most_rounds) {
     return loop;
 }
 
-static Text operand_text(Generator *g, Operand operand, bool is_signed) {
+/* Counts up or down between small numbers, as most loops do. */
+static Loop usual_loop(Generator *g, unsigned most_rounds) {
+    Loop loop = {.is_signed = !one_in(g, 3), .progress = one_in(g, 5) ? SUBTRACTING : ADDING};
+    loop.compares_signed = loop.is_signed;
+    loop.step.value = one_in(g, 4) ? 2 + below(g, 2) : 1;
+    loop.step.spelling = one_in(g, 10) ? UNKNOWN : CONSTANT;
+    uint32_t rounds = one_in(g, 10) ? below(g, 3) - 2 : most_rounds - below(g, 2);
+    Operand low = {0}, high = {rounds * loop.step.value, random_spelling(g), NULL};
+    if (one_in(g, 3))
+        low = (Operand){below(g, 7) - 3, random_spelling(g), NULL};
+    high.value += low.value - below(g, loop.step.value);
+    bool rises = loop.progress == ADDING;
+    loop.start = rises ? low : high;
+    loop.bound = rises ? high : low;
+    loop.comparison = one_in(g, 12) ? UNEQUAL : (rises ? LESS : GREATER) + one_in(g, 3);
+    return loop;
+}
+
+Loop finite_loop(Generator *g, unsigned most_rounds, Known *inside) {
+    bool is_hostile = one_in(g, 4);
+    Loop loop;
+    Known after;
+    do
+        loop = is_hostile ? random_loop(g, most_rounds) : usual_loop(g, most_rounds);
+    while (!always_ends(&loop, most_rounds, inside, &after));
+    inside->is_signed = loop.is_signed;
+    memcpy(inside->name, name_variable(g, scalar(UINT32), false).name, sizeof inside->name);
+    return loop;
+}
+
+Spelling random_spelling(Generator *g) {
+    static const Spelling spellings[] = {CONSTANT, CONSTANT, CONSTANT, UNKNOWN,   UNKNOWN, UNKNOWN,
+                                         UNKNOWN,  MASKED,   CLAMPED,  DIVERGENT, PUSHED,  STORED};
+    return PICK(g, spellings);
+}
+
+Text operand_text(Generator *g, Operand operand, bool is_signed) {
     const char *type = integer_type(is_signed);
     uint32_t value = operand.value;
     if (operand.spelling == CONSTANT)
         return integer_text(is_signed, value);
     if (operand.spelling == DIVERGENT)
-        return text_of("%s(%#xu + (x & %du))", type, value, SPREAD - 1);
+        return text_of("%s(%#xu + (%s & %du))", type, value,
+                       operand.varies_with ? operand.varies_with : "x", SPREAD - 1);
+    if (operand.spelling == STORED) {
+        unsigned row = below(g, INVOCATIONS);
+        return text_of("%s(src[%u][2] ^ %#xu)", type, row, input_word(row, 2) ^ value);
+    }
+    if (operand.spelling == PUSHED && g->push_words_used < PUSH_WORDS) {
+        g->shader->push_words[g->push_words_used] = value;
+        return text_of("%s(push.words[%u])", type, g->push_words_used++);
+    }
     Text number = run_time_number(g, value);
     if (operand.spelling == MASKED)
         return text_of("%s(%s & %#xu)", type, number.text, UINT32_MAX >> __builtin_clz(value | 1));
@@ -255,12 +263,6 @@ static Text operand_text(Generator *g, Operand operand, bool is_signed) {
                        value + (value < UINT32_MAX && one_in(g, 2)));
     return text_of("%s(%s)", type, number.text);
 }
-
-/* A loop between its opening and its closing. */
-typedef struct OpenLoop {
-    Exit exit;
-    Text condition, steps;
-} OpenLoop;
 
 static OpenLoop open_loop(Generator *g, const Loop *loop, const Counter *counter,
                           const char *name) {
@@ -275,7 +277,10 @@ static OpenLoop open_loop(Generator *g, const Loop *loop, const Counter *counter
     Text tested = loop->offset ? text_of("%s(uint(%s) + %#xu)", compared, name, loop->offset)
                                : text_of("%s(%s)", compared, name);
     Text amount = operand_text(g, loop->step, loop->is_signed);
-    const Text steps[] = {[ADDING] = text_of("%s += %s", name, amount.text),
+    /* Tint adds signed numbers as unsigned ones. */
+    Text sum = one_in(g, 3) ? text_of("%s = %s(uint(%s) + uint(%s))", name, type, name, amount.text)
+                            : text_of("%s += %s", name, amount.text);
+    const Text steps[] = {[ADDING] = sum,
                           [SUBTRACTING] = text_of("%s -= %s", name, amount.text),
                           [DOUBLING] = text_of(one_in(g, 2) ? "%s *= 2" : "%s <<= 1", name),
                           [HALVING_BY_SHIFT] = text_of("%s >>= 1", name),
@@ -283,19 +288,33 @@ static OpenLoop open_loop(Generator *g, const Loop *loop, const Counter *counter
                               text_of("%s /= divisor(%s, %s(2))", name, name, type)};
     OpenLoop open = {loop->exit, comparison_text(g, loop->comparison, tested.text, bound.text),
                      steps_of(counter, steps[loop->progress].text)};
+    bool tests_in_header = loop->exit == AT_TOP && !counter->form && one_in(g, 2);
     if (loop->exit == AFTER_STEP)
         write_line(g, "do {");
     else
-        write_line(g, "for (;; %s) {", open.steps.text);
+        write_line(g, "for (; %s; %s) {", tests_in_header ? open.condition.text : "",
+                   open.steps.text);
     g->nesting++;
     test_counter(g, counter);
-    if (loop->exit == AT_TOP)
+    if (loop->exit == AT_TOP && !tests_in_header)
         exit_unless(g, open.condition.text);
+    return open;
+}
+
+static OpenLoop open_observed_loop(Generator *g, const Loop *loop, const Counter *counter,
+                                   const char *name) {
+    OpenLoop open = open_loop(g, loop, counter, name);
     write_line(g, "hash = hash * 31u + uint(%s);", name);
     return open;
 }
 
-static void close_loop(Generator *g, const OpenLoop *open) {
+OpenLoop open_finite_loop(Generator *g, const Loop *loop, const char *name) {
+    Counter counter =
+        one_in(g, 4) ? declare_counter(g, &PICK(g, lasting_counters), false) : (Counter){0};
+    return open_loop(g, loop, &counter, name);
+}
+
+void close_loop(Generator *g, const OpenLoop *open) {
     if (open->exit == AFTER_BODY)
         exit_unless(g, open->condition.text);
     g->nesting--;
@@ -323,7 +342,7 @@ static void print_loop(Generator *g, const Counter *inherited) {
          hands_down = nests && !one_in(g, 3);
     Counter inner = hands_down ? random_counter(g, false) : (Counter){0};
     Counter counter = inherited ? *inherited : random_counter(g, !ends);
-    OpenLoop open = open_loop(g, &loop, &counter, inside.name);
+    OpenLoop open = open_observed_loop(g, &loop, &counter, inside.name);
     unsigned outer_known = g->known_count;
     add_known(g, inside);
     if (!one_in(g, 3))
@@ -368,7 +387,7 @@ void loop_that_needs_its_counter(Generator *g) {
     Text starts[] = {text_of("%s, ~0u", high.text), text_of("~0u, %s", high.text)};
     const CounterForm forms[] = {{starts[0].text, NAGA}, {starts[1].text, TINT}};
     Counter counter = declare_counter(g, &PICK(g, forms), false);
-    OpenLoop open = open_loop(g, &loop, &counter, "endless");
+    OpenLoop open = open_observed_loop(g, &loop, &counter, "endless");
     if (skips_its_test)
         write_line(g, "if (%s != 0u) continue;", run_time_number(g, 0).text);
     Known inside, after;

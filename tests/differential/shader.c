@@ -115,8 +115,10 @@ static void declare_globals(Generator *g) {
     choose_types(g);
     if (has_topic(g, DESCRIPTORS))
         declare_descriptors(g);
-    if (has_topic(g, RANGES) || has_topic(g, GUARDED_LOOPS))
+    if (has_topic(g, RANGES) || has_topic(g, GUARDED_LOOPS) || has_topic(g, NESTS))
         declare_guarded_division(g);
+    if (has_topic(g, NESTS))
+        declare_nest_helpers(g);
     declare_rounding_function(g);
     declare_spec_constants(g);
     for (unsigned globals = below(g, 3); globals > 0; globals--) {
@@ -163,9 +165,9 @@ static void print_stage(Generator *g, unsigned size) {
 }
 
 static unsigned choose_topics(Generator *g) {
-    static const Topic main_topics[] = {GENERAL,   GENERAL,       DESCRIPTORS,   DESCRIPTORS,
-                                        SUBGROUPS, GUARDED_LOOPS, GUARDED_LOOPS, RANGES,
-                                        RANGES,    ZEROING};
+    static const Topic main_topics[] = {
+        GENERAL, GENERAL, DESCRIPTORS, DESCRIPTORS, SUBGROUPS, GUARDED_LOOPS, GUARDED_LOOPS,
+        RANGES,  RANGES,  ZEROING,     NESTS,       NESTS,     NESTS};
     if (one_in(g, 4))
         return 1u << ASSEMBLY;
     unsigned topics = 1u << PICK(g, main_topics);
@@ -189,7 +191,8 @@ Shader generate_shader(uint64_t seed, Recipe recipe) {
                         .recipe = g.recipe,
                         .shader = &shader,
                         .stage = has_topic(&g, PICTURES) ? VERTEX + i : COMPUTE,
-                        .numbers_used = g.numbers_used};
+                        .numbers_used = g.numbers_used,
+                        .push_words_used = g.push_words_used};
         if (has_topic(&g, ASSEMBLY)) {
             shader.file_names[i] = "random.spvasm";
             print_linked_module(&g, recipe.size);

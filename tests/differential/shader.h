@@ -31,6 +31,7 @@ typedef enum Topic {
     DESCRIPTORS,
     SUBGROUPS,
     GUARDED_LOOPS,
+    NESTS,
     RANGES,
     ZEROING,
     PICTURES,

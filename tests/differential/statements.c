@@ -211,7 +211,7 @@ static void loop(Generator *g) {
                                            {"do ", " while (++# < 2u);"},
                                            {"do ", " while (#++ < 2u && $b);"},
                                            {"do ", " while (false);"}};
-    if (g->loops == MAX_LOOP_NESTING) {
+    if (g->loops >= MAX_LOOP_NESTING) {
         conditional(g);
         return;
     }
@@ -228,6 +228,7 @@ static void loop(Generator *g) {
 static bool print_topical_statement(Generator *g) {
     static void (*const printers[TOPIC_COUNT])(Generator *) = {[DESCRIPTORS] = descriptor_statement,
                                                                [GUARDED_LOOPS] = guarded_loop,
+                                                               [NESTS] = loop_nest,
                                                                [RANGES] = range_statement,
                                                                [ZEROING] = zeroed_local_array};
     for (Topic topic = 0; topic < TOPIC_COUNT; topic++) {

@@ -16,7 +16,7 @@
 static const char *const topic_names[TOPIC_COUNT] = {
     [GENERAL] = "general",     [DESCRIPTORS] = "descriptors", [SUBGROUPS] = "subgroups",
     [GUARDED_LOOPS] = "loops", [RANGES] = "ranges",           [ZEROING] = "zeroing",
-    [PICTURES] = "pictures",   [ASSEMBLY] = "assembly"};
+    [NESTS] = "nests",         [PICTURES] = "pictures",       [ASSEMBLY] = "assembly"};
 
 typedef struct Tester {
     HoneOptions options;
@@ -267,7 +267,7 @@ int main(int argc, char **argv) {
         {"seeds", "N", "how many to run (1)", .number = &tester->seeds},
         {"size", "N", "statements in a shader, roughly (12)", .number = &tester->recipe.size},
         {"topics", "A,B",
-         "of general, descriptors, subgroups, loops, ranges, zeroing, pictures; or assembly",
+         "of general, descriptors, subgroups, loops, nests, ranges, zeroing, pictures; or assembly",
          .text = &topics},
         {"print", NULL, "print each shader", .given = &tester->print},
         {"save", "FOLDER", "write each failing source, input and output there",
