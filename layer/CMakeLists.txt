@@ -5,6 +5,6 @@ target_include_directories(hone_layer SYSTEM PUBLIC ${HONE_VULKAN_INCLUDE_DIR}
 target_link_libraries(hone_layer PUBLIC hone_tuning)
 
 # A folder includes only from those before it, and no feature from another.
-foreach(folder base rewrite tracking profile tuning loader)
+foreach(folder base rewrite tracking twins profile tuning loader)
   add_subdirectory(${folder})
 endforeach()

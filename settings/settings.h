@@ -40,9 +40,11 @@ extern const SettingInfo setting_table[SETTING_COUNT];
 /* In the user's cache folder, unless cache_dir names another. */
 #define SETTINGS_CACHE_FOLDER "hone-rewrites"
 
-/* Set by `hone bisect`, whose runs must get their rewrites whatever earlier ones left in a cache.
- */
-#define BISECTING_VARIABLE "HONE_BISECTING"
+/* Set by a command whose runs must get their rewrites, whatever the driver has compiled before. */
+#define IGNORES_CACHES_VARIABLE "HONE_IGNORES_CACHES"
+
+/* Set by `hone ab --once`: each rewritten pipeline takes turns with its original. */
+#define TWINS_VARIABLE "HONE_TWINS"
 
 /* The command names a file in its temporary folder here. A layer that cannot write to that file
  * says so on standard error, which is all that leads out of a sandbox. */

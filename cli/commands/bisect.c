@@ -223,7 +223,7 @@ static Status bisect(const Arguments *arguments) {
     static Bisection bisection;
     export_given_settings(arguments);
     enable_layer();
-    os_set_environment(BISECTING_VARIABLE, "1");
+    os_set_environment(IGNORES_CACHES_VARIABLE, "1");
     forget_databases();
     const char *folder = option_value(arguments, "save");
     bisection = (Bisection){.arguments = arguments,

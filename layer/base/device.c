@@ -13,7 +13,9 @@ static _Atomic uint32_t creating_process;
 
 static void tell_of_exit(void *item) {
     Device *device = item;
-    for (size_t i = FEATURE_COUNT; device->process_id == os_process_id() && i-- > 0;)
+    if (device->process_id != os_process_id())
+        return;
+    for (size_t i = FEATURE_COUNT; i-- > 0;)
         if (device->started[i] && device->started[i]->at_exit)
             device->started[i]->at_exit(device);
 }
@@ -44,6 +46,7 @@ void device_stop(Device *device) {
     os_lock(&exit_lock);
     registry_publish(&device_registry, device, NULL);
     os_unlock(&exit_lock);
+    tell_of_exit(device);
     for (size_t i = FEATURE_COUNT; i-- > 0;)
         if (device->started[i] && device->started[i]->stop)
             device->started[i]->stop(device);

@@ -4,6 +4,7 @@
 
 #include "layer/base/instance.h"
 
+typedef struct Batch Batch;
 typedef struct Device Device;
 typedef struct Observer Observer;
 typedef struct PipelineRecord PipelineRecord;
@@ -11,7 +12,7 @@ typedef struct Request Request;
 typedef struct Shader Shader;
 typedef struct Source Source;
 
-/* In the order of starting. Tracking comes last, since it serves those before it. */
+/* In the order of starting. Twins and tracking come last, since they serve those before them. */
 typedef enum FeatureId {
     FEATURE_REWRITE,
     FEATURE_PROFILE,
@@ -19,6 +20,7 @@ typedef enum FeatureId {
     FEATURE_TUNING,
     FEATURE_CONFINEMENT,
     FEATURE_STUDY,
+    FEATURE_TWINS,
     FEATURE_TRACKING,
     FEATURE_COUNT
 } FeatureId;
@@ -32,8 +34,8 @@ typedef struct Feature {
     void *(*start)(Device *device, const VkDeviceCreateInfo *info);
     /* Before the device is destroyed, in the reverse order of starting. */
     void (*stop)(Device *device);
-    /* The process is ending with the device alive. Other threads may still be running, the
-     * driver may be gone, and `stop` or another such call may yet follow. */
+    /* The device or the process is ending, and no feature has stopped yet. Other threads may still
+     * be running, the driver may be gone, and `stop` or another such call may yet follow. */
     void (*at_exit)(Device *device);
     /* The next link has a command that was asked for, and that no feature hooks. */
     void (*command_passed_by)(Device *device, const char *name);
@@ -43,9 +45,15 @@ typedef struct Feature {
     /* A reference to code that a stage is to get in place of the answer to `request`; or NULL. */
     Shader *(*refine)(Device *device, const Request *request, VkShaderStageFlagBits stage);
 
+    /* Whether sides are to take turns on this device. It is asked once. */
+    bool (*wants_twins)(const Device *device);
+    /* As `refine`, for the stage's twin, which is side B. NULL makes both sides the same. */
+    Shader *(*refine_twin)(Device *device, const Request *request, VkShaderStageFlagBits stage);
+
     /* On the creating thread, before the application gets the handle. */
     void (*module_created)(Device *device, const Source *source, uint64_t hone_ns,
                            uint64_t driver_ns);
+    void (*batch_created)(Device *device, Batch *batch); /* and then each of its pipelines */
     void (*pipeline_created)(Device *device, const PipelineRecord *record);
 
     const Observer *observer; /* to follow command buffers */

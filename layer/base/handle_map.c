@@ -40,6 +40,17 @@ bool handle_map_put(HandleMap *map, uint64_t key, void *value) {
     return true;
 }
 
+void *handle_map_get_or_add(HandleMap *map, uint64_t key, size_t size) {
+    void *value = handle_map_get(map, key);
+    if (value)
+        return value;
+    value = calloc(1, size);
+    if (value && handle_map_put(map, key, value))
+        return value;
+    free(value);
+    return NULL;
+}
+
 void *handle_map_take(HandleMap *map, uint64_t key) {
     void *value = handle_map_get(map, key);
     if (!value)
@@ -61,4 +72,10 @@ void *handle_map_take(HandleMap *map, uint64_t key) {
 void handle_map_free(HandleMap *map) {
     free(map->slots);
     *map = (HandleMap){0};
+}
+
+void handle_map_free_with_values(HandleMap *map) {
+    for (size_t i = 0; i < map->capacity; i++)
+        free(map->slots[i].value);
+    handle_map_free(map);
 }

@@ -23,10 +23,16 @@ void *handle_map_get(const HandleMap *map, uint64_t key);
 /* Adds or overwrites; `value` is not NULL. False if out of memory. */
 bool handle_map_put(HandleMap *map, uint64_t key, void *value);
 
+/* The value, which is added as `size` zeros from malloc if need be. NULL if out of memory. */
+void *handle_map_get_or_add(HandleMap *map, uint64_t key, size_t size);
+
 /* Removes a key and returns its value, or NULL. */
 void *handle_map_take(HandleMap *map, uint64_t key);
 
 /* Frees the table but not the values. */
 void handle_map_free(HandleMap *map);
+
+/* For values that came from malloc. */
+void handle_map_free_with_values(HandleMap *map);
 
 #endif

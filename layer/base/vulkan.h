@@ -78,9 +78,7 @@ typedef struct VkImageViewUsage2CreateInfoKHR {
 #define VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_OBJECT_PROPERTIES_EXT ((VkStructureType)1000482001)
 #define VK_STRUCTURE_TYPE_SHADER_CREATE_INFO_EXT ((VkStructureType)1000482002)
 #define VK_OBJECT_TYPE_SHADER_EXT ((VkObjectType)1000482000)
-#define VK_SHADER_CREATE_ALLOW_VARYING_SUBGROUP_SIZE_BIT_EXT 0x2u
-#define VK_SHADER_CREATE_REQUIRE_FULL_SUBGROUPS_BIT_EXT 0x4u
-#define VK_SHADER_CREATE_DISPATCH_BASE_BIT_EXT 0x10u
+#define VK_SHADER_CREATE_LINK_STAGE_BIT_EXT 0x1u
 VK_DEFINE_NON_DISPATCHABLE_HANDLE(VkShaderEXT)
 typedef enum VkShaderCodeTypeEXT {
     VK_SHADER_CODE_TYPE_BINARY_EXT,
@@ -169,24 +167,6 @@ typedef void(VKAPI_PTR *PFN_vkGetPipelineIndirectMemoryRequirementsNV)(
     VkDevice device, const VkComputePipelineCreateInfo *, VkMemoryRequirements2 *);
 #endif
 
-#ifndef VK_KHR_maintenance6
-#define VK_STRUCTURE_TYPE_PUSH_CONSTANTS_INFO_KHR ((VkStructureType)1000545004)
-typedef struct VkPushConstantsInfoKHR {
-    VkStructureType sType;
-    const void *pNext;
-    VkPipelineLayout layout;
-    VkShaderStageFlags stageFlags;
-    uint32_t offset;
-    uint32_t size;
-    const void *pValues;
-} VkPushConstantsInfoKHR;
-typedef void(VKAPI_PTR *PFN_vkCmdPushConstants2KHR)(VkCommandBuffer commands,
-                                                    const VkPushConstantsInfoKHR *);
-#endif
-#ifndef VK_VERSION_1_4
-typedef PFN_vkCmdPushConstants2KHR PFN_vkCmdPushConstants2;
-#endif
-
 #ifndef VK_KHR_maintenance10
 #ifdef VK_EXT_fragment_density_map_offset
 typedef VkRenderingEndInfoEXT VkRenderingEndInfoKHR;
@@ -198,15 +178,13 @@ typedef void(VKAPI_PTR *PFN_vkCmdEndRendering2EXT)(VkCommandBuffer commands,
 typedef PFN_vkCmdEndRendering2EXT PFN_vkCmdEndRendering2KHR;
 #endif
 
-#ifndef VK_EXT_descriptor_heap
-typedef struct VkPushDataInfoEXT VkPushDataInfoEXT;
-typedef void(VKAPI_PTR *PFN_vkCmdPushDataEXT)(VkCommandBuffer commands, const VkPushDataInfoEXT *);
-#endif
-
 #ifndef VK_EXT_device_generated_commands
 typedef struct VkGeneratedCommandsInfoEXT VkGeneratedCommandsInfoEXT;
 typedef void(VKAPI_PTR *PFN_vkCmdExecuteGeneratedCommandsEXT)(VkCommandBuffer commands, VkBool32,
                                                               const VkGeneratedCommandsInfoEXT *);
+typedef void(VKAPI_PTR *PFN_vkCmdPreprocessGeneratedCommandsEXT)(VkCommandBuffer commands,
+                                                                 const VkGeneratedCommandsInfoEXT *,
+                                                                 VkCommandBuffer);
 #endif
 
 #ifndef VK_KHR_device_address_commands

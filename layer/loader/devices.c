@@ -11,19 +11,17 @@
 #include "layer/tuning/reports.h"
 #include "layer/tuning/study.h"
 #include "layer/tuning/tuning.h"
+#include "layer/twins/twins.h"
 #include "os/files.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 const Feature *const features[FEATURE_COUNT] = {
-    [FEATURE_REWRITE] = &rewrite_feature,
-    [FEATURE_PROFILE] = &profile_feature,
-    [FEATURE_FRAMES] = &frames_feature,
-    [FEATURE_TUNING] = &tuning_feature,
-    [FEATURE_STUDY] = &study_feature,
-    [FEATURE_TRACKING] = &tracking_feature,
-    [FEATURE_CONFINEMENT] = &confinement_feature,
+    [FEATURE_REWRITE] = &rewrite_feature,   [FEATURE_PROFILE] = &profile_feature,
+    [FEATURE_FRAMES] = &frames_feature,     [FEATURE_TUNING] = &tuning_feature,
+    [FEATURE_STUDY] = &study_feature,       [FEATURE_TWINS] = &twins_feature,
+    [FEATURE_TRACKING] = &tracking_feature, [FEATURE_CONFINEMENT] = &confinement_feature,
 };
 
 /* Each layer moves the loader's link on, so a second attempt has to put it back. */

@@ -48,18 +48,6 @@ static const DeviceCommands *after_frames(const Device *device) {
     return &device->onward[FEATURE_FRAMES];
 }
 
-/* Zeroed if it is new; NULL if out of memory. */
-static void *find_or_add(HandleMap *map, uint64_t key, size_t size) {
-    void *value = handle_map_get(map, key);
-    if (value)
-        return value;
-    value = calloc(1, size);
-    if (value && handle_map_put(map, key, value))
-        return value;
-    free(value);
-    return NULL;
-}
-
 static void flush_window(const Device *device, Window *window) {
     if (window->moment_count < 2)
         return;
@@ -121,9 +109,10 @@ static void add_swapchain(Frames *frames, VkSwapchainKHR handle, VkSurfaceKHR su
                           Swapchain known) {
     static _Atomic uint32_t last_number;
     os_lock(&frames->lock);
-    Window *window = find_or_add(&frames->windows, HANDLE_BITS(surface), sizeof *window);
+    Window *window = handle_map_get_or_add(&frames->windows, HANDLE_BITS(surface), sizeof *window);
     Swapchain *swapchain =
-        window ? find_or_add(&frames->swapchains, HANDLE_BITS(handle), sizeof *swapchain) : NULL;
+        window ? handle_map_get_or_add(&frames->swapchains, HANDLE_BITS(handle), sizeof *swapchain)
+               : NULL;
     if (swapchain) {
         *swapchain = known;
         swapchain->window = window;
@@ -251,7 +240,8 @@ static bool has_imageless_framebuffers(const VkDeviceCreateInfo *info) {
 
 static void add_queue(Frames *frames, VkQueue queue, uint32_t index) {
     os_lock(&frames->lock);
-    QueueFamilyOf *family = find_or_add(&frames->queues, (uintptr_t)queue, sizeof *family);
+    QueueFamilyOf *family =
+        handle_map_get_or_add(&frames->queues, (uintptr_t)queue, sizeof *family);
     if (family)
         family->index = index;
     os_unlock(&frames->lock);
@@ -310,18 +300,11 @@ static void flush_from_now_on(Device *device) {
     os_unlock(&frames->lock);
 }
 
-static void free_with_values(HandleMap *map) {
-    for (size_t i = 0; i < map->capacity; i++)
-        free(map->slots[i].value);
-    handle_map_free(map);
-}
-
 static void stop(Device *device) {
     Frames *frames = frames_of(device);
-    flush_from_now_on(device);
-    free_with_values(&frames->windows);
-    free_with_values(&frames->swapchains);
-    free_with_values(&frames->queues);
+    handle_map_free_with_values(&frames->windows);
+    handle_map_free_with_values(&frames->swapchains);
+    handle_map_free_with_values(&frames->queues);
     handle_map_free(&frames->images);
     free(frames);
 }

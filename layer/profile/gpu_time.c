@@ -3,7 +3,6 @@
 #include "layer/base/handle_map.h"
 #include "layer/base/hash.h"
 #include "layer/profile/records.h"
-#include "os/files.h"
 #include "os/threads.h"
 
 #include <inttypes.h>
@@ -23,7 +22,7 @@ enum {
     GROUP_ROOM_PER_PIPELINE = 256,
     RECORD_ROOM = 32,
 
-    SUMS_WIDTH = 92 /* three members at their longest */
+    SUMS_GROWTH = 72 /* in bytes: two numbers to their longest, and a third member */
 };
 
 typedef struct Sums {
@@ -32,10 +31,8 @@ typedef struct Sums {
 
 typedef struct Tally {
     WorkUnit unit;
-    uint32_t variant;
     Sums sums;
-    Json line; /* as it stands in the file, once it does */
-    int64_t offset;
+    PlacedRecord record;
     size_t pipeline_count;
     uint64_t pipelines[];
 } Tally;
@@ -61,7 +58,7 @@ GpuTime *gpu_time_create(void) {
 
 static void free_tally(Tally *tally) {
     if (tally)
-        free(tally->line.text);
+        free(tally->record.line.text);
     free(tally);
 }
 
@@ -79,7 +76,7 @@ static Sums add_sums(Sums a, Sums b) {
 
 static Tally *tally_of(GpuTime *time, const Work *work) {
     size_t size = work->pipeline_count * sizeof *work->pipelines;
-    uint64_t key = hash_bytes(work->pipelines, size, (uint64_t)work->variant << 8 | work->unit);
+    uint64_t key = hash_bytes(work->pipelines, size, work->unit);
     Tally *tally = handle_map_get(&time->fresh, key);
     if (tally)
         return tally;
@@ -88,13 +85,12 @@ static Tally *tally_of(GpuTime *time, const Work *work) {
         free(tally);
         return NULL;
     }
-    *tally = (Tally){work->unit, work->variant, .pipeline_count = work->pipeline_count};
+    *tally = (Tally){work->unit, .pipeline_count = work->pipeline_count};
     memcpy(tally->pipelines, work->pipelines, size);
     return tally;
 }
 
-void gpu_time_count(Device *device, const Work *work, uint64_t gpu_ns, uint32_t count) {
-    GpuTime *time = device->states[FEATURE_PROFILE];
+void gpu_time_count(GpuTime *time, const Work *work, uint64_t gpu_ns, uint32_t count) {
     if (!os_lock_briefly(&time->lock))
         return;
     Tally *tally = tally_of(time, work);
@@ -103,40 +99,23 @@ void gpu_time_count(Device *device, const Work *work, uint64_t gpu_ns, uint32_t 
     os_unlock(&time->lock);
 }
 
-/* Its length does not depend on the sums. */
-static Json format_line(const Tally *tally, Sums sums) {
-    static const char *const units[] = {"dispatch", "trace", "render_pass"};
+static Json format_record(const Tally *tally, Sums sums) {
     Json json = {0};
     profile_begin(&json, "gpu");
-    json_add(&json, ",\"pipelines\":[");
-    for (size_t i = 0; i < tally->pipeline_count; i++)
-        json_add(&json, "%s%" PRIu64, i ? "," : "", tally->pipelines[i]);
-    json_add(&json, "],\"unit\":\"%s\"", units[tally->unit]);
-    if (tally->variant)
-        json_add(&json, ",\"variant\":%" PRIu32, tally->variant);
-    size_t end = json.length + SUMS_WIDTH;
+    profile_add_work(&json, tally->unit, tally->pipelines, tally->pipeline_count);
     json_add(&json, ",\"count\":%" PRIu64 ",\"gpu_ns\":%" PRIu64, sums.count, sums.gpu_ns);
     if (sums.estimated)
         json_add(&json, ",\"estimated\":%" PRIu64, sums.estimated);
-    json_add(&json, "}%*s\n", (int)(end - json.length), "");
     return json;
 }
 
-/* False for a pipe, and for a file that has been emptied or replaced. */
 static bool add_in_place(const Instance *instance, Tally *tally, Sums more) {
-    if (tally->offset < 0)
-        return false;
     Sums sums = add_sums(tally->sums, more);
-    Json line = format_line(tally, sums);
-    bool is_added = !line.is_incomplete && line.length == tally->line.length &&
-                    os_overwrite(settings_path(&instance->settings, SETTING_PROFILE), tally->offset,
-                                 tally->line.text, line.text, line.length);
-    if (is_added) {
-        tally->sums = sums;
-        memcpy(tally->line.text, line.text, line.length);
-    }
-    free(line.text);
-    return is_added;
+    Json json = format_record(tally, sums);
+    if (!profile_replace(instance, &tally->record, &json))
+        return false;
+    tally->sums = sums;
+    return true;
 }
 
 static bool take_group_room(GpuTime *time, const Tally *group) {
@@ -159,24 +138,28 @@ static void write_tally(const Instance *instance, GpuTime *time, uint64_t key, T
         free_tally(fresh);
         return;
     }
-    fresh->line = format_line(fresh, fresh->sums);
-    fresh->offset = profile_append(instance, &fresh->line);
-    free_tally(handle_map_put(&time->written, key, fresh) ? known : fresh);
+    Json json = format_record(fresh, fresh->sums);
+    profile_place(instance, &fresh->record, &json, SUMS_GROWTH);
+    if (handle_map_put(&time->written, key, fresh))
+        free_tally(known);
+    else
+        free_tally(fresh);
 }
 
 static bool may_flush(GpuTime *time) {
-    uint64_t now_ns = os_now_ns(), *until_ns = &time->burst_spent_until_ns;
-    if (*until_ns > now_ns + (uint64_t)FLUSH_BURST * FLUSH_INTERVAL_NS)
+    uint64_t now_ns = os_now_ns();
+    if (time->burst_spent_until_ns > now_ns + (uint64_t)FLUSH_BURST * FLUSH_INTERVAL_NS)
         return time->is_ending;
-    *until_ns = (*until_ns > now_ns ? *until_ns : now_ns) + FLUSH_INTERVAL_NS +
-                (uint64_t)time->fresh.count * RECORD_INTERVAL_NS;
+    if (time->burst_spent_until_ns < now_ns)
+        time->burst_spent_until_ns = now_ns;
+    time->burst_spent_until_ns +=
+        FLUSH_INTERVAL_NS + (uint64_t)time->fresh.count * RECORD_INTERVAL_NS;
     return true;
 }
 
-void gpu_time_flush(Device *device, bool is_ending) {
-    GpuTime *time = device->states[FEATURE_PROFILE];
+bool gpu_time_flush(const Instance *instance, GpuTime *time, bool is_ending) {
     if (!os_lock_briefly(&time->lock))
-        return;
+        return false;
     time->is_ending |= is_ending;
     HandleMap fresh = {0};
     if (time->fresh.count > 0 && may_flush(time)) {
@@ -185,16 +168,17 @@ void gpu_time_flush(Device *device, bool is_ending) {
     }
     os_unlock(&time->lock);
     if (fresh.count == 0)
-        return;
+        return false;
 
     bool may_write = os_lock_briefly(&time->file_lock);
     for (const HandleSlot *slot = fresh.slots; slot < fresh.slots + fresh.capacity; slot++) {
         if (slot->value && may_write)
-            write_tally(device->instance, time, slot->key, slot->value);
+            write_tally(instance, time, slot->key, slot->value);
         else
             free_tally(slot->value);
     }
     if (may_write)
         os_unlock(&time->file_lock);
     handle_map_free(&fresh);
+    return true;
 }

@@ -10,10 +10,11 @@ typedef struct GpuTime GpuTime;
 GpuTime *gpu_time_create(void); /* or NULL */
 void gpu_time_free(GpuTime *time);
 
-/* Adds to the time that is still to be written. Fits Observer.work_timed. */
-void gpu_time_count(Device *device, const Work *work, uint64_t gpu_ns, uint32_t count);
+/* Adds to the time that is still to be written. */
+void gpu_time_count(GpuTime *time, const Work *work, uint64_t gpu_ns, uint32_t count);
 
-/* Writes it, unless that has been done too often of late and the end is not near. */
-void gpu_time_flush(Device *device, bool is_ending);
+/* Writes it, unless that has been done too often of late and the end is not near. True if it wrote.
+ */
+bool gpu_time_flush(const Instance *instance, GpuTime *time, bool is_ending);
 
 #endif

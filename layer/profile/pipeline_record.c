@@ -1,6 +1,5 @@
 #include "layer/profile/pipeline_record.h"
 
-#include "layer/base/chain.h"
 #include "layer/base/hash.h"
 #include "layer/profile/records.h"
 #include "layer/rewrite/batch.h"
@@ -66,7 +65,9 @@ static void add_code(Json *json, const Shader *shader) {
     json_add(json, "]");
 }
 
-static void add_stage(Json *json, const StageRecord *stage) {
+static void add_stage(Json *json, const PipelineRecord *record, uint32_t index) {
+    const StageRecord *stage = &record->stages[index];
+    const Shader *twin = record->twin ? record->twin->stages[index].shader : NULL;
     json_next_item(json);
     json_add(json, "{\"stage\":\"%s\"", stage_name(stage->choice.stage));
     if (stage->module_name)
@@ -75,6 +76,8 @@ static void add_stage(Json *json, const StageRecord *stage) {
         json_add_text(json, "entry", stage->choice.entry_point);
     if (stage->shader)
         add_code(json, stage->shader);
+    if (twin && twin != stage->shader)
+        json_add_text(json, "twin", twin->name);
     json_add(json, "}");
 }
 
@@ -93,20 +96,13 @@ static uint64_t key_of_stage(const StageRecord *stage) {
     return hash_string(stage->choice.entry_point ? stage->choice.entry_point : "", sum);
 }
 
-static const VkPipelineLibraryCreateInfoKHR *libraries_of(const PipelineRecord *record) {
-    if (record->info->kind == PIPELINE_RAY_TRACING)
-        return record->info->as.ray_tracing.pLibraryInfo;
-    return chain_find(record->info->as.base.pNext,
-                      VK_STRUCTURE_TYPE_PIPELINE_LIBRARY_CREATE_INFO_KHR);
-}
-
 static Json list_stages(Device *device, const PipelineRecord *record, uint64_t *key) {
     Json stages = {0};
     for (uint32_t i = 0; i < record->stage_count; i++) {
-        add_stage(&stages, &record->stages[i]);
+        add_stage(&stages, record, i);
         *key += key_of_stage(&record->stages[i]);
     }
-    const VkPipelineLibraryCreateInfoKHR *link = libraries_of(record);
+    const VkPipelineLibraryCreateInfoKHR *link = info_libraries(record->info);
     for (uint32_t i = 0; link && i < link->libraryCount; i++) {
         const TrackedPipeline *linked =
             tracked_pipeline(device, VK_OBJECT_TYPE_PIPELINE, HANDLE_BITS(link->pLibraries[i]));
@@ -134,12 +130,16 @@ void profile_pipeline(TrackedPipeline *pipeline, const PipelineRecord *record) {
              ",\"driver_ns\":%" PRIu64 ",\"stages\":[%s]",
              pipeline->id, hash_string(kind_name(record), key), kind_name(record), record->hone_ns,
              record->driver_ns, has_stages ? stages.text : "");
+    if (record->twin)
+        json_add(&json, ",\"twin\":{\"hone_ns\":%" PRIu64 ",\"driver_ns\":%" PRIu64 "}",
+                 record->twin->hone_ns, record->twin->driver_ns);
     profile_write(device->instance, &json);
-    Described *described = pipeline->states[FEATURE_PROFILE] = malloc(sizeof *described);
-    bool keeps_stages = described && is_library && has_stages;
-    if (described)
-        *described = (Described){.key = key, .stages = keeps_stages ? stages.text : NULL};
-    if (!keeps_stages)
+
+    Described *described = calloc(1, sizeof *described);
+    pipeline->states[FEATURE_PROFILE] = described;
+    if (described && is_library && has_stages)
+        *described = (Described){.key = key, .stages = stages.text};
+    else
         free(stages.text);
 }
 

@@ -3,13 +3,20 @@
 #include "layer/profile/gpu_time.h"
 #include "layer/profile/pipeline_record.h"
 #include "layer/profile/records.h"
+#include "layer/profile/turns_record.h"
 #include "layer/rewrite/sources.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 
 enum {
     FORMAT = 1
 };
+
+typedef struct Profiler {
+    GpuTime *gpu_time;
+    TurnsRecords turns;
+} Profiler;
 
 static void write_process(const Instance *instance) {
     if (!settings_path(&instance->settings, SETTING_PROFILE))
@@ -33,39 +40,38 @@ static void write_module(Device *device, const Source *source, uint64_t hone_ns,
     profile_write(device->instance, &json);
 }
 
-static void write_variant(Device *device, const VariantNews *news) {
-    Json json = {0};
-    profile_begin(&json, "variant");
-    json_add(&json,
-             ",\"pipeline\":%" PRIu64 ",\"variant\":%" PRIu32 ",\"state\":\"%s\",\"values\":[",
-             news->pipeline, news->variant, news->state);
-    for_each_word (i, news->values->known) {
-        json_next_item(&json);
-        json_add(&json, "{\"offset\":%" PRIu64 ",\"value\":%" PRIu32 "}", 4 * i,
-                 news->values->words[i]);
-    }
-    json_add(&json, "],\"hone_ns\":%" PRIu64 ",\"driver_ns\":%" PRIu64, news->hone_ns,
-             news->driver_ns);
-    if (news->original_ns)
-        json_add(&json, ",\"original_ns\":%" PRIu64 ",\"variant_ns\":%" PRIu64, news->original_ns,
-                 news->variant_ns);
-    profile_write(device->instance, &json);
+static Profiler *profiler_of(const Device *device) {
+    return device->states[FEATURE_PROFILE];
+}
+
+static void count_work(Device *device, const Work *work, uint64_t gpu_ns, uint32_t count) {
+    gpu_time_count(profiler_of(device)->gpu_time, work, gpu_ns, count);
 }
 
 static void flush(Device *device) {
-    gpu_time_flush(device, false);
+    Profiler *profiler = profiler_of(device);
+    if (gpu_time_flush(device->instance, profiler->gpu_time, false))
+        turns_records_write(device, &profiler->turns);
 }
 
 static void flush_from_now_on(Device *device) {
-    gpu_time_flush(device, true);
+    Profiler *profiler = profiler_of(device);
+    gpu_time_flush(device->instance, profiler->gpu_time, true);
+    turns_records_write(device, &profiler->turns);
 }
 
 static void *start(Device *device, const VkDeviceCreateInfo *info) {
     (void)info;
     const Instance *instance = device->instance;
-    GpuTime *time = settings_path(&instance->settings, SETTING_PROFILE) ? gpu_time_create() : NULL;
-    if (!time)
+    if (!settings_path(&instance->settings, SETTING_PROFILE))
         return NULL;
+    Profiler *profiler = calloc(1, sizeof *profiler);
+    if (profiler)
+        profiler->gpu_time = gpu_time_create();
+    if (!profiler || !profiler->gpu_time) {
+        free(profiler);
+        return NULL;
+    }
     commands_hook(&device->hooked, pipeline_name_hooks);
     Json json = {0};
     profile_begin(&json, "device");
@@ -73,19 +79,21 @@ static void *start(Device *device, const VkDeviceCreateInfo *info) {
     if (device->properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU)
         json_add(&json, ",\"software\":true");
     profile_write(instance, &json);
-    return time;
+    return profiler;
 }
 
 static void stop(Device *device) {
-    flush_from_now_on(device);
-    gpu_time_free(device->states[FEATURE_PROFILE]);
+    Profiler *profiler = profiler_of(device);
+    gpu_time_flush(device->instance, profiler->gpu_time, true);
+    gpu_time_free(profiler->gpu_time);
+    turns_records_free(&profiler->turns);
+    free(profiler);
 }
 
 static const Observer observer = {
     .pipeline_created = profile_pipeline,
     .pipeline_destroyed = profile_forget_pipeline,
-    .variant_changed = write_variant,
-    .work_timed = gpu_time_count,
+    .work_timed = count_work,
     .results_read = flush,
 };
 

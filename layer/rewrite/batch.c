@@ -8,8 +8,6 @@
 
 #include <stdlib.h>
 
-#define INDIRECT_BINDABLE_BITS (UINT64_C(1) << 18 | UINT64_C(1) << 38) /* NV's and EXT's */
-
 enum {
     LAST_BEFORE_RASTERIZATION = VK_SHADER_STAGE_VERTEX_BIT | VK_SHADER_STAGE_MESH_BIT_EXT |
                                 VK_SHADER_STAGE_TESSELLATION_EVALUATION_BIT |
@@ -110,8 +108,7 @@ static Shader *refined(Device *device, const StageRecord *stage) {
 }
 
 /* As rewrites.h answers. */
-static Shader *best_rewrite(Device *device, const PipelineRecord *record,
-                            const StageRecord *stage) {
+static Shader *best_rewrite(Device *device, const PipelineRecord *record, StageRecord *stage) {
     Source *source = stage->request.source;
     if (source->replacement)
         return shader_retain(source->replacement);
@@ -120,6 +117,7 @@ static Shader *best_rewrite(Device *device, const PipelineRecord *record,
         return shader_retain(source->original);
     if (source->original->has_free_floats && may_feed_positions(record, stage->choice.stage))
         return rewrite_in_place(device, source, stage->request.code);
+    stage->may_be_refined = true;
     Shader *shader = refined(device, stage);
     return shader ? shader : rewrite_worthwhile(device, &stage->request);
 }
@@ -151,7 +149,7 @@ static bool can_ask(const Device *device, const PipelineRecord *record) {
     const Rewriter *rewriter = rewriter_of(device);
     return rewriter->can_ask && !rewriter->uses_binaries &&
            record->original.kind != PIPELINE_SHADER_OBJECT &&
-           !(record->flags & INDIRECT_BINDABLE_BITS);
+           !info_is_indirectly_bindable(&record->original);
 }
 
 static void choose_offer(const Device *device, PipelineRecord *record) {
@@ -286,18 +284,50 @@ void batch_use_original(PipelineRecord *record) {
     }
 }
 
+PipelineRecord *batch_add_twin(Batch *batch, PipelineRecord *record) {
+    PipelineRecord *twin = scratch_array(&batch->scratch, 1, sizeof *twin);
+    StageRecord *stages = scratch_array(&batch->scratch, record->stage_count, sizeof *stages);
+    if (!twin || !stages)
+        return NULL;
+    *twin = (PipelineRecord){.original = record->original,
+                             .flags = record->flags,
+                             .forwarding = NOT_FORWARDED,
+                             .stages = stages,
+                             .stage_count = record->stage_count};
+    for (uint32_t i = 0; i < record->stage_count; i++) {
+        const StageRecord *own = &record->stages[i];
+        stages[i] =
+            (StageRecord){own->choice, own->route, own->request, .module_name = own->module_name};
+    }
+    batch_use_original(twin);
+    record->twin = twin;
+    return twin;
+}
+
+static void release_rewrites(const Device *device, const PipelineRecord *record) {
+    for (uint32_t i = 0; i < record->stage_count; i++) {
+        const StageRecord *stage = &record->stages[i];
+        if (stage->private_module)
+            device->next.DestroyShaderModule(device->handle, stage->private_module, NULL);
+        shader_release(stage->rewrite);
+    }
+}
+
+void batch_drop_twin(Batch *batch, PipelineRecord *record) {
+    if (record->twin)
+        release_rewrites(batch->device, record->twin);
+    record->twin = NULL;
+}
+
 void batch_free(Batch *batch) {
     if (!batch)
         return;
-    Device *device = batch->device;
     for (uint32_t i = 0; i < batch->count; i++) {
-        for (uint32_t k = 0; k < batch->records[i].stage_count; k++) {
-            const StageRecord *stage = &batch->records[i].stages[k];
-            if (stage->private_module)
-                device->next.DestroyShaderModule(device->handle, stage->private_module, NULL);
-            shader_release(stage->rewrite);
-            source_release(device, stage->request.source);
-        }
+        PipelineRecord *record = &batch->records[i];
+        batch_drop_twin(batch, record);
+        release_rewrites(batch->device, record);
+        for (uint32_t k = 0; k < record->stage_count; k++)
+            source_release(batch->device, record->stages[k].request.source);
     }
     scratch_free(&batch->scratch);
     free(batch);

@@ -18,6 +18,7 @@ typedef struct StageRecord {
     const char *module_name; /* the module's debug name, or NULL */
     Shader *rewrite;         /* or NULL */
     bool lacks_code;         /* that the user's settings would have changed */
+    bool may_be_refined; /* nothing limits it to the original, a replacement or in-place passes */
     VkShaderModule private_module;
     const Shader *shader; /* what the driver got; NULL if the code is not known */
 } StageRecord;
@@ -33,6 +34,8 @@ struct PipelineRecord {
     StageRecord *stages;
     uint32_t stage_count;
     uint64_t handle;
+    PipelineRecord *twin; /* with the same stages in the same order; or NULL */
+    bool lacks_twin;      /* although its sides differ */
 
     /* A module's own times are not in these. The driver's time for a call is split evenly among the
      * pipelines in it. */
@@ -40,7 +43,7 @@ struct PipelineRecord {
     uint64_t driver_ns;
 };
 
-typedef struct Batch {
+struct Batch {
     Device *device;
     uint32_t count;
     PipelineRecord *records;
@@ -49,7 +52,7 @@ typedef struct Batch {
     /* For the caller. */
     uint64_t *handles;
     uint64_t start_ns;
-} Batch;
+};
 
 /* Each record starts out with its original. NULL if out of memory. */
 Batch *batch_prepare(Device *device, PipelineKind kind, const void *infos, uint32_t count);
@@ -58,6 +61,11 @@ Batch *batch_prepare(Device *device, PipelineKind kind, const void *infos, uint3
  * place keeps its own code. */
 void batch_use_rewrites(Batch *batch, PipelineRecord *record);
 void batch_use_original(PipelineRecord *record);
+
+/* Sets the record's `twin`, which starts out with the original and no rewrite. NULL if out of
+ * memory. */
+PipelineRecord *batch_add_twin(Batch *batch, PipelineRecord *record);
+void batch_drop_twin(Batch *batch, PipelineRecord *record);
 
 /* Once the driver has finished with the infos. NULL is fine. */
 void batch_free(Batch *batch);

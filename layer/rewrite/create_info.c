@@ -5,6 +5,8 @@
 #include <string.h>
 
 #define FLAGS_2_TYPE VK_STRUCTURE_TYPE_PIPELINE_CREATE_FLAGS_2_CREATE_INFO_KHR
+#define INDIRECT_PIPELINE_BITS (UINT64_C(1) << 18 | UINT64_C(1) << 38) /* NV's and EXT's */
+#define INDIRECT_SHADER_BIT 0x80u
 
 /* Where each kind has what. All pipelines start as a compute pipeline does, up to the flags; the
  * others go on as a graphics pipeline does, up to the stages. */
@@ -39,6 +41,18 @@ VkFlags64 info_flags(const CreateInfo *info) {
     return flags2 ? flags2->flags : info->as.compute.flags;
 }
 
+bool info_is_indirectly_bindable(const CreateInfo *info) {
+    if (info->kind == PIPELINE_SHADER_OBJECT)
+        return info->as.object.flags & INDIRECT_SHADER_BIT;
+    return info_flags(info) & INDIRECT_PIPELINE_BITS;
+}
+
+const VkPipelineLibraryCreateInfoKHR *info_libraries(const CreateInfo *info) {
+    if (info->kind == PIPELINE_RAY_TRACING)
+        return info->as.ray_tracing.pLibraryInfo;
+    return chain_find(info->as.base.pNext, VK_STRUCTURE_TYPE_PIPELINE_LIBRARY_CREATE_INFO_KHR);
+}
+
 bool info_set_flags(CreateInfo *info, VkFlags64 flags, Scratch *scratch) {
     if (!chain_find(info->as.base.pNext, FLAGS_2_TYPE)) {
         info->as.compute.flags = (VkPipelineCreateFlags)flags;
@@ -52,8 +66,7 @@ bool info_set_flags(CreateInfo *info, VkFlags64 flags, Scratch *scratch) {
 }
 
 bool info_is_part(const CreateInfo *info) {
-    const VkPipelineLibraryCreateInfoKHR *link =
-        chain_find(info->as.base.pNext, VK_STRUCTURE_TYPE_PIPELINE_LIBRARY_CREATE_INFO_KHR);
+    const VkPipelineLibraryCreateInfoKHR *link = info_libraries(info);
     return info_flags(info) & VK_PIPELINE_CREATE_LIBRARY_BIT_KHR ||
            (link && link->libraryCount > 0);
 }

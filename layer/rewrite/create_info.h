@@ -35,6 +35,12 @@ CreateInfo info_at(PipelineKind kind, const void *infos, uint32_t index);
 /* From VkPipelineCreateFlags2CreateInfo, if that is there. A shader object has none. */
 VkFlags64 info_flags(const CreateInfo *info);
 
+/* Whether generated commands may bind it. */
+bool info_is_indirectly_bindable(const CreateInfo *info);
+
+/* The libraries that it links; or NULL. */
+const VkPipelineLibraryCreateInfoKHR *info_libraries(const CreateInfo *info);
+
 /* The rest is for pipelines. */
 
 /* False if the flags are in a chain that could not be copied. */

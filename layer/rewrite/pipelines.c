@@ -17,7 +17,8 @@ static void log_unused_rewrites(const Log *log, const PipelineRecord *record) {
 
 /* Tells the other features of each pipeline that came to be, and frees the batch. */
 static void finish(Batch *batch) {
-    for (uint32_t i = 0; batch && i < batch->count; i++) {
+    TELL_FEATURES(batch->device, batch_created, batch);
+    for (uint32_t i = 0; i < batch->count; i++) {
         const PipelineRecord *record = &batch->records[i];
         if (record->handle) {
             summary_count_pipelines(batch->device, record->forwarding, 1);
@@ -60,9 +61,10 @@ static bool hold_deferred(Device *device, VkDeferredOperationKHR operation, Batc
 static void finish_deferred(Device *device, VkDeferredOperationKHR operation) {
     os_lock(&rewriter_of(device)->finishing);
     Batch *batch = take_deferred(device, operation);
-    if (batch)
+    if (batch) {
         take_handles(batch, batch->count);
-    finish(batch);
+        finish(batch);
+    }
     os_unlock(&rewriter_of(device)->finishing);
 }
 

@@ -38,7 +38,7 @@ static void *start(Device *device, const VkDeviceCreateInfo *info) {
                            .lock = OS_MUTEX_INIT};
     rewriter->specializes = variants_are_allowed(device);
     rewriter->is_asked_to_rewrite = is_asked_to_rewrite(device->instance);
-    rewriter->is_bisecting = os_environment(BISECTING_VARIABLE);
+    rewriter->ignores_caches = os_environment(IGNORES_CACHES_VARIABLE);
     rewriter->can_ask = cache_control_is_enabled(info);
     rewriter->context = identity_context(device, rewriter->specializes);
     if (device->instance->fingerprint)
@@ -57,7 +57,6 @@ static void stop(Device *device) {
     deferred_batches_free(device);
     modules_free(device);
     sources_free(device);
-    summary_log(device);
     handle_map_free(&rewriter_of(device)->counted);
     store_close(rewriter_of(device)->store);
     free(rewriter_of(device));

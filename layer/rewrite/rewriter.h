@@ -49,7 +49,8 @@ typedef struct SourceCache {
 } SourceCache;
 
 typedef struct Rewriter {
-    bool specializes, uses_identifiers, uses_binaries, is_bisecting;
+    bool specializes, uses_identifiers, uses_binaries;
+    bool ignores_caches;        /* a rewrite is used even if the driver has the original compiled */
     bool is_asked_to_rewrite;   /* by settings under which an original is not enough */
     bool can_ask;               /* whether the driver has a pipeline compiled */
     Store *store;               /* or NULL */

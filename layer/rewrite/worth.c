@@ -36,7 +36,7 @@ Offer worth_offer(const Device *device, Worth worth, bool can_ask, Forwarding *w
         *why = FORWARDED_RECORDER;
         return OFFER_ORIGINAL;
     }
-    if (worth >= WORTH_RUNS_FASTER || (can_ask && rewriter_of(device)->is_bisecting))
+    if (worth >= WORTH_RUNS_FASTER || (can_ask && rewriter_of(device)->ignores_caches))
         return OFFER_REWRITE;
     if (can_ask)
         return OFFER_EITHER;

@@ -1,141 +1,141 @@
-/* Follows what is bound and pushed. It records nothing of its own. */
+/* Follows what is bound, and binds the twins in a turn that calls for them. */
 #include "layer/tracking/hooks.h"
 
 #include <string.h>
 
-static void note_pipeline(Bound *bound, VkPipelineBindPoint point,
-                          const TrackedPipeline *pipeline) {
-    uint64_t id = pipeline ? pipeline->id : 0;
+enum {
+    MAX_BOUND_STAGES = 32 /* each may be named once in a call */
+};
+
+/* The handle that the driver is to get for the application's. */
+static uint64_t handle_in_turn(const Device *device, CommandBuffer *buffer,
+                               const TrackedPipeline *pipeline, uint64_t handle) {
+    const Tracker *tracker = tracker_of(device);
+    Turn *turn = &buffer->timeline.turn;
+    if (!turn->number && tracker->current_turn)
+        *turn = tracker->current_turn(device);
+    return turn->binds_twins && pipeline && pipeline->twin ? pipeline->twin : handle;
+}
+
+static void note_pipeline(Bound *bound, VkPipelineBindPoint point, TrackedPipeline *pipeline) {
     if (point == VK_PIPELINE_BIND_POINT_COMPUTE) {
         bound->compute = pipeline;
     } else if (point == VK_PIPELINE_BIND_POINT_RAY_TRACING_KHR) {
-        bound->ray_tracing = id;
+        bound->ray_tracing = pipeline;
     } else if (point == VK_PIPELINE_BIND_POINT_GRAPHICS) {
-        memset(bound->graphics, 0, sizeof bound->graphics);
-        bound->graphics[GRAPHICS_PIPELINE_SLOT] = id;
+        memset((void *)bound->graphics, 0, sizeof bound->graphics);
+        bound->graphics[GRAPHICS_PIPELINE_SLOT] = pipeline;
         bound->has_drawn = false;
     }
 }
 
 static VKAPI_ATTR void VKAPI_CALL bind_pipeline(VkCommandBuffer handle, VkPipelineBindPoint point,
-                                                VkPipeline bound) {
+                                                VkPipeline given) {
     Device *device = device_of(handle);
-    Tracker *tracker = tracker_of(device);
-    bool matters = point == VK_PIPELINE_BIND_POINT_COMPUTE || tracker->times_everything;
-    CommandBuffer *buffer = matters ? command_buffer_of(device, handle) : NULL;
-    if (buffer)
-        note_pipeline(&buffer->bound, point, lookup_find(&tracker->pipelines, HANDLE_BITS(bound)));
-    after_tracking(device)->CmdBindPipeline(handle, point, bound);
+    CommandBuffer *buffer = command_buffer_of(device, handle);
+    uint64_t bound = HANDLE_BITS(given);
+    if (buffer) {
+        TrackedPipeline *pipeline = lookup_find(&tracker_of(device)->pipelines, bound);
+        note_pipeline(&buffer->bound, point, pipeline);
+        bound = handle_in_turn(device, buffer, pipeline, bound);
+    }
+    after_tracking(device)->CmdBindPipeline(handle, point, HANDLE_FROM_BITS(VkPipeline, bound));
 }
 
-static void note_shader(CommandBuffer *buffer, VkShaderStageFlagBits stage,
-                        const TrackedPipeline *shader) {
+static void note_shader(Bound *bound, VkShaderStageFlagBits stage, TrackedPipeline *shader) {
     if (stage == VK_SHADER_STAGE_COMPUTE_BIT) {
-        buffer->bound.compute = shader;
+        bound->compute = shader;
     } else if (stage != 0 && os_lowest_bit(stage) < GRAPHICS_SLOT_COUNT) {
-        buffer->bound.graphics[GRAPHICS_PIPELINE_SLOT] = 0;
-        buffer->bound.graphics[os_lowest_bit(stage)] = shader ? shader->id : 0;
-        buffer->bound.has_drawn = false;
+        bound->graphics[GRAPHICS_PIPELINE_SLOT] = NULL;
+        bound->graphics[os_lowest_bit(stage)] = shader;
+        bound->has_drawn = false;
     }
 }
 
 static VKAPI_ATTR void VKAPI_CALL bind_shaders(VkCommandBuffer handle, uint32_t count,
                                                const VkShaderStageFlagBits *stages,
-                                               const VkShaderEXT *shaders) {
+                                               const VkShaderEXT *given) {
     Device *device = device_of(handle);
     CommandBuffer *buffer = command_buffer_of(device, handle);
-    for (uint32_t i = 0; buffer && i < count; i++) {
-        const TrackedPipeline *shader =
-            shaders ? lookup_find(&tracker_of(device)->shaders, HANDLE_BITS(shaders[i])) : NULL;
-        note_shader(buffer, stages[i], shader);
+    if (!buffer || count > MAX_BOUND_STAGES) {
+        after_tracking(device)->CmdBindShadersEXT(handle, count, stages, given);
+        return;
     }
-    after_tracking(device)->CmdBindShadersEXT(handle, count, stages, shaders);
+    VkShaderEXT bound[MAX_BOUND_STAGES];
+    for (uint32_t i = 0; i < count; i++) {
+        uint64_t own = given ? HANDLE_BITS(given[i]) : 0;
+        TrackedPipeline *shader = own ? lookup_find(&tracker_of(device)->shaders, own) : NULL;
+        note_shader(&buffer->bound, stages[i], shader);
+        bound[i] = HANDLE_FROM_BITS(VkShaderEXT, handle_in_turn(device, buffer, shader, own));
+    }
+    after_tracking(device)->CmdBindShadersEXT(handle, count, stages, given ? bound : NULL);
 }
 
-/* Generated commands may push and bind anything. */
-static const DeviceCommands *forget_all(VkCommandBuffer handle) {
-    Device *device = device_of(handle);
+static void bind_own(const Device *device, VkCommandBuffer handle, VkPipelineBindPoint point,
+                     VkShaderStageFlagBits stage, const TrackedPipeline *pipeline) {
+    if (!pipeline || !pipeline->twin)
+        return;
+    VkShaderEXT shader = HANDLE_FROM_BITS(VkShaderEXT, pipeline->handle);
+    if (pipeline->is_shader_object)
+        device->next.CmdBindShadersEXT(handle, 1, &stage, &shader);
+    else
+        device->next.CmdBindPipeline(handle, point, HANDLE_FROM_BITS(VkPipeline, pipeline->handle));
+}
+
+/* Generated commands name the application's pipeline, which then has to be the one that is bound.
+ * The rest of the command buffer takes no turn on either side, so that neither is favoured. */
+static void leave_turn(const Device *device, VkCommandBuffer handle) {
     CommandBuffer *buffer = command_buffer_of(device, handle);
-    if (buffer) {
-        buffer->bound.compute = NULL;
-        buffer->bound.pushed.known = 0;
+    if (!buffer)
+        return;
+    const Bound *bound = &buffer->bound;
+    if (buffer->timeline.turn.binds_twins) {
+        bind_own(device, handle, VK_PIPELINE_BIND_POINT_COMPUTE, VK_SHADER_STAGE_COMPUTE_BIT,
+                 bound->compute);
+        for (unsigned slot = 0; slot < GRAPHICS_SLOT_COUNT; slot++)
+            bind_own(device, handle, VK_PIPELINE_BIND_POINT_GRAPHICS, 1u << slot,
+                     bound->graphics[slot]);
     }
+    timeline_leave_turn(&buffer->timeline);
+}
+
+/* They may also bind anything. */
+static const DeviceCommands *prepare_for_generated(VkCommandBuffer handle) {
+    Device *device = device_of(handle);
+    leave_turn(device, handle);
+    CommandBuffer *buffer = command_buffer_of(device, handle);
+    if (buffer)
+        buffer->bound.compute = NULL;
     return after_tracking(device);
 }
 
 static VKAPI_ATTR void VKAPI_CALL execute_generated(VkCommandBuffer handle, VkBool32 preprocessed,
                                                     const VkGeneratedCommandsInfoEXT *info) {
-    forget_all(handle)->CmdExecuteGeneratedCommandsEXT(handle, preprocessed, info);
+    prepare_for_generated(handle)->CmdExecuteGeneratedCommandsEXT(handle, preprocessed, info);
 }
 
 static VKAPI_ATTR void VKAPI_CALL execute_generated_nv(VkCommandBuffer handle,
                                                        VkBool32 preprocessed,
                                                        const VkGeneratedCommandsInfoNV *info) {
-    forget_all(handle)->CmdExecuteGeneratedCommandsNV(handle, preprocessed, info);
+    prepare_for_generated(handle)->CmdExecuteGeneratedCommandsNV(handle, preprocessed, info);
 }
 
-/* Bits `first` up to, but not including, `end`. */
-static uint64_t word_range(uint32_t first, uint32_t end) {
-    return first < end ? UINT64_MAX >> (64 - (end - first)) << first : 0;
-}
-
-/* NULL values stand for a push that cannot be followed. */
-static inline const DeviceCommands *push(VkCommandBuffer handle, VkShaderStageFlags stages,
-                                         uint32_t offset, uint32_t size, const void *values) {
+static VKAPI_ATTR void VKAPI_CALL preprocess_generated(VkCommandBuffer handle,
+                                                       const VkGeneratedCommandsInfoEXT *info,
+                                                       VkCommandBuffer state) {
     Device *device = device_of(handle);
-    CommandBuffer *buffer = command_buffer_of(device, handle);
-    if (!buffer)
-        return after_tracking(device);
-    PushWords *pushed = &buffer->bound.pushed;
-    uint32_t first = offset / 4, end = first + size / 4;
-    end = end < HONE_MAX_PUSH_WORDS ? end : HONE_MAX_PUSH_WORDS;
-    uint64_t words = word_range(first, end);
-    if (!values || (offset | size) % sizeof(uint32_t) != 0) {
-        pushed->known = 0;
-    } else if (words && stages & VK_SHADER_STAGE_COMPUTE_BIT) {
-        memcpy(&pushed->words[first], values, (end - first) * sizeof(uint32_t));
-        pushed->known |= words;
-    } else {
-        /* Some drivers keep one copy for all stages, and others one for each. */
-        pushed->known &= ~words;
-    }
-    return after_tracking(device);
+    leave_turn(device, state);
+    after_tracking(device)->CmdPreprocessGeneratedCommandsEXT(handle, info, state);
 }
 
-static VKAPI_ATTR void VKAPI_CALL push_constants(VkCommandBuffer handle, VkPipelineLayout layout,
-                                                 VkShaderStageFlags stages, uint32_t offset,
-                                                 uint32_t size, const void *values) {
-    push(handle, stages, offset, size, values)
-        ->CmdPushConstants(handle, layout, stages, offset, size, values);
-}
-
-static VKAPI_ATTR void VKAPI_CALL push_constants2(VkCommandBuffer handle,
-                                                  const VkPushConstantsInfoKHR *info) {
-    /* A chained struct may send the values elsewhere, as to another bank. */
-    const void *values = info->pNext ? NULL : info->pValues;
-    push(handle, info->stageFlags, info->offset, info->size, values)
-        ->CmdPushConstants2(handle, info);
-}
-
-static VKAPI_ATTR void VKAPI_CALL push_data(VkCommandBuffer handle, const VkPushDataInfoEXT *info) {
-    push(handle, 0, 0, 0, NULL)->CmdPushDataEXT(handle, info);
-}
-
-void hook_bindings(Device *device, const Tracker *tracker) {
-    static const Hook binds[] = {
+void hook_bindings(Device *device) {
+    static const Hook hooks[] = {
         HOOK(CmdBindPipeline, bind_pipeline),
         HOOK(CmdBindShadersEXT, bind_shaders),
         HOOK(CmdExecuteGeneratedCommandsEXT, execute_generated),
         HOOK(CmdExecuteGeneratedCommandsNV, execute_generated_nv),
+        HOOK(CmdPreprocessGeneratedCommandsEXT, preprocess_generated),
         {0},
     };
-    static const Hook pushes[] = {
-        HOOK(CmdPushConstants, push_constants),
-        HOOK(CmdPushConstants2, push_constants2),
-        HOOK(CmdPushDataEXT, push_data),
-        {0},
-    };
-    commands_hook(&device->hooked, binds);
-    if (tracker->follows_pushes)
-        commands_hook(&device->hooked, pushes);
+    commands_hook(&device->hooked, hooks);
 }

@@ -1,5 +1,6 @@
-/* Command buffers, from their pool to their submission and the wait for it. */
+/* Command buffers, from their pool to their submission, the wait for it and the present. */
 #include "layer/base/array.h"
+#include "layer/base/hash.h"
 #include "layer/tracking/hooks.h"
 
 typedef struct CommandPool {
@@ -90,13 +91,12 @@ static void restart(Device *device, CommandBuffer *buffer, VkCommandBufferUsageF
     /* Two queues must not write one query at once. */
     bool may_race = timeline->is_simultaneous && buffer->has_several_queues;
     timeline->can_open =
-        timeline->valid_bits > 0 && !may_race && !tracker_of(device)->may_miss_passes;
-    if (may_race && tracker_of(device)->times_everything)
+        timeline->valid_bits > 0 && !may_race && !tracker_of(device)->may_miss_commands;
+    if (may_race)
         log_warning(&device->instance->log,
                     "not timed: command buffers for simultaneous use on several queues");
 
     buffer->bound = (Bound){0};
-    buffer->probe_count = 0;
     buffer->is_in_render_pass =
         buffer->is_secondary && (usage & VK_COMMAND_BUFFER_USAGE_RENDER_PASS_CONTINUE_BIT);
     buffer->is_suspending = buffer->has_suspended = false;
@@ -158,13 +158,22 @@ static VKAPI_ATTR void VKAPI_CALL execute_buffers(VkCommandBuffer handle, uint32
     after_tracking(device)->CmdExecuteCommands(handle, count, secondaries);
 }
 
-static void prepare_to_submit(Device *device, VkCommandBuffer handle) {
+/* `signature` stays 0 as long as nothing is timed. */
+static void submit_timeline(Timeline *timeline, uint64_t *signature) {
+    if (timeline->published_count == 0)
+        return;
+    timeline_submit(timeline);
+    size_t size = timeline->pipeline_count * sizeof *timeline->pipelines;
+    *signature = hash_bytes(timeline->pipelines, size, *signature);
+}
+
+static void prepare_to_submit(Device *device, VkCommandBuffer handle, uint64_t *signature) {
     CommandBuffer *buffer = command_buffer_of(device, handle);
     if (!buffer)
         return;
-    timeline_submit(&buffer->timeline);
+    submit_timeline(&buffer->timeline, signature);
     for (size_t i = 0; i < buffer->secondary_count; i++)
-        timeline_submit(buffer->secondaries[i]);
+        submit_timeline(buffer->secondaries[i], signature);
 }
 
 static VkResult collect_after(Device *device, VkResult result) {
@@ -173,23 +182,42 @@ static VkResult collect_after(Device *device, VkResult result) {
     return result;
 }
 
+static VkResult finish_submission(Device *device, uint64_t signature, VkResult result) {
+    if (signature)
+        TELL_OBSERVERS(device, work_submitted, device, signature);
+    return collect_after(device, result);
+}
+
 static VKAPI_ATTR VkResult VKAPI_CALL submit(VkQueue queue, uint32_t count,
                                              const VkSubmitInfo *batches, VkFence fence) {
     Device *device = device_of(queue);
+    uint64_t signature = 0;
     for (uint32_t i = 0; i < count; i++)
         for (uint32_t k = 0; k < batches[i].commandBufferCount; k++)
-            prepare_to_submit(device, batches[i].pCommandBuffers[k]);
-    return collect_after(device, after_tracking(device)->QueueSubmit(queue, count, batches, fence));
+            prepare_to_submit(device, batches[i].pCommandBuffers[k], &signature);
+    VkResult result = after_tracking(device)->QueueSubmit(queue, count, batches, fence);
+    return finish_submission(device, signature, result);
 }
 
 static VKAPI_ATTR VkResult VKAPI_CALL submit2(VkQueue queue, uint32_t count,
                                               const VkSubmitInfo2 *batches, VkFence fence) {
     Device *device = device_of(queue);
+    uint64_t signature = 0;
     for (uint32_t i = 0; i < count; i++)
         for (uint32_t k = 0; k < batches[i].commandBufferInfoCount; k++)
-            prepare_to_submit(device, batches[i].pCommandBufferInfos[k].commandBuffer);
-    return collect_after(device,
-                         after_tracking(device)->QueueSubmit2(queue, count, batches, fence));
+            prepare_to_submit(device, batches[i].pCommandBufferInfos[k].commandBuffer, &signature);
+    VkResult result = after_tracking(device)->QueueSubmit2(queue, count, batches, fence);
+    return finish_submission(device, signature, result);
+}
+
+static VKAPI_ATTR VkResult VKAPI_CALL present(VkQueue queue, const VkPresentInfoKHR *info) {
+    Device *device = device_of(queue);
+    VkResult result = after_tracking(device)->QueuePresentKHR(queue, info);
+    Timer *timer = &tracker_of(device)->timer;
+    timer_collect(timer);
+    timer->frame++;
+    TELL_OBSERVERS(device, frame_ended, device);
+    return result;
 }
 
 #include "waits.inc"
@@ -204,14 +232,18 @@ static const Hook hooks[] = {
     HOOK(CmdExecuteCommands, execute_buffers),
     HOOK(QueueSubmit, submit),
     HOOK(QueueSubmit2, submit2),
+    HOOK(QueuePresentKHR, present),
     {0},
 };
 
-void hook_command_buffers(Device *device, Tracker *tracker) {
-    lookup_init(&tracker->pools, sizeof(CommandPool));
-    lookup_init(&tracker->buffers, sizeof(CommandBuffer));
+void hook_command_buffers(Device *device) {
     commands_hook(&device->hooked, hooks);
     commands_hook(&device->hooked, wait_hooks);
+}
+
+void command_buffers_init(Tracker *tracker) {
+    lookup_init(&tracker->pools, sizeof(CommandPool));
+    lookup_init(&tracker->buffers, sizeof(CommandBuffer));
 }
 
 void command_buffers_free(Tracker *tracker) {

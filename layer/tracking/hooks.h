@@ -4,10 +4,11 @@
 
 #include "layer/tracking/tracker.h"
 
-void hook_actions(Device *device, const Tracker *tracker);
-void hook_bindings(Device *device, const Tracker *tracker);
-void hook_command_buffers(Device *device, Tracker *tracker);
+void hook_actions(Device *device);
+void hook_bindings(Device *device);
+void hook_command_buffers(Device *device);
 
+void command_buffers_init(Tracker *tracker);
 void command_buffers_free(Tracker *tracker);
 
 #endif

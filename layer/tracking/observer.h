@@ -3,15 +3,30 @@
 #define HONE_LAYER_TRACKING_OBSERVER_H
 
 #include "layer/base/device.h"
-#include "layer/tracking/push_words.h"
+
+typedef enum Side {
+    SIDE_A,
+    SIDE_B,
+    SIDE_COUNT
+} Side;
+
+/* A command buffer belongs to the turn in which its first pipeline was bound. */
+typedef struct Turn {
+    uint64_t number; /* from 1; 0 where sides take no turns */
+    Side side;
+    bool binds_twins;
+} Turn;
 
 /* A shader object too. */
 typedef struct TrackedPipeline {
     Device *device;
     uint64_t id; /* never 0, and never used again in the process */
     uint64_t handle;
+    uint64_t twin;   /* a handle; or 0 */
+    bool lacks_twin; /* although its sides differ */
     bool is_shader_object;
-    void *states[FEATURE_COUNT]; /* each is its feature's to set and to free */
+    _Atomic uint64_t first_turns[SIDE_COUNT]; /* in which it was used; or 0 */
+    void *states[FEATURE_COUNT];              /* each is its feature's to set and to free */
 } TrackedPipeline;
 
 typedef enum WorkUnit {
@@ -20,59 +35,46 @@ typedef enum WorkUnit {
     UNIT_RENDER_PASS
 } WorkUnit;
 
+/* Whether work ran on the side that its turn calls for. Of several reasons, the last counts. */
+typedef enum Standing {
+    STANDING_IN_TURN,
+    STANDING_LACKS_TWIN,
+    STANDING_REPLAYED, /* its command buffer has run before, and keeps its side */
+    STANDING_MIXED     /* parts of it ran on either side */
+} Standing;
+
 /* What ran between two timestamps. */
 typedef struct Work {
     WorkUnit unit;
-    uint32_t variant;          /* the number of the variant that stood in, or 0 */
     uint64_t shape;            /* dispatches of equal shape do a like amount of work */
     const uint64_t *pipelines; /* ids, sorted */
     size_t pipeline_count;
+
+    uint64_t frame; /* how many presents came before its submission */
+    Turn turn;
+    Standing standing;
+    bool is_first_turn; /* of one of its pipelines on this side, where a driver may yet compile */
 } Work;
-
-/* A feature's own request to time a dispatch. */
-typedef struct Probe Probe;
-struct Probe {
-    void (*report)(Probe *probe, const Work *work, uint64_t gpu_ns); /* one at a time */
-    void (*release)(Probe *probe); /* once for each Choice that held it */
-};
-
-/* A dispatch that is about to be recorded, at a point where other code may stand in. */
-typedef struct Dispatch {
-    const TrackedPipeline *pipeline;
-    const PushWords *pushed;
-    bool can_time;
-    unsigned earlier_probes; /* in its command buffer */
-} Dispatch;
-
-/* All zeros leaves the dispatch alone. */
-typedef struct Choice {
-    uint64_t stand_in; /* a pipeline or a shader object, as the original is */
-    uint32_t variant;  /* its number */
-    Probe *probe;
-} Choice;
-
-typedef struct VariantNews {
-    uint64_t pipeline; /* the original's id */
-    uint32_t variant;
-    const char *state;
-    const PushWords *values;
-    uint64_t hone_ns, driver_ns;
-    uint64_t original_ns, variant_ns; /* 0 until they are measured */
-} VariantNews;
 
 /* Any member may be NULL. */
 struct Observer {
     void (*pipeline_created)(TrackedPipeline *pipeline, const PipelineRecord *record);
     void (*pipeline_destroyed)(const TrackedPipeline *pipeline);
 
-    /* Observers are asked in turn, until one chooses something. */
-    Choice (*choose)(const Dispatch *dispatch);
-    void (*variant_changed)(Device *device, const VariantNews *news);
-
     /* Having it makes all work timed. The work ran `count` times, of which one was measured. */
     void (*work_timed)(Device *device, const Work *work, uint64_t gpu_ns, uint32_t count);
     /* Outside any lock, after a round of those. */
     void (*results_read)(Device *device);
+
+    /* Submissions with the same `signature` use the same pipelines in the same order. */
+    void (*work_submitted)(Device *device, uint64_t signature);
+    /* After a present, and after the results that had arrived by then. */
+    void (*frame_ended)(Device *device);
+
+    /* One observer at most has it. */
+    Turn (*current_turn)(const Device *device);
+    /* Overrules the side that was drawn for a turn. It must not call into the twins. */
+    Side (*choose_side)(Device *device, uint64_t turn, Side drawn);
 };
 
 #define TELL_OBSERVERS(device, event, ...)                                                         \

@@ -25,14 +25,13 @@ static size_t first_pipeline_of(const Timeline *timeline, size_t span) {
 /* Both ends wait for earlier work, so spans that overlap on the GPU count no time twice. */
 static void write_timestamp(const Timeline *timeline, uint32_t end) {
     size_t span = timeline->span_count;
-    timeline->timer->device->next.CmdWriteTimestamp(
-        timeline->commands, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, block_of(timeline, span)->pool,
-        first_query_of(timeline, span) + end);
     const Timer *timer = timeline->timer;
+    const DeviceCommands *next = &timer->device->next;
+    next->CmdWriteTimestamp(timeline->commands, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT,
+                            block_of(timeline, span)->pool, first_query_of(timeline, span) + end);
     if (timer->has_late_timestamps && timer->has_graphics)
-        timeline->timer->device->next.CmdPipelineBarrier(
-            timeline->commands, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT,
-            VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, 0, 0, NULL, 0, NULL, 0, NULL);
+        next->CmdPipelineBarrier(timeline->commands, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT,
+                                 VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, 0, 0, NULL, 0, NULL, 0, NULL);
 }
 
 static bool reserve_span(Timeline *timeline) {
@@ -51,6 +50,7 @@ static bool reserve_span(Timeline *timeline) {
 bool timeline_open(Timeline *timeline) {
     size_t span = timeline->span_count;
     timeline->pipeline_count = first_pipeline_of(timeline, span);
+    timeline->unfinished = (Work){0};
     timeline->is_open = timeline->can_open && reserve_span(timeline);
     if (!timeline->is_open) {
         timeline->can_open = false; /* asking again for each span would only slow the program */
@@ -62,7 +62,7 @@ bool timeline_open(Timeline *timeline) {
     return true;
 }
 
-void timeline_add_pipeline(Timeline *timeline, uint64_t id) {
+static void add_id(Timeline *timeline, uint64_t id) {
     size_t low = first_pipeline_of(timeline, timeline->span_count), high = timeline->pipeline_count;
     while (low < high) {
         size_t middle = low + (high - low) / 2;
@@ -73,25 +73,78 @@ void timeline_add_pipeline(Timeline *timeline, uint64_t id) {
         else
             high = middle;
     }
-    if (!id || !ARRAY_RESERVE(timeline->pipelines, timeline->pipeline_capacity,
-                              timeline->pipeline_count + 1))
+    if (!ARRAY_RESERVE(timeline->pipelines, timeline->pipeline_capacity,
+                       timeline->pipeline_count + 1))
         return;
     uint64_t *place = &timeline->pipelines[low];
     memmove(place + 1, place, (timeline->pipeline_count++ - low) * sizeof *place);
     *place = id;
 }
 
-void timeline_merge_pipelines(Timeline *timeline, const Timeline *secondary) {
-    size_t first = first_pipeline_of(secondary, secondary->span_count);
-    for (size_t i = first; i < secondary->pipeline_count; i++)
-        timeline_add_pipeline(timeline, secondary->pipelines[i]);
+static void lower_standing(Work *work, Standing standing) {
+    if (standing > work->standing)
+        work->standing = standing;
 }
 
-void timeline_close(Timeline *timeline, Work work, Probe *probe) {
+static void join_turn(Work *work, Turn turn) {
+    if (!work->turn.number)
+        work->turn = turn;
+    else if (turn.number && turn.side != work->turn.side)
+        lower_standing(work, STANDING_MIXED);
+}
+
+static bool is_first_turn(TrackedPipeline *pipeline, Turn turn) {
+    _Atomic uint64_t *first = &pipeline->first_turns[turn.side];
+    if (*first == 0)
+        *first = turn.number;
+    return *first == turn.number;
+}
+
+void timeline_add_pipeline(Timeline *timeline, TrackedPipeline *pipeline) {
+    if (!pipeline)
+        return;
+    add_id(timeline, pipeline->id);
+    if (!timeline->turn.number)
+        return;
+    Work *work = &timeline->unfinished;
+    join_turn(work, timeline->turn);
+    work->is_first_turn |= is_first_turn(pipeline, timeline->turn);
+    if (pipeline->lacks_twin)
+        lower_standing(work, STANDING_LACKS_TWIN);
+    if (timeline->has_left_turn)
+        lower_standing(work, STANDING_MIXED);
+}
+
+void timeline_merge_pipelines(Timeline *timeline, Timeline *secondary) {
+    size_t first = first_pipeline_of(secondary, secondary->span_count);
+    if (first == secondary->pipeline_count)
+        return;
+    for (size_t i = first; i < secondary->pipeline_count; i++)
+        add_id(timeline, secondary->pipelines[i]);
+    Work *work = &timeline->unfinished;
+    if (secondary->executions++ > 0) {
+        lower_standing(work, STANDING_REPLAYED);
+        return;
+    }
+    join_turn(work, secondary->unfinished.turn);
+    lower_standing(work, secondary->unfinished.standing);
+    work->is_first_turn |= secondary->unfinished.is_first_turn;
+}
+
+void timeline_leave_turn(Timeline *timeline) {
+    timeline->turn.binds_twins = false;
+    timeline->has_left_turn = true;
+    lower_standing(&timeline->unfinished, STANDING_MIXED);
+}
+
+void timeline_close(Timeline *timeline, WorkUnit unit, uint64_t shape) {
     if (!timeline->is_open)
         return;
     write_timestamp(timeline, 1);
-    timeline->spans[timeline->span_count++] = (Span){work, probe, timeline->pipeline_count};
+    timeline->unfinished.unit = unit;
+    timeline->unfinished.shape = shape;
+    timeline->spans[timeline->span_count++] =
+        (Span){timeline->unfinished, timeline->pipeline_count};
     timeline->is_open = false;
 }
 
@@ -153,12 +206,15 @@ static void read_span(const Timeline *timeline, size_t index) {
     size_t first = first_pipeline_of(timeline, index);
     Work work = span->work;
     work.pipeline_count = span->pipelines_end - first;
-    if (work.pipeline_count > 0) {
-        work.pipelines = &timeline->pipelines[first];
-        TELL_OBSERVERS(device, work_timed, device, &work, gpu_ns, timeline->unread_executions);
+    if (work.pipeline_count == 0)
+        return;
+    work.pipelines = &timeline->pipelines[first];
+    work.frame = timeline->frame;
+    if (timeline->executions > 1) {
+        work.standing = STANDING_REPLAYED;
+        work.is_first_turn = false;
     }
-    if (span->probe)
-        span->probe->report(span->probe, &work, gpu_ns);
+    TELL_OBSERVERS(device, work_timed, device, &work, gpu_ns, timeline->unread_executions);
 }
 
 /* `finished`, if not NULL, leaves the list even if the device was lost before its results came. */
@@ -177,18 +233,26 @@ static void collect_locked(Timer *timer, const Timeline *finished) {
     }
 }
 
+static void append_unread_locked(Timer *timer, Timeline *timeline) {
+    Timeline **link = &timer->unread;
+    while (*link)
+        link = &(*link)->next_unread;
+    *link = timeline;
+    timeline->next_unread = NULL;
+}
+
 void timeline_submit(Timeline *timeline) {
-    if (timeline->published_count == 0)
-        return;
     Timer *timer = timeline->timer;
     os_lock(&timer->lock);
     if (timeline->unread_executions > 0)
         collect_locked(timer, timeline->is_simultaneous ? NULL : timeline);
-    if (timeline->unread_executions++ == 0) {
+    if (timeline->unread_executions == 0) {
         timeline->blocks[0]->results->arrived = 0;
-        timeline->next_unread = timer->unread;
-        timer->unread = timeline;
+        append_unread_locked(timer, timeline);
     }
+    timeline->unread_executions++;
+    timeline->executions++;
+    timeline->frame = timer->frame;
     os_unlock(&timer->lock);
 }
 
@@ -201,12 +265,12 @@ void timeline_reset(Timeline *timeline) {
         os_unlock(&timer->lock);
         queries_give_back(&timer->queries, timeline->blocks, timeline->block_count);
     }
-    for (size_t i = 0; i < timeline->span_count; i++)
-        if (timeline->spans[i].probe)
-            timeline->spans[i].probe->release(timeline->spans[i].probe);
     timeline->span_count = timeline->published_count = 0;
     timeline->block_count = timeline->pipeline_count = 0;
-    timeline->is_open = false;
+    timeline->is_open = timeline->has_left_turn = false;
+    timeline->turn = (Turn){0};
+    timeline->unfinished = (Work){0};
+    timeline->executions = 0;
 }
 
 void timeline_free(Timeline *timeline) {

@@ -10,8 +10,7 @@
 #include "layer/tracking/queries.h"
 
 typedef struct Span {
-    Work work; /* without its pipelines */
-    Probe *probe;
+    Work work;            /* without its pipelines */
     size_t pipelines_end; /* in the timeline's list; they begin where the last span's end */
 } Span;
 
@@ -23,6 +22,11 @@ typedef struct Timeline {
     bool is_simultaneous;
     bool is_open;
 
+    Turn turn;
+    bool has_left_turn;
+    Work unfinished;        /* of the open span, or of a secondary's part in a render pass */
+    atomic_uint executions; /* since it was recorded */
+
     Span *spans; /* the closed ones */
     size_t span_count, span_capacity, published_count;
     QueryBlock **blocks;
@@ -32,6 +36,7 @@ typedef struct Timeline {
 
     /* Guarded by the timer's lock. */
     uint32_t unread_executions;
+    uint64_t frame; /* of the latest */
     struct Timeline *next_unread;
 } Timeline;
 
@@ -40,10 +45,11 @@ typedef struct Timer {
     Device *device;
     bool has_late_timestamps; /* once it has graphics */
     atomic_bool has_graphics;
+    _Atomic uint64_t frame; /* presents so far */
 
     Queries queries;
     OsMutex lock;
-    Timeline *unread;
+    Timeline *unread; /* the oldest first */
 } Timer;
 
 void timer_init(Timer *timer, Device *device);
@@ -51,24 +57,27 @@ void timer_init(Timer *timer, Device *device);
 /* Abandons a span that is still open. False if the new one cannot be timed. */
 bool timeline_open(Timeline *timeline);
 
-/* The pipelines that are told while no span is open can be merged into another timeline. */
-void timeline_add_pipeline(Timeline *timeline, uint64_t id);
-void timeline_merge_pipelines(Timeline *timeline, const Timeline *secondary);
+/* The pipelines that are told while no span is open can be merged into another timeline. NULL is
+ * fine. */
+void timeline_add_pipeline(Timeline *timeline, TrackedPipeline *pipeline);
+void timeline_merge_pipelines(Timeline *timeline, Timeline *secondary);
 
-/* Takes over `probe`, which is NULL unless a span is open. */
-void timeline_close(Timeline *timeline, Work work, Probe *probe);
+/* From the open span on, it holds the application's own pipelines whatever the side. */
+void timeline_leave_turn(Timeline *timeline);
+
+void timeline_close(Timeline *timeline, WorkUnit unit, uint64_t shape);
 
 /* Call it outside a render pass, and before the end or the suspension of one. */
 void timeline_publish(Timeline *timeline);
 
-/* Before the driver gets the command buffer. */
+/* Before the driver gets the command buffer, if that has published a span. */
 void timeline_submit(Timeline *timeline);
 
 /* Reads what is unread, and empties the timeline. Its command buffer is not pending. */
 void timeline_reset(Timeline *timeline);
 void timeline_free(Timeline *timeline);
 
-/* Hands every result that has arrived to the observers and the probes. */
+/* Hands every result that has arrived to the observers. */
 void timer_collect(Timer *timer);
 
 #endif

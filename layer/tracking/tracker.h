@@ -13,10 +13,8 @@ enum {
 
 /* All zeros is unknown, as at the start of a command buffer even where it inherits state. */
 typedef struct Bound {
-    const TrackedPipeline *compute;
-    PushWords pushed;                                    /* to the compute stage */
-    uint64_t ray_tracing, graphics[GRAPHICS_SLOT_COUNT]; /* ids */
-    bool has_drawn;                                      /* with these, in this render pass */
+    TrackedPipeline *compute, *ray_tracing, *graphics[GRAPHICS_SLOT_COUNT];
+    bool has_drawn; /* with these, in this render pass */
 } Bound;
 
 /* Vulkan lets one thread at a time use a command buffer, so this needs no lock. */
@@ -25,7 +23,6 @@ typedef struct CommandBuffer {
     bool has_several_queues;
 
     Bound bound;
-    unsigned probe_count;
     bool is_in_render_pass;
     bool is_suspending; /* the render pass that it is in */
     bool has_suspended; /* any render pass */
@@ -46,10 +43,11 @@ typedef struct QueueFamily {
 } QueueFamily;
 
 typedef struct Tracker {
-    bool times_everything, follows_pushes;
-    /* The application has a command that is newer than the layer, and that may... */
-    atomic_bool may_miss_state;  /* ...bind or push */
-    atomic_bool may_miss_passes; /* ...begin or suspend a render pass */
+    bool times_work;
+    Turn (*current_turn)(const Device *device); /* an observer's; or NULL */
+    /* The application has a command that is newer than the layer, and that may bind a pipeline, or
+     * begin or suspend a render pass. */
+    atomic_bool may_miss_commands;
 
     QueueFamily families[MAX_QUEUE_FAMILIES];
     Lookup pipelines, shaders; /* TrackedPipeline */

@@ -22,7 +22,11 @@ static void release_pipeline(void *state) {
 
 static void track_pipeline(Device *device, const PipelineRecord *record) {
     static _Atomic uint64_t last_id;
-    TrackedPipeline pipeline = {device, ++last_id, record->handle,
+    TrackedPipeline pipeline = {device,
+                                ++last_id,
+                                record->handle,
+                                .twin = record->twin ? record->twin->handle : 0,
+                                .lacks_twin = record->lacks_twin,
                                 .is_shader_object = record->info->kind == PIPELINE_SHADER_OBJECT};
     TELL_OBSERVERS(device, pipeline_created, &pipeline, record);
     Tracker *tracker = tracker_of(device);
@@ -43,7 +47,7 @@ static void forget_pipeline(Device *device, Lookup *objects, uint64_t handle) {
     TrackedPipeline pipeline;
     if (!lookup_remove(objects, handle, &pipeline))
         return;
-    collect(device); /* its last results may end a trial */
+    collect(device); /* while the observers still know it */
     release_pipeline(&pipeline);
 }
 
@@ -89,19 +93,21 @@ static bool starts_with(const char *text, const char *prefix) {
 
 /* Commands that are newer than the layer can only be told by their names. */
 static void notice_command(Device *device, const char *name) {
-    Tracker *tracker = tracker_of(device);
     bool hides_passes = starts_with(name, "vkCmdBeginRender") || starts_with(name, "vkCmdExecute");
-    bool pushes = starts_with(name, "vkCmdPush") && !starts_with(name, "vkCmdPushDescriptor");
     bool binds = starts_with(name, "vkCmdBindShaders") ||
                  (starts_with(name, "vkCmdBindPipeline") &&
                   strcmp(name, "vkCmdBindPipelineShaderGroupNV") != 0);
-    if (!hides_passes && !(tracker->follows_pushes && (pushes || binds)))
+    if (!tracker_of(device)->times_work || !(hides_passes || binds))
         return;
-    tracker->may_miss_state = true;
-    if (hides_passes)
-        tracker->may_miss_passes = true;
-    log_warning(&device->instance->log, "%s: the layer cannot follow %s",
-                hides_passes ? "nothing is timed or adapted" : "adaptive is off", name);
+    tracker_of(device)->may_miss_commands = true;
+    log_warning(&device->instance->log, "nothing is timed: the layer cannot follow %s", name);
+}
+
+static bool is_observed(const Device *device) {
+    for (const Feature *const *it = device->started; *it; it++)
+        if ((*it)->observer)
+            return true;
+    return false;
 }
 
 static void *start(Device *device, const VkDeviceCreateInfo *info) {
@@ -110,26 +116,27 @@ static void *start(Device *device, const VkDeviceCreateInfo *info) {
         HOOK(DestroyShaderEXT, destroy_shader),
         {0},
     };
-    bool is_observed = false, times_everything = false, follows_pushes = false;
-    for (const Feature *const *it = device->started; *it; it++) {
-        const Observer *observer = (*it)->observer;
-        is_observed |= observer != NULL;
-        times_everything |= observer && observer->work_timed;
-        follows_pushes |= observer && observer->choose;
-    }
-    Tracker *tracker = is_observed ? calloc(1, sizeof *tracker) : NULL;
+    Tracker *tracker = is_observed(device) ? calloc(1, sizeof *tracker) : NULL;
     if (!tracker)
         return NULL;
-    tracker->times_everything = times_everything;
-    tracker->follows_pushes = follows_pushes;
+    for (const Feature *const *it = device->started; *it; it++) {
+        const Observer *observer = (*it)->observer;
+        if (observer && observer->work_timed)
+            tracker->times_work = true;
+        if (observer && observer->current_turn)
+            tracker->current_turn = observer->current_turn;
+    }
     lookup_init(&tracker->pipelines, sizeof(TrackedPipeline));
     lookup_init(&tracker->shaders, sizeof(TrackedPipeline));
+    command_buffers_init(tracker);
     timer_init(&tracker->timer, device);
     read_queue_families(device, info, tracker->families);
     commands_hook(&device->hooked, hooks);
-    hook_command_buffers(device, tracker);
-    hook_bindings(device, tracker);
-    hook_actions(device, tracker);
+    if (tracker->times_work) {
+        hook_command_buffers(device);
+        hook_bindings(device);
+        hook_actions(device);
+    }
     return tracker;
 }
 

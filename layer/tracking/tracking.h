@@ -1,5 +1,5 @@
-/* Follows pipelines and command buffers for the features that have an Observer. Without one it
- * does not start, and no command-buffer call is hooked. */
+/* Follows pipelines and command buffers for the features that have an Observer. Unless one of them
+ * wants work timed, no command-buffer call is hooked. */
 #ifndef HONE_LAYER_TRACKING_TRACKING_H
 #define HONE_LAYER_TRACKING_TRACKING_H
 

@@ -140,9 +140,7 @@ static void *start(Device *device, const VkDeviceCreateInfo *info) {
 
 static void stop(Device *device) {
     Confinement *confinement = confinement_of(device);
-    for (size_t i = 0; i < confinement->binaries.capacity; i++)
-        free(confinement->binaries.slots[i].value);
-    handle_map_free(&confinement->binaries);
+    handle_map_free_with_values(&confinement->binaries);
     free(confinement);
 }
 

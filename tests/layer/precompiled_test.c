@@ -103,7 +103,7 @@ TEST(a_rewrite_that_runs_faster_is_compiled_all_the_same) {
 
 TEST(so_is_one_that_was_asked_for) {
     static const char *const ways[][2] = {
-        {"HONE_LEVEL", "fast"}, {"HONE_PASSES", "+shifts"}, {"HONE_BISECTING", "1"}};
+        {"HONE_LEVEL", "fast"}, {"HONE_PASSES", "+shifts"}, {"HONE_IGNORES_CACHES", "1"}};
     precompile(with_value(42));
     for (size_t i = 0; i < COUNT_OF(ways); i++) {
         setenv(ways[i][0], ways[i][1], true);

@@ -4,7 +4,7 @@ source "$(dirname "$0")/../support/harness.sh"
 
 # What each part may use besides itself. A file belongs to the longest name that it starts with.
 public="os optimizer/include settings tuning"
-floor="$public layer/base layer/rewrite layer/tracking"
+floor="$public layer/base layer/rewrite layer/tracking layer/twins"
 core="optimizer/include optimizer/core"
 declare -A allowed=(
   [os]=""
@@ -21,6 +21,7 @@ declare -A allowed=(
   [layer/base]="$public"
   [layer/rewrite]="$public layer/base"
   [layer/tracking]="$public layer/base layer/rewrite"
+  [layer/twins]="$public layer/base layer/rewrite layer/tracking"
   [layer/profile]="$floor"
   [layer/tuning]="$floor"
   [layer/loader]="$floor layer/profile layer/tuning"

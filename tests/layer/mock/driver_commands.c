@@ -253,12 +253,9 @@ PFN_vkVoidFunction mock_queue_command(const char *name) {
         {"vkFreeCommandBuffers", ignore},
         {"vkCmdPipelineBarrier", ignore},
         {"vkCmdPushConstants", ignore},
-        {"vkCmdPushConstants2KHR", ignore},
-        {"vkCmdPushDataEXT", ignore},
         /* From the future. */
         {"vkCmdBeginRendering9", ignore},
-        {"vkCmdPushConstants9", ignore},
-        {"vkCmdDispatch9", (PFN_vkVoidFunction)dispatch_once},
+        {"vkCmdBindPipeline9", ignore},
         {0},
     };
     return hook_named(commands, name);
