@@ -46,7 +46,7 @@ static bool links_other_code(const Device *device, const PipelineRecord *record)
     const VkPipelineLibraryCreateInfoKHR *link = info_libraries(&record->original);
     for (uint32_t i = 0; link && i < link->libraryCount; i++) {
         const TrackedPipeline *library = library_of(device, link->pLibraries[i]);
-        if (library && (library->twin || library->lacks_twin))
+        if (!library || library->twin || library->lacks_twin)
             return true;
     }
     return false;
@@ -94,9 +94,9 @@ static bool link_twins(Batch *batch, CreateInfo *info) {
     link->pLibraries = libraries;
     for (uint32_t i = 0; i < link->libraryCount; i++) {
         const TrackedPipeline *library = library_of(batch->device, libraries[i]);
-        if (library && library->lacks_twin)
+        if (!library || library->lacks_twin)
             return false;
-        if (library && library->twin)
+        if (library->twin)
             libraries[i] = HANDLE_FROM_BITS(VkPipeline, library->twin);
     }
     return true;

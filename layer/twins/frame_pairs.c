@@ -37,11 +37,6 @@ void frame_pairs_add(FramePairs *pairs, const Work *work, uint64_t gpu_ns) {
     }
 }
 
-bool frame_pairs_have_settled_on(const FramePairs *pairs, Side side) {
-    const Stance *stance = &pairs->frames[pairs->current % MAX_FRAMES_IN_FLIGHT].in_flight;
-    return is_on_one_side(stance) && stance->turn.side == side;
-}
-
 static void make_pair(FrameSeries *series) {
     if (unpaired_has_both_sides(&series->unpaired))
         comparison_add_pair(&series->comparison, unpaired_take(&series->unpaired));
@@ -73,13 +68,19 @@ static void retire_finished(FramePairs *pairs) {
         retire_oldest(pairs);
 }
 
-void frame_pairs_end_frame(FramePairs *pairs, uint64_t now_ns) {
-    frame_at(pairs, pairs->current)->length_ns = now_ns - pairs->last_present_ns;
+bool frame_pairs_end_frame(FramePairs *pairs, Side side, uint64_t now_ns) {
+    Frame *frame = frame_at(pairs, pairs->current);
+    bool has_settled = is_on_one_side(&frame->in_flight) && frame->in_flight.turn.side == side;
+    bool ends_turn = has_settled || pairs->frames_in_turn + 1 == MAX_FRAMES_IN_FLIGHT;
+    pairs->frames_in_turn = ends_turn ? 0 : pairs->frames_in_turn + 1;
+
+    frame->length_ns = now_ns - pairs->last_present_ns;
     pairs->last_present_ns = now_ns;
     pairs->current++;
     retire_finished(pairs);
     if (pairs->current - pairs->oldest == MAX_FRAMES_IN_FLIGHT)
         retire_oldest(pairs);
+    return ends_turn;
 }
 
 void frame_pairs_finish(FramePairs *pairs) {

@@ -35,16 +35,16 @@ typedef struct FramePairs {
     uint64_t oldest, current;
     uint64_t latest_with_results;
     uint64_t last_present_ns;
+    uint32_t frames_in_turn;
     FrameSeries work, time;
 } FramePairs;
 
 void frame_pairs_init(FramePairs *pairs);
 void frame_pairs_add(FramePairs *pairs, const Work *work, uint64_t gpu_ns);
 
-/* Whether all the results of the current frame so far are this side's, and there are some. */
-bool frame_pairs_have_settled_on(const FramePairs *pairs, Side side);
-
-void frame_pairs_end_frame(FramePairs *pairs, uint64_t now_ns);
+/* True if the turn, which is on this side, may end: it has had a frame whose time is all its own.
+ */
+bool frame_pairs_end_frame(FramePairs *pairs, Side side, uint64_t now_ns);
 
 /* Makes the pairs that were waiting for more frames. */
 void frame_pairs_finish(FramePairs *pairs);

@@ -19,7 +19,7 @@ typedef struct Twins {
 
     OsMutex lock; /* guards the rest */
     Lots lots;
-    uint32_t frames_in_turn, submissions_in_frame;
+    uint32_t submissions_in_frame;
     WorkPairs work;
     FramePairs frames;
 } Twins;
@@ -42,7 +42,6 @@ static void begin_turn(Device *device, Twins *twins, uint64_t context) {
         if ((*it)->observer && (*it)->observer->choose_side)
             side = (*it)->observer->choose_side(device, number, side);
     twins->turn = number * SIDE_COUNT + side;
-    twins->frames_in_turn = 0;
 }
 
 /* In a program that repeats itself, one submission foretells the next. */
@@ -57,16 +56,12 @@ static void end_submission(Device *device, uint64_t signature) {
     os_unlock(&twins->lock);
 }
 
-/* A turn lasts until one frame's time is all its own, which takes as many as are in flight. */
 static void end_frame(Device *device) {
     Twins *twins = twins_of(device);
     if (!os_lock_briefly(&twins->lock))
         return;
-    bool has_settled = frame_pairs_have_settled_on(&twins->frames, current_turn(device).side);
-    frame_pairs_end_frame(&twins->frames, os_now_ns());
     twins->submissions_in_frame = 0;
-    twins->frames_in_turn++;
-    if (has_settled || twins->frames_in_turn == MAX_FRAMES_IN_FLIGHT)
+    if (frame_pairs_end_frame(&twins->frames, current_turn(device).side, os_now_ns()))
         begin_turn(device, twins, 0);
     os_unlock(&twins->lock);
 }
@@ -104,7 +99,8 @@ void twins_visit(Device *device, ComparisonVisitor *visit, void *context) {
 }
 
 static void add_twins(Device *device, Batch *batch) {
-    create_twins(batch, twins_of(device)->twins_side);
+    if (device->states[FEATURE_TRACKING]) /* which binds them, and tells when they go */
+        create_twins(batch, twins_of(device)->twins_side);
 }
 
 static bool is_wanted_by_a_feature(const Device *device) {

@@ -59,3 +59,4 @@ add_test(NAME layer.manifests COMMAND ${CMAKE_COMMAND} -DMANIFEST=${HONE_BUILT_M
                                       -P ${CMAKE_CURRENT_SOURCE_DIR}/manifests.cmake)
 
 add_subdirectory(profile)
+add_subdirectory(twins)

@@ -49,6 +49,26 @@ const char *text_in(const cJSON *record, const char *key) {
     return text ? text : "";
 }
 
+const cJSON *turns_of(const char *scope, uint64_t pipeline) {
+    const cJSON *list = records("turns"), *record, *last = NULL;
+    cJSON_ArrayForEach (record, list) {
+        const cJSON *first = cJSON_GetArrayItem(cJSON_GetObjectItem(record, "pipelines"), 0);
+        if (strcmp(text_in(record, "of"), scope) == 0 &&
+            (!first || (uint64_t)first->valuedouble == pipeline))
+            last = record;
+    }
+    assert_non_null(last);
+    return last;
+}
+
+uint64_t side_total(const cJSON *turns, int side) {
+    uint64_t total = 0;
+    const cJSON *batch;
+    cJSON_ArrayForEach (batch, cJSON_GetObjectItem(turns, "batches"))
+        total += (uint64_t)cJSON_GetArrayItem(batch, side)->valuedouble;
+    return total;
+}
+
 uint64_t gpu_total(const char *unit, const char *key) {
     uint64_t total = 0;
     const cJSON *list = records("gpu"), *record;

@@ -19,6 +19,13 @@ const cJSON *record_at(const char *type, int index);
 uint64_t number_in(const cJSON *record, const char *key);
 const char *text_in(const cJSON *record, const char *key);
 
+/* The `turns` record that counts, of this scope; for "pipelines", of those that begin with this id.
+ * Asserts that there is one. It lasts until the next read. */
+const cJSON *turns_of(const char *scope, uint64_t pipeline);
+
+/* The sum of a `turns` record's batches on side 0 or 1. */
+uint64_t side_total(const cJSON *turns, int side);
+
 /* The sum of a member over the `gpu` records of one unit. */
 uint64_t gpu_total(const char *unit, const char *key);
 

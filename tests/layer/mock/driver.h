@@ -30,6 +30,7 @@ typedef struct MockPipeline {
     VkPipelineCache cache;
     uint32_t stage_count;
     MockStage stages[3];
+    VkPipeline libraries[4];
 } MockPipeline;
 
 #define MOCK_OBJECT(Type, handle) ((Type *)(uintptr_t)(handle))

@@ -29,6 +29,10 @@ static VkResult wait_idle(VkQueue queue) {
     return VK_SUCCESS;
 }
 
+static VkResult present(VkQueue queue, const VkPresentInfoKHR *info) {
+    return VK_SUCCESS;
+}
+
 static void record(VkCommandBuffer handle, Command command) {
     Commands *commands = (Commands *)handle;
     REQUIRE(commands->count < COUNT_OF(commands->list));
@@ -38,12 +42,14 @@ static void record(VkCommandBuffer handle, Command command) {
 static void bind(VkCommandBuffer commands, VkPipelineBindPoint point, VkPipeline pipeline) {
     if (point == VK_PIPELINE_BIND_POINT_COMPUTE)
         record(commands, (Command){BIND, .object = MOCK_OBJECT(void, pipeline)});
+    else if (point == VK_PIPELINE_BIND_POINT_GRAPHICS)
+        record(commands, (Command){BIND_GRAPHICS, .object = MOCK_OBJECT(void, pipeline)});
 }
 
 static void bind_shaders(VkCommandBuffer commands, uint32_t count,
                          const VkShaderStageFlagBits *stages, const VkShaderEXT *shaders) {
-    if (*stages == VK_SHADER_STAGE_COMPUTE_BIT)
-        record(commands, (Command){BIND, .object = MOCK_OBJECT(void, *shaders)});
+    Opcode opcode = *stages == VK_SHADER_STAGE_COMPUTE_BIT ? BIND : BIND_GRAPHICS;
+    record(commands, (Command){opcode, .object = MOCK_OBJECT(void, *shaders)});
 }
 
 static void dispatch(VkCommandBuffer commands, uint32_t x, uint32_t y, uint32_t z) {
@@ -63,7 +69,7 @@ static void dispatch_by_address(VkCommandBuffer commands, const VkDispatchIndire
 }
 
 static void draw_by_address(VkCommandBuffer commands, const void *info) {
-    record(commands, (Command){.opcode = WORK});
+    record(commands, (Command){.opcode = DRAW});
 }
 
 static void execute_generated(VkCommandBuffer commands, VkBool32 preprocessed,
@@ -72,11 +78,11 @@ static void execute_generated(VkCommandBuffer commands, VkBool32 preprocessed,
 }
 
 static void draw(VkCommandBuffer commands, uint32_t a, uint32_t b, uint32_t c, uint32_t d) {
-    record(commands, (Command){.opcode = WORK});
+    record(commands, (Command){.opcode = DRAW});
 }
 
 static void trace(VkCommandBuffer commands, VkDeviceAddress address) {
-    record(commands, (Command){.opcode = WORK});
+    record(commands, (Command){.opcode = TRACE});
 }
 
 static void begin_rendering(VkCommandBuffer commands, const VkRenderingInfo *info) {
@@ -232,6 +238,7 @@ PFN_vkVoidFunction mock_queue_command(const char *name) {
         HOOK(EndCommandBuffer, end),
         HOOK(QueueSubmit, submit),
         HOOK(QueueWaitIdle, wait_idle),
+        HOOK(QueuePresentKHR, present),
         HOOK(CmdBindPipeline, bind),
         HOOK(CmdBindShadersEXT, bind_shaders),
         HOOK(CmdDispatch, dispatch),

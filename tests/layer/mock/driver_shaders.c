@@ -159,6 +159,10 @@ static MockPipeline *build(Request request) {
         2 * request.is_object + (pipeline->flags & VK_PIPELINE_CREATE_DISABLE_OPTIMIZATION_BIT);
     pipeline->base = request.base;
     pipeline->base_index = request.base_index;
+    const VkPipelineLibraryCreateInfoKHR *link =
+        chain_find(request.chain, VK_STRUCTURE_TYPE_PIPELINE_LIBRARY_CREATE_INFO_KHR);
+    for (uint32_t i = 0; link && link->pLibraries && i < link->libraryCount; i++)
+        pipeline->libraries[i] = link->pLibraries[i];
     bool ignores_stages = chain_find(request.chain, VK_STRUCTURE_TYPE_PIPELINE_BINARY_INFO_KHR) ||
                           request.stage_count > sizeof pipeline->stages / sizeof *pipeline->stages;
     for (uint32_t i = 0; !ignores_stages && i < request.stage_count; i++)
@@ -287,6 +291,8 @@ static VkResult create_shaders(VkDevice device, uint32_t count, const VkShaderCr
         if (result == VK_SUCCESS)
             result = compile((Request){.stage_count = 1, .stages = &stage, .is_object = true}, 0,
                              &pipeline);
+        if (pipeline)
+            MOCK_OBJECT(MockPipeline, pipeline)->call_size = count;
         handles[i] = HANDLE_OF(VkShaderEXT, pipeline);
     }
     return result;

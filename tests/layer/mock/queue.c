@@ -13,7 +13,7 @@ _Noreturn void mock_gpu_refuse(const char *rule) {
 }
 
 typedef struct Execution {
-    VkPipeline compute;
+    VkPipeline compute, graphics;
     bool is_in_pass, is_suspended;
 } Execution;
 
@@ -22,15 +22,15 @@ static const Commands *waiting[16];
 static size_t waiting_count;
 
 void mock_gpu_reset(void) {
-    mock_gpu = (MockGpu){.period = 1, .valid_bits = 64, .work_ticks = 1000, .variant_ticks = 1000};
+    mock_gpu = (MockGpu){.period = 1, .valid_bits = 64, .work_ticks = 1000, .twin_ticks = 1000};
     waiting_count = 0;
 }
 
-bool mock_is_variant(VkPipeline pipeline) {
+static uint64_t ticks_of(VkPipeline pipeline) {
     for (size_t i = 0; i < COUNT_OF(mock_gpu.own_pipelines); i++)
         if (mock_gpu.own_pipelines[i] == pipeline)
-            return false;
-    return true;
+            return mock_gpu.work_ticks;
+    return mock_gpu.twin_ticks;
 }
 
 static void run_query_command(const Command *command) {
@@ -56,17 +56,20 @@ static void run(const Commands *commands, Execution *state) {
          command++) {
         switch (command->opcode) {
         case BIND:
-            /* Stricter than Vulkan, which forbids it with transform feedback or secondaries. */
-            REQUIRE(!state->is_in_pass && !state->is_suspended);
             state->compute = HANDLE_OF(VkPipeline, command->object);
             break;
         case DISPATCH:
             mock_gpu.dispatched[mock_gpu.dispatch_count++ % MAX_MOCK_DISPATCHES] = state->compute;
-            mock_gpu.clock +=
-                command->number *
-                (mock_is_variant(state->compute) ? mock_gpu.variant_ticks : mock_gpu.work_ticks);
+            mock_gpu.clock += command->number * ticks_of(state->compute);
             break;
-        case WORK:
+        case BIND_GRAPHICS:
+            state->graphics = HANDLE_OF(VkPipeline, command->object);
+            break;
+        case DRAW:
+            mock_gpu.drawn = state->graphics;
+            mock_gpu.clock += ticks_of(state->graphics);
+            break;
+        case TRACE:
             mock_gpu.clock += mock_gpu.work_ticks;
             break;
         case EXECUTE:
@@ -82,7 +85,7 @@ static void run(const Commands *commands, Execution *state) {
         default:
             REQUIRE(commands->allows_timestamps && !state->is_in_pass && !state->is_suspended);
             if (command->opcode == FILL)
-                memcpy(command->destination, &command->number, sizeof command->number);
+                atomic_store((_Atomic uint32_t *)(void *)command->destination, command->number);
             else
                 run_query_command(command);
         }

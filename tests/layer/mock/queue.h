@@ -16,8 +16,8 @@ typedef struct MockGpu {
     float period;
     uint32_t valid_bits;
     uint64_t clock;
-    uint64_t work_ticks;    /* for a draw, a trace, or one group of a dispatch... */
-    uint64_t variant_ticks; /* ...unless its pipeline is not one of `own_pipelines` */
+    uint64_t work_ticks; /* for a draw, a trace, or one group of a dispatch... */
+    uint64_t twin_ticks; /* ...unless its pipeline is not one of `own_pipelines` */
     VkPipeline own_pipelines[4];
     bool is_paused; /* submissions wait for mock_gpu_resume */
 
@@ -25,6 +25,7 @@ typedef struct MockGpu {
     unsigned timestamps;
     unsigned dispatch_count;
     VkPipeline dispatched[MAX_MOCK_DISPATCHES]; /* a ring */
+    VkPipeline drawn;                           /* last */
 } MockGpu;
 
 extern MockGpu mock_gpu;
@@ -34,7 +35,5 @@ void mock_gpu_reset(void);
 void mock_gpu_resume(void);
 /* While paused, as if the newest submission had gone to another queue. */
 void mock_gpu_run_newest(void);
-
-bool mock_is_variant(VkPipeline pipeline);
 
 #endif

@@ -11,8 +11,10 @@ _Noreturn void mock_gpu_refuse(const char *rule);
 
 typedef enum Opcode {
     BIND,
+    BIND_GRAPHICS,
     DISPATCH,
-    WORK,
+    DRAW,
+    TRACE,
     RESET,
     TIMESTAMP,
     COPY,

@@ -72,6 +72,18 @@ void dispatch(VkCommandBuffer commands, uint32_t groups) {
     COMMAND(CmdDispatch)(commands, groups, 1, 1);
 }
 
+void draw_with(VkCommandBuffer commands, VkPipeline pipeline) {
+    if (pipeline)
+        COMMAND(CmdBindPipeline)(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, pipeline);
+    COMMAND(CmdDraw)(commands, 3, 1, 0, 0);
+}
+
+void render(VkCommandBuffer commands, VkRenderingFlags flags, VkPipeline pipeline) {
+    COMMAND(CmdBeginRenderingKHR)(commands, &(VkRenderingInfo){.flags = flags});
+    draw_with(commands, pipeline);
+    COMMAND(CmdEndRenderingKHR)(commands);
+}
+
 VkCommandBuffer end(VkCommandBuffer commands) {
     COMMAND(EndCommandBuffer)(commands);
     return commands;

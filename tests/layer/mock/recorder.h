@@ -38,6 +38,9 @@ VkPipeline own(MockPipeline *pipeline);
 VkCommandBuffer begin(VkCommandBuffer commands, VkCommandBufferUsageFlags usage);
 void bind_compute(VkCommandBuffer commands, VkPipeline pipeline);
 void dispatch(VkCommandBuffer commands, uint32_t groups);
+/* A render pass with one draw. VK_NULL_HANDLE draws with what is bound. */
+void render(VkCommandBuffer commands, VkRenderingFlags flags, VkPipeline pipeline);
+void draw_with(VkCommandBuffer commands, VkPipeline pipeline);
 VkCommandBuffer end(VkCommandBuffer commands);
 void submit(VkCommandBuffer commands);
 void wait_idle(void);

@@ -35,18 +35,6 @@ static void execute(VkCommandBuffer commands, VkCommandBuffer secondary) {
     COMMAND(CmdExecuteCommands)(commands, 1, &secondary);
 }
 
-static void draw_with(VkCommandBuffer commands, VkPipeline pipeline) {
-    if (pipeline)
-        COMMAND(CmdBindPipeline)(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, pipeline);
-    COMMAND(CmdDraw)(commands, 3, 1, 0, 0);
-}
-
-static void render(VkCommandBuffer commands, VkRenderingFlags flags, VkPipeline pipeline) {
-    COMMAND(CmdBeginRenderingKHR)(commands, &(VkRenderingInfo){.flags = flags});
-    draw_with(commands, pipeline);
-    COMMAND(CmdEndRenderingKHR)(commands);
-}
-
 static void expect_work(const char *unit, uint64_t count, uint64_t gpu_ns) {
     recorder_close();
     assert_int_equal(gpu_total(unit, "count"), count);
@@ -278,6 +266,14 @@ TEST(commands_that_take_addresses_are_timed) {
     expect_work("render_pass", 1, 1000);
 }
 
+TEST(nothing_is_timed_once_an_unknown_command_may_bind) {
+    open_with_pipeline();
+    assert_non_null(recorder.app.device_proc_address(recorder.app.device, "vkCmdBindPipeline9"));
+    submit(end(with_dispatches(recorder.commands, 0, 1)));
+    expect_work("dispatch", 0, 0);
+    assert_int_equal(logged("nothing is timed: the layer cannot follow vkCmdBindPipeline9"), 1);
+}
+
 TEST(ever_new_sets_of_pipelines_take_bounded_room) {
     enum {
         PIPELINES = 13,
@@ -322,6 +318,7 @@ int main(void) {
         RECORDING(each_allocation_may_fail),
         RECORDING(each_call_for_queries_may_fail),
         RECORDING(commands_that_take_addresses_are_timed),
+        RECORDING(nothing_is_timed_once_an_unknown_command_may_bind),
         RECORDING(ever_new_sets_of_pipelines_take_bounded_room),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

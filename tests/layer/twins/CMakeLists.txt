@@ -1,0 +1,12 @@
+foreach(name creation turns frames threads)
+  add_executable(layer-twins-${name} ${name}_test.c)
+  target_link_libraries(layer-twins-${name} PRIVATE test_mock)
+  add_test(NAME layer.twins.${name} COMMAND layer-twins-${name})
+  set_tests_properties(layer.twins.${name} PROPERTIES TIMEOUT 300)
+endforeach()
+set_tests_properties(layer.twins.threads PROPERTIES LABELS threads)
+
+add_executable(layer-twins-device device_test.c)
+target_link_libraries(layer-twins-device PRIVATE test_records hone_gpu hone_layer)
+add_dependencies(layer-twins-device VkLayer_hone)
+hone_add_device_test(layer.twins.device layer-twins-device)
