@@ -18,11 +18,12 @@ static OVERLAPPED place_at(uint64_t offset) {
     return (OVERLAPPED){.Offset = (DWORD)offset, .OffsetHigh = (DWORD)(offset >> 32)};
 }
 
-/* The file inherits its folder's permissions, which in a user's profile admit no other user. */
 bool os_shared_open(OsSharedFile *file, const char *folder, const char *name) {
-    char *path = os_make_folders(folder) ? os_format("%s/%s", folder, name) : NULL;
-    HANDLE opened = path ? win32_open(path, GENERIC_READ | GENERIC_WRITE, OPEN_ALWAYS, 0) : NULL;
-    if (path && !opened)
+    char *path = os_make_private_folders(folder) ? os_format("%s/%s", folder, name) : NULL;
+    if (!path)
+        return false;
+    HANDLE opened = win32_open_private(path, GENERIC_READ | GENERIC_WRITE, OPEN_ALWAYS);
+    if (!opened)
         opened = win32_open(path, GENERIC_READ, OPEN_EXISTING, 0);
     free(path);
     file->native = (intptr_t)opened;

@@ -21,4 +21,10 @@ END
   )
 }
 
+test_a_name_that_two_scripts_skip_counts_twice() {
+  echo 'ports: corpus: *' >patterns
+  printf 'skipped: none for %s\nskipped corpus\n' windows arm | "$SOURCE/.ci/skips" ports patterns |
+    diff - <(printf 'skipped in ports: corpus: none for %s\n' windows arm)
+}
+
 run_tests "$@"

@@ -32,12 +32,10 @@ test_a_stored_comparison_reads_the_same() {
   diff here.html there.html
 }
 
-if [[ -z ${QUICK:-} ]]; then
-  test_the_corpus_comes_out_the_same() {
-    [[ -n ${CORPUS:-} ]] || skip "no --corpus was given"
-    all_levels_optimize_alike "$CORPUS"
-  }
-fi
+test_the_corpus_comes_out_the_same() {
+  [[ -n ${CORPUS:-} ]] || skip "no --corpus was given for ${PORT##*/}"
+  all_levels_optimize_alike "$CORPUS"
+}
 
 make_packages() {
   exits 0 cpack --config "$BUILD/CPackConfig.cmake" -B packages

@@ -102,6 +102,19 @@ test_bisect_finds_the_shader() {
   [[ -z $(find 'trouvé ici' -perm /007) ]] # Wine gives the user's rights to the group too
 }
 
+# Wine shows a file's rights in its mode, and gives the user's to the group too.
+test_the_store_is_for_its_owner_only() {
+  umask 0
+  mkdir open
+  local folder
+  for folder in open new/below; do
+    exits 0 env HONE_CACHE_DIR=$folder "$WINE" "$subject" shader "$layer" "$module"
+    [[ -n $(find $folder -type f) ]] || fail "there is no store in $folder"
+  done
+  find open/* new -perm /007 >out
+  [[ ! -s out ]] || fail "these are open to others"
+}
+
 test_the_log_goes_to_a_debugger_or_a_file() {
   export HONE_LOG=summary
   exits 0 "$WINE" "$subject" windowed "$layer" "$module"
@@ -187,9 +200,7 @@ test_install_and_uninstall() {
   exits 2 hone install --user --machine
 }
 
-if [[ -z ${QUICK:-} ]]; then
-  source "$(dirname "$0")/windows_loader.sh"
-fi
+source "$(dirname "$0")/windows_loader.sh"
 
 test_package() {
   make_packages

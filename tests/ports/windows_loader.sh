@@ -3,7 +3,7 @@
 
 # Installs a copy of the port from an awkward folder, with the samples and the loader beside it.
 use_loader() {
-  [[ -n $LOADER ]] || skip "no --loader for $BITS bits was given"
+  [[ -n $LOADER ]] || skip "Wine's loader loads no layers, and no --loader for $BITS bits was given"
   enter_awkward_folder
   cp -r "$PORT" hone
   PORT=$PWD/hone sample=$PWD/hone/bin/hone-sample.exe
