@@ -59,7 +59,10 @@ static void choose_features(Gpu *gpu, void *tail) {
     vkGetPhysicalDeviceFeatures2(gpu->physical_device, &all);
     gpu->features = all.features;
     gpu->features.robustBufferAccess = gpu->features13.robustImageAccess = VK_FALSE;
-    *(has13 ? &gpu->features13.pNext : &gpu->features12.pNext) = tail;
+    if (has13)
+        gpu->features13.pNext = tail;
+    else
+        gpu->features12.pNext = tail;
 }
 
 static void create_commands(Gpu *gpu) {

@@ -92,7 +92,8 @@ GpuCode gpu_read_code(const char *path) {
         return code;
     long size = fseek(file, 0, SEEK_END) == 0 ? ftell(file) : 0;
     rewind(file);
-    if (size > 0 && (code.words = malloc((size_t)size)))
+    code.words = size > 0 ? malloc((size_t)size) : NULL;
+    if (code.words)
         code.word_count = fread(code.words, sizeof *code.words, (size_t)size / 4, file);
     fclose(file);
     return code;

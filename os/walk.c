@@ -44,7 +44,7 @@ static int by_path(const void *left, const void *right) {
 
 static void report(const Walk *walk, const char *path, int error) {
     path += walk->root_length;
-    walk->visit(path + (*path == '/'), error, walk->context);
+    walk->visit(*path == '/' ? path + 1 : path, error, walk->context);
 }
 
 static void visit_path(const Walk *walk, const char *path, const Ancestor *parent);

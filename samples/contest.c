@@ -136,7 +136,8 @@ static Work *warmed_up(const Workload *workload, Gpu *gpu, bool ideal) {
 }
 
 size_t comparisons_of(const Workload *workload) {
-    return 1 + (workload->ideal != NULL) + 2 * workload->times_creation;
+    size_t runs = workload->ideal ? 2 : 1;
+    return workload->times_creation ? runs + 2 : runs;
 }
 
 bool hold_contest(const Workload *workload, const Rules *rules) {

@@ -8,19 +8,22 @@
 #include <stdlib.h>
 #include <string.h>
 
+static const Workload *workload_named(const Arguments *arguments, const char *name) {
+    for (const Workload *workload = workloads; workload->name; workload++)
+        if (same_text(workload->name, name))
+            return workload;
+    bad_usage(arguments, "no sample is named '%s'; --list names them", name);
+}
+
 /* Ends in NULL. */
 static const Workload **chosen_workloads(const Arguments *arguments) {
     const Workload **chosen = NULL;
     size_t count = 0;
-    for (size_t i = 0; i == 0 || i < arguments->operand_count; i++) {
-        size_t before = count;
+    for (size_t i = 0; i < arguments->operand_count; i++)
+        *APPEND(chosen, count) = workload_named(arguments, arguments->operands[i]);
+    if (!count)
         for (const Workload *workload = workloads; workload->name; workload++)
-            if (!arguments->operand_count || same_text(workload->name, arguments->operands[i]))
-                *APPEND(chosen, count) = workload;
-        if (count == before)
-            bad_usage(arguments, "no sample is named '%s'; --list names them",
-                      arguments->operands[i]);
-    }
+            *APPEND(chosen, count) = workload;
     *APPEND(chosen, count) = NULL;
     return keep(chosen);
 }
@@ -49,7 +52,8 @@ static Status run_plainly(const Workload **chosen, bool were_named, const Rules 
     open_gpu(&gpu, &(GpuConfig){.validate = rules->validate, .validate_synchronization = true});
     if (!were_named)
         fit_suite_to_device(&gpu, chosen);
-    for (const Workload *workload; (workload = *chosen); chosen++) {
+    for (; *chosen; chosen++) {
+        const Workload *workload = *chosen;
         Work *work = workload->kind->create(workload, &gpu, false);
         for (size_t round = 0; round < rules->rounds; round++)
             workload->kind->run(work);
@@ -129,6 +133,7 @@ static const Command sample_command = {
     .max_operands = SIZE_MAX};
 
 int main(int count, char **words) {
-    Arguments arguments = parse_arguments(&sample_command, os_start_command(words) + (count > 0));
+    words = os_start_command(words);
+    Arguments arguments = parse_arguments(&sample_command, count > 0 ? words + 1 : words);
     return run_samples(&arguments);
 }

@@ -24,7 +24,7 @@ const Workload workloads[] = {
      .ideal = "array_copy.comp.ideal", .slow_compiler = "Mesa 22."},
     {"array-copy-256", "the same with a quarter of the array", COMPUTE("array_copy.comp.256", 128),
      .ideal = "array_copy.comp.256.ideal"},
-    {"webgpu", "a sorting network with wgpu's guards, beside its twin in GLSL",
+    {"webgpu", "a sorting network with wgpu's safety checks, beside the same in GLSL",
      COMPUTE("median.naga.spvasm", 512), .ideal = "median.comp"},
     {"ubershader", "six choices among 48 effects, made at pipeline creation",
      COMPUTE("ubershader.comp", 128), .times_creation = true,

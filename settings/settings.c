@@ -89,7 +89,7 @@ static Text find_item(const char *items, const char *wanted) {
 
 /* "true", "false", or NULL for neither. */
 static const char *parse_flag(const char *value) {
-    Text digits = text_of(value + (*value == '-' || *value == '+'));
+    Text digits = text_of(*value == '-' || *value == '+' ? value + 1 : value);
     if (is_made_of(digits, "0123456789"))
         return is_made_of(digits, "0") ? "false" : "true";
     if (find_item("true, on, yes", value).start)

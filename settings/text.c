@@ -70,7 +70,8 @@ Text text_take(Text *text, const char *separators) {
     Text taken = {text->start, 0};
     while (taken.length < text->length && !strchr(separators, text->start[taken.length]))
         taken.length++;
-    *text = after(*text, taken.length + (taken.length < text->length));
+    bool has_separator = taken.length < text->length;
+    *text = after(*text, has_separator ? taken.length + 1 : taken.length);
     return text_trim(taken);
 }
 
@@ -132,7 +133,9 @@ int text_character_length(const char *string) {
         return 1;
     if (bytes[0] < 0xc0 || bytes[0] >= 0xf8)
         return 0;
-    int length = bytes[0] >= 0xf0 ? 4 : bytes[0] >= 0xe0 ? 3 : 2;
+    int length = 2; /* as many as the first byte has leading ones */
+    while (bytes[0] & 0x80u >> length)
+        length++;
     uint32_t code = bytes[0] & 0x7fu >> length;
     for (int i = 1; i < length; i++) {
         if ((bytes[i] & 0xc0) != 0x80)
@@ -148,7 +151,8 @@ void text_hide_controls(char *string) {
         unsigned char first = (unsigned char)at[0];
         int length = text_character_length(at);
         unsigned char code = length == 2 && first == 0xc2 ? (unsigned char)at[1] : first;
-        length += !length;
+        if (!length)
+            length = 1; /* a stray byte */
         if (code < ' ' || (code >= 0x7f && code < 0xa0))
             memset(at, '?', (size_t)length);
         at += length;

@@ -98,7 +98,7 @@ static size_t parse_option(Arguments *arguments, char **words) {
     const char *value = takes_next ? words[1] : "true";
     arguments->options[arguments->option_count++] =
         (Given){found.name, equals ? equals + 1 : value};
-    return 1 + takes_next;
+    return takes_next ? 2 : 1;
 }
 
 static void answer_common_option(const Command *command, const char *word) {

@@ -101,6 +101,13 @@ static double normal_quantile(double confidence) {
     return low;
 }
 
+static size_t round_up_roughly(double runs) {
+    double step = runs > 20 ? 5 : 1;
+    if (runs > 100)
+        step = 50;
+    return (size_t)(step * ceil(runs / step));
+}
+
 /* Supposes that the center and the spread stay as they are. The second term makes up for the
  * spread being an estimate. */
 static size_t foretell_runs(size_t pairs, double center, double error, double confidence) {
@@ -108,8 +115,7 @@ static size_t foretell_runs(size_t pairs, double center, double error, double co
     double z = normal_quantile(confidence);
     double runs = (double)pairs * pow(z * error / margin, 2) + z * z / 2;
     runs = fmin(fmax(runs, 1.25 * (double)pairs), MOST_RUNS_FORETOLD + 1);
-    double step = runs > 100 ? 50 : runs > 20 ? 5 : 1;
-    return (size_t)(step * ceil(runs / step));
+    return round_up_roughly(runs);
 }
 
 static void find_interval(Estimate *estimate, double *logs, double confidence) {

@@ -84,7 +84,8 @@ void *make_room(void *items, size_t count, size_t item_size) {
 void *keep(void *memory) {
     static void **kept;
     static size_t count;
-    return *APPEND(kept, count) = allocated(memory);
+    *APPEND(kept, count) = allocated(memory);
+    return memory;
 }
 
 char *text(const char *format, ...) {
@@ -110,7 +111,8 @@ void buffer_add(Buffer *buffer, const char *data, size_t size) {
 }
 
 void buffer_add_item(Buffer *list, const char *item) {
-    buffer_add(list, ",", list->size > 0);
+    if (list->size)
+        buffer_add(list, ",", 1);
     buffer_add(list, item, strlen(item));
 }
 

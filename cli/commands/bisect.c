@@ -115,7 +115,7 @@ static void add_dumped_shader(const char *name, int error, void *context) {
 
 /* Returns whether new shaders turned up. The check's own verdict is not used, because it may
  * depend on the log or the dumps that this run takes over. */
-static bool survey(Bisection *bisection) {
+static bool collect_shaders(Bisection *bisection) {
     size_t known = bisection->shaders.count;
     export_setting(SETTING_DUMP_DIR, scratch_path("dumps"));
     export_setting(SETTING_LOG_FILE, scratch_path("log"));
@@ -141,7 +141,7 @@ static void confirm_hone_is_at_fault(Bisection *bisection) {
 
 /* A program that crashes on one shader shows the later ones only once that is skipped. */
 static void find_shaders(Bisection *bisection) {
-    while (survey(bisection))
+    while (collect_shaders(bisection))
         if (search_lineup(bisection, &bisection->shaders))
             return;
     if (!bisection->shaders.count) {
@@ -209,10 +209,10 @@ static void save_if_culprit(const char *name, int error, void *context) {
                                                           evidence_path(bisection, name));
 }
 
-static bool save_evidence(Bisection *bisection, const char *findings) {
+static bool save_evidence(Bisection *bisection, const char *culprits) {
     const char *report = text("Hone %s\nCheck: %s\nSettings: %s\n\n%s", hone_version(),
                               quoted_command(bisection->arguments),
-                              describe_settings(bisection->settings), findings);
+                              describe_settings(bisection->settings), culprits);
     os_visit_files(scratch_path("dumps"), save_if_culprit, bisection);
     bool saved = save_private_file(evidence_path(bisection, "report.txt"), report, strlen(report));
     saved &= copy_to_private_file(scratch_path("log"), evidence_path(bisection, "log.txt"));
@@ -236,11 +236,11 @@ static Status bisect(const Arguments *arguments) {
                              ? describe_culprits(&bisection, &bisection.passes)
                              : "No pass is at fault: the check fails with all of them off.\n";
     progress_end();
-    const char *findings =
+    const char *culprits =
         text("%s\n%s", describe_culprits(&bisection, &bisection.shaders), passes);
-    bool saved = save_evidence(&bisection, findings);
+    bool saved = save_evidence(&bisection, culprits);
     discard_scratch();
-    fputs(findings, stdout);
+    fputs(culprits, stdout);
     if (saved)
         printf("\nSaved for a bug report in %s\n", printable(bisection.evidence_folder));
     return saved ? STATUS_DONE : STATUS_FAILED;
@@ -248,7 +248,7 @@ static Status bisect(const Arguments *arguments) {
 
 static const Option options[] = {
     {"seconds", "S", "Count a run that takes longer than this as a failure.", 0},
-    {"save", "FOLDER", "Where the shader and the findings go. Default: hone-bisect.", 0},
+    {"save", "FOLDER", "Where the shader and the result go. Default: hone-bisect.", 0},
     PROGRAM_CACHE_OPTION,
     {0}};
 

@@ -27,11 +27,13 @@ static const char *explain(int error, OsScope scope) {
 }
 
 static OsScope chosen_scope(const Arguments *arguments) {
-    bool for_user = option_value(arguments, "user"),
-         for_machine = option_value(arguments, "machine");
+    bool for_user = option_value(arguments, "user");
+    bool for_machine = option_value(arguments, "machine");
     if (for_user && for_machine)
         bad_usage(arguments, "--user and --machine exclude each other");
-    return for_user ? OS_FOR_USER : for_machine ? OS_FOR_MACHINE : os_usual_scope();
+    if (for_user)
+        return OS_FOR_USER;
+    return for_machine ? OS_FOR_MACHINE : os_usual_scope();
 }
 
 static const char *whom_of(OsScope scope) {

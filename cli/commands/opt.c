@@ -106,7 +106,10 @@ static bool optimize_module(Job *job, const SpirvFile *input, const char *from, 
     bool is_there = to && !output.words && os_is_regular_file(from) && os_is_same_file(from, to);
     bool saved = !to || is_there || save_module(to, input, &output);
     if (saved) {
-        ++*(output.words ? &job->rewritten : &job->unchanged);
+        if (output.words)
+            job->rewritten++;
+        else
+            job->unchanged++;
         job->instructions_before += output.instructions_before;
         job->instructions_after += output.instructions_after;
         job->nanoseconds += nanoseconds;
@@ -125,7 +128,8 @@ static void optimize_file(Job *job, ModulePaths paths) {
     const char *fault = paths.obstacle ? paths.obstacle : spirv_file_read(paths.from, &input);
     if (fault)
         warn("%s: %s", printable(paths.from), fault);
-    job->failed += fault || !optimize_module(job, &input, paths.from, paths.to);
+    if (fault || !optimize_module(job, &input, paths.from, paths.to))
+        job->failed++;
     free(input.words);
 }
 
@@ -161,12 +165,12 @@ static const char *output_file(const char *from, const char *to) {
 
 static Status optimize(const Arguments *arguments) {
     const char *from = arguments->operands[0], *to = option_value(arguments, "output");
-    if (to ? !*to : !option_value(arguments, "words"))
+    if (same_text(to, "") || (!to && !option_value(arguments, "words")))
         bad_usage(arguments, "no output given");
     if (same_text(from, "-"))
         from = OS_STANDARD_INPUT;
     Job job = {.request = parse_opt_request(arguments)};
-    FILE *listings = to && same_text(to, "-") ? stderr : stdout;
+    FILE *listings = same_text(to, "-") ? stderr : stdout;
     job.statistics = option_value(arguments, "stats") ? listings : NULL;
     job.words = option_value(arguments, "words") ? listings : NULL;
 

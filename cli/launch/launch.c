@@ -92,10 +92,14 @@ static char *without_escape_codes(char *line) {
     for (const char *at = line; *at;) {
         if (at[0] == '\033' && at[1] == '[') {
             at += 2 + strspn(at + 2, "0123456789:;<=>? ");
-            at += *at != 0;
+            if (*at)
+                at++;
         } else if (at[0] == '\033' && at[1] == ']') {
             at += 2 + strcspn(at + 2, "\a\033");
-            at += at[0] == '\033' && at[1] == '\\' ? 2 : *at == '\a';
+            if (at[0] == '\033' && at[1] == '\\')
+                at += 2;
+            else if (*at == '\a')
+                at++;
         } else {
             *kept++ = *at++;
         }

@@ -9,12 +9,12 @@
 #include <errno.h>
 #include <string.h>
 
-typedef struct Survey {
+typedef struct Planning {
     FolderPlan plan;
     const char *from, *to;
     const char *real_output; /* NULL unless there may be earlier output to leave out */
     Table inputs;            /* by real path */
-} Survey;
+} Planning;
 
 const char *path_in(const char *folder, const char *name) {
     return text("%s%s%s", folder, !*os_file_name(folder) || !*name ? "" : "/", name);
@@ -31,18 +31,18 @@ static bool is_module_name(const char *name) {
 }
 
 static void add_entry(const char *name, int error, void *context) {
-    Survey *survey = context;
-    ModulePaths module = {.from = path_in(survey->from, name)};
-    if (survey->to)
-        module.to = path_in(survey->to, name);
+    Planning *planning = context;
+    ModulePaths module = {.from = path_in(planning->from, name)};
+    if (planning->to)
+        module.to = path_in(planning->to, name);
     const char *real = real_path(module.from);
-    if (real && survey->real_output && os_path_is_within(real, survey->real_output))
+    if (real && planning->real_output && os_path_is_within(real, planning->real_output))
         return;
     if (!is_module_name(name) && (!error || error == ELOOP || error == ENOENT)) {
         if (error)
             warn("%s: left out: the link leads %s", printable(module.from),
                  error == ELOOP ? "in a circle" : "nowhere");
-        survey->plan.other_files++;
+        planning->plan.other_files++;
         return;
     }
     if (error || !real) {
@@ -51,27 +51,28 @@ static void add_entry(const char *name, int error, void *context) {
         module.obstacle = "not a regular file";
     } else {
         /* A second name for a file that is optimized in place. */
-        if (table_get(&survey->inputs, real) != TABLE_ABSENT && survey->to &&
-            os_is_same_file(survey->from, survey->to))
+        if (table_get(&planning->inputs, real) != TABLE_ABSENT && planning->to &&
+            os_is_same_file(planning->from, planning->to))
             return;
-        table_set(&survey->inputs, real, 0);
+        table_set(&planning->inputs, real, 0);
     }
-    *APPEND(survey->plan.modules, survey->plan.module_count) = module;
+    *APPEND(planning->plan.modules, planning->plan.module_count) = module;
 }
 
 FolderPlan plan_folder(const char *from, const char *to) {
-    Survey survey = {.from = from, .to = to, .real_output = to ? real_path(to) : NULL};
+    Planning planning = {.from = from, .to = to, .real_output = to ? real_path(to) : NULL};
     const char *real_input = real_path(from);
-    if (!real_input || (survey.real_output && os_path_is_within(real_input, survey.real_output)))
-        survey.real_output = NULL;
-    os_visit_files(from, add_entry, &survey);
-    for (size_t i = 0; to && i < survey.plan.module_count; i++) {
-        ModulePaths *module = &survey.plan.modules[i];
+    if (!real_input ||
+        (planning.real_output && os_path_is_within(real_input, planning.real_output)))
+        planning.real_output = NULL;
+    os_visit_files(from, add_entry, &planning);
+    for (size_t i = 0; to && i < planning.plan.module_count; i++) {
+        ModulePaths *module = &planning.plan.modules[i];
         const char *target = real_path(module->to);
-        if (target && table_get(&survey.inputs, target) != TABLE_ABSENT &&
+        if (target && table_get(&planning.inputs, target) != TABLE_ABSENT &&
             !os_is_same_file(module->from, target))
             module->obstacle = text("its output would replace the input %s", printable(module->to));
     }
-    table_free(&survey.inputs);
-    return survey.plan;
+    table_free(&planning.inputs);
+    return planning.plan;
 }

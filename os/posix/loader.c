@@ -46,7 +46,9 @@ static bool has_rival(char *list, const char *folder) {
 
 static char *user_configuration_folder(void) {
     const char *chosen = os_environment("XDG_CONFIG_HOME"), *home = os_home_folder();
-    return chosen ? strdup(chosen) : home ? os_format("%s/.config", home) : NULL;
+    if (chosen)
+        return strdup(chosen);
+    return home ? os_format("%s/.config", home) : NULL;
 }
 
 /* The loader takes the first layer of a name. The places are tested in its order, and the folder

@@ -36,9 +36,10 @@ static const char *lasting(char *text) {
     Lasting *known = newest;
     while (known && strcmp(known->text, text) != 0)
         known = known->older;
-    if (!known && (known = malloc(sizeof *known))) {
-        *known = (Lasting){newest, text};
-        newest = known;
+    Lasting *added = known ? NULL : malloc(sizeof *added);
+    if (added) {
+        *added = (Lasting){newest, text};
+        known = newest = added;
     } else {
         free(text);
     }

@@ -119,7 +119,8 @@ wchar_t *win32_path(const char *path) {
     if (!full || wcslen(full) <= LONGEST_PLAIN_PATH || starts_with(full, long_prefix))
         return full;
     bool is_share = starts_with(full, L"\\\\");
-    const wchar_t *prefix = is_share ? long_share_prefix : long_prefix, *rest = full + 2 * is_share;
+    const wchar_t *prefix = is_share ? long_share_prefix : long_prefix;
+    const wchar_t *rest = is_share ? full + 2 : full;
     wchar_t *prefixed = calloc(wcslen(prefix) + wcslen(rest) + 1, sizeof *prefixed);
     if (prefixed)
         wcscat(wcscpy(prefixed, prefix), rest);
@@ -131,10 +132,12 @@ char *win32_take_path(wchar_t *path) {
     if (!path)
         return NULL;
     wchar_t *start = path;
-    if (starts_with(path, long_share_prefix))
-        *(start += wcslen(long_share_prefix) - 2) = L'\\';
-    else if (starts_with(path, long_prefix))
+    if (starts_with(path, long_share_prefix)) {
+        start += wcslen(long_share_prefix) - 2; /* room for a share's two backslashes */
+        *start = L'\\';
+    } else if (starts_with(path, long_prefix)) {
         start += wcslen(long_prefix);
+    }
     for (wchar_t *at = start; (at = wcschr(at, L'\\'));)
         *at = L'/';
     char *utf8 = win32_utf8(start);
