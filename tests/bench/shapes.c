@@ -39,6 +39,28 @@ static void repeat_backwards(FILE *out, unsigned count, const char *text) {
     "OpBranch %head# %head# = OpLabel " TEST "OpLoopMerge %end# %next# None "                      \
     "OpBranchConditional %test# %body# %end# %body# = OpLabel "
 #define END_LOOP "OpBranch %next# %next# = OpLabel " MIX "OpBranch %head# %end# = OpLabel "
+#define FOR                                                                                        \
+    "OpBranch %pre# %pre# = OpLabel OpBranch %head# %head# = OpLabel "                             \
+    "%i# = OpPhi %uint %zero %pre# %stepped# %next# %more# = OpSLessThan %bool %i# %x "            \
+    "OpLoopMerge %end# %next# None OpBranchConditional %more# %body# %end# %body# = OpLabel "
+#define END_FOR                                                                                    \
+    "OpBranch %next# %next# = OpLabel %stepped# = OpIAdd %uint %i# %one OpBranch %head# "          \
+    "%end# = OpLabel "
+/* The same in every round, and another for each #. */
+#define INVARIANT                                                                                  \
+    "%size_at# = OpAccessChain %pushed %sizes %zero %size# = OpLoad %uint %size_at# "              \
+    "%mixed# = OpBitwiseXor %uint %size# %k# %stride# = OpIMul %uint %mixed# %x "
+#define BOUNDS_TEST(variable, next)                                                                \
+    "%scaled# = OpIMul %uint " variable " %size# %place# = OpISub %uint %scaled# %mixed# "         \
+    "%low# = OpSLessThan %bool %place# %zero %high# = OpSGreaterThanEqual %bool %place# %stride# " \
+    "%outside# = OpLogicalOr %bool %low# %high# OpSelectionMerge %inside# None "                   \
+    "OpBranchConditional %outside# %skip# %inside# %skip# = OpLabel OpBranch " next " "            \
+    "%inside# = OpLabel "
+/* Extends the address %a# to %a>, and reads there. */
+#define ADDRESS(variable)                                                                          \
+    "%row# = OpIMul %uint %a# %stride# %a> = OpIAdd %uint %row# " variable " "                     \
+    "%at# = OpAccessChain %stored %buffer %zero %a> %read# = OpLoad %uint %at# " ADD("%read#")
+#define TESTED_FOR FOR INVARIANT BOUNDS_TEST("%i#", "%next#") ADDRESS("%place#")
 #define FUNCTION "%f# = OpFunction %uint None %unary %p# = OpFunctionParameter %uint %e# = OpLabel "
 #define RETURN(value) "OpReturnValue " value " OpFunctionEnd "
 
@@ -139,6 +161,49 @@ static void nested_loops(const Sections *out, unsigned n) {
     repeat_backwards(out->body, n, END_LOOP);
 }
 
+static void start_addresses(const Sections *out, unsigned count) {
+    repeat(out->globals, count, CONSTANT);
+    emit(out->body, 0, "%a0 = OpNot %uint %x");
+}
+
+/* Moving invariant work out one loop at a time is quadratic here, and a copy of each loop for the
+ * rounds that fail its test is exponential. */
+static void deep_nest(const Sections *out, unsigned n) {
+    start_addresses(out, n);
+    repeat(out->body, n, TESTED_FOR);
+    repeat_backwards(out->body, n, END_FOR);
+}
+
+/* Three loops around n times `statement`. */
+static void wide_nest(const Sections *out, unsigned n, const char *statement) {
+    const unsigned depth = 3;
+    start_addresses(out, depth + n);
+    repeat(out->body, depth, TESTED_FOR);
+    for (unsigned i = depth; i < depth + n; i++)
+        emit(out->body, i, statement);
+    repeat_backwards(out->body, depth, END_FOR);
+}
+
+static void invariants_in_nest(const Sections *out, unsigned n) {
+    wide_nest(out, n, INVARIANT ADDRESS("%i1"));
+}
+
+static void tests_in_nest(const Sections *out, unsigned n) {
+    wide_nest(out, n, INVARIANT BOUNDS_TEST("%i2", "%next2") ADD("%place#"));
+}
+
+static void nests(const Sections *out, unsigned n) {
+    start_addresses(out, 2 * n);
+    for (unsigned outer = 0; outer < 2 * n; outer += 2) {
+        emit(out->body, outer, TESTED_FOR);
+        emit(out->body, outer + 1,
+             FOR INVARIANT BOUNDS_TEST("%i#", "%next#") "%at# = OpIAdd %uint %a# %place# " ADD(
+                 "%at#") END_FOR);
+        emit(out->body, outer, END_FOR);
+        emit(out->body, outer + 1, "%a> = OpLoad %uint %sum");
+    }
+}
+
 static void switch_cases(const Sections *out, unsigned n) {
     repeat(out->globals, n, CONSTANT);
     emit(out->body, 0, "OpSelectionMerge %end None OpSwitch %x %end");
@@ -195,6 +260,10 @@ const Shape shapes[] = {
     {"exploding-calls", 100, exploding_calls},
     {"nested-ifs", 100, nested_ifs},
     {"nested-loops", 100, nested_loops},
+    {"deep-nest", 100, deep_nest},
+    {"invariants-in-nest", 500, invariants_in_nest},
+    {"tests-in-nest", 200, tests_in_nest},
+    {"nests", 200, nests},
     {"switch-cases", 1600, switch_cases},
     {"early-returns", 1000, early_returns},
     {"nested-copies", 50, nested_copies},
@@ -212,11 +281,15 @@ static const char *const frame[] = {
     "OpCapability Shader OpMemoryModel Logical GLSL450 OpEntryPoint GLCompute %main \"main\" "
     "OpExecutionMode %main LocalSize 1 1 1 OpDecorate %words ArrayStride 4 OpDecorate %block Block "
     "OpMemberDecorate %block 0 Offset 0 OpDecorate %buffer DescriptorSet 0 "
+    "OpDecorate %constants Block OpMemberDecorate %constants 0 Offset 0 "
     "OpDecorate %buffer Binding 0 %void = OpTypeVoid %bool = OpTypeBool %uint = OpTypeInt 32 0 "
     "%nullary = OpTypeFunction %void %unary = OpTypeFunction %uint %uint "
     "%zero = OpConstant %uint 0 %one = OpConstant %uint 1 %words = OpTypeRuntimeArray %uint "
     "%block = OpTypeStruct %words %block_pointer = OpTypePointer StorageBuffer %block "
     "%stored = OpTypePointer StorageBuffer %uint %local = OpTypePointer Function %uint "
+    "%constants = OpTypeStruct %uint %constants_pointer = OpTypePointer PushConstant %constants "
+    "%pushed = OpTypePointer PushConstant %uint %sizes = OpVariable %constants_pointer "
+    "PushConstant "
     "%private = OpTypePointer Private %uint %buffer = OpVariable %block_pointer StorageBuffer",
     "%main = OpFunction %void None %nullary %entry = OpLabel %sum = OpVariable %local Function",
     "%result = OpAccessChain %stored %buffer %zero %zero %x = OpLoad %uint %result "
