@@ -12,7 +12,7 @@ add_dependencies(hone-sample VkLayer_hone)
 set(webgpu ${PROJECT_SOURCE_DIR}/tests/execution/webgpu)
 hone_add_shaders(hone-sample SOURCES ${webgpu}/median.naga.spvasm ${webgpu}/median.comp)
 
-set(with_ideal_form shaders/array_copy.comp shaders/push_constants.comp)
+set(with_ideal_form shaders/array_copy.comp shaders/convolution.comp shaders/push_constants.comp)
 hone_add_shaders(hone-sample SUFFIX .ideal FLAGS -DIDEAL SOURCES ${with_ideal_form})
 hone_add_shaders(hone-sample SUFFIX .256 FLAGS -DLENGTH=256u SOURCES shaders/array_copy.comp)
 hone_add_shaders(hone-sample SUFFIX .256.ideal FLAGS -DLENGTH=256u -DIDEAL

@@ -36,7 +36,7 @@ struct Workload {
     uint32_t groups;
     uint32_t specialization[8], specialization_count;
     uint32_t push[4], push_count;
-    uint32_t uniforms[4];
+    uint32_t uniforms[10];
     const char *guard; /* that `hone tune` finds for its shader; or NULL */
 };
 
