@@ -1,4 +1,4 @@
-add_executable(bench-corpus corpus.c corpus_report.c)
+add_executable(bench-corpus corpus.c corpus_summary.c)
 target_link_libraries(bench-corpus PRIVATE test_spirv_opt)
 
 add_library(test_shapes STATIC shapes.c)

@@ -140,7 +140,7 @@ int main(int argc, char **argv) {
                          .start = start,
                          .run = run,
                          .crashed = crashed});
-    size_t faults = report_corpus(corpus);
+    size_t faults = summarize_corpus(corpus);
 
     for (size_t i = 0; i < paths.count; i++)
         spirv_free(&corpus->samples[i].input);

@@ -1,4 +1,4 @@
-/* What the corpus benchmark measures, and its report. */
+/* What the corpus benchmark measures, and its summary. */
 #ifndef TESTS_BENCH_CORPUS_H
 #define TESTS_BENCH_CORPUS_H
 
@@ -33,7 +33,7 @@ typedef struct Corpus {
     long hone_resident_kb, baseline_resident_kb; /* growth of the process in the first round */
 } Corpus;
 
-/* Prints the report, reordering the samples. Returns the number of modules with a fault. */
-size_t report_corpus(Corpus *corpus);
+/* Prints the summary, reordering the samples. Returns the number of modules with a fault. */
+size_t summarize_corpus(Corpus *corpus);
 
 #endif

@@ -255,7 +255,7 @@ static bool add_to_summary(Summary *summary, const Pipeline *p) {
 }
 
 /* Returns how many pipelines compile only as the reference. */
-static unsigned report(const Bench *bench, size_t module_count) {
+static unsigned summarize(const Bench *bench, size_t module_count) {
     Summary s = {.total.name = "in all"};
     unsigned broken = 0;
     for (const Pipeline *p = bench->pipelines; p < bench->pipelines + bench->count; p++) {
@@ -348,7 +348,7 @@ int main(int argc, char **argv) {
                          .run = run,
                          .finish = finish,
                          .crashed = crashed});
-    unsigned failures = report(bench, module_count);
+    unsigned failures = summarize(bench, module_count);
     if (baseline)
         failures += use_baseline(bench, baseline, gpu);
 

@@ -195,12 +195,12 @@ static void tests_in_nest(const Sections *out, unsigned n) {
 static void nests(const Sections *out, unsigned n) {
     start_addresses(out, 2 * n);
     for (unsigned outer = 0; outer < 2 * n; outer += 2) {
+        unsigned inner = outer + 1;
         emit(out->body, outer, TESTED_FOR);
-        emit(out->body, outer + 1,
-             FOR INVARIANT BOUNDS_TEST("%i#", "%next#") "%at# = OpIAdd %uint %a# %place# " ADD(
-                 "%at#") END_FOR);
+        emit(out->body, inner, FOR INVARIANT BOUNDS_TEST("%i#", "%next#"));
+        emit(out->body, inner, "%at# = OpIAdd %uint %a# %place# " ADD("%at#") END_FOR);
         emit(out->body, outer, END_FOR);
-        emit(out->body, outer + 1, "%a> = OpLoad %uint %sum");
+        emit(out->body, inner, "%a> = OpLoad %uint %sum");
     }
 }
 

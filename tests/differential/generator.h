@@ -37,7 +37,7 @@ typedef struct Function {
     unsigned parameter_count;
 } Function;
 
-/* A 32-bit integer with values that it will have, so that guards can be aimed at their edges. */
+/* A 32-bit integer with values that it will have, so that checks can be aimed at their edges. */
 typedef struct Known {
     char name[40];
     bool is_signed;
@@ -161,15 +161,15 @@ bool compare(Comparison comparison, bool is_signed, uint32_t a, uint32_t b);
 /* One of the ways to spell it. */
 Text comparison_text(Generator *g, Comparison comparison, const char *a, const char *b);
 void add_known(Generator *g, Known known);
-void declare_guarded_division(Generator *g);
+void declare_checked_division(Generator *g);
 /* Tests and clamps the newest known integer, or values made from it. */
-void print_guards(Generator *g);
+void print_checks(Generator *g);
 void range_statement(Generator *g);
 
 /* loops.c */
 /* Prints a for loop up to its brace, with a counter that is too large to run out or with none. */
 void open_short_loop(Generator *g, const char *start, const char *condition, const char *step);
-void guarded_loop(Generator *g);
+void checked_loop(Generator *g);
 /* Must be printed where it is sure to be reached. */
 void loop_that_needs_its_counter(Generator *g);
 

@@ -1,4 +1,4 @@
-/* Loops as WebGPU's compilers guard them, with hostile bounds. The generator runs each loop itself:
+/* Loops with WebGPU's safety checks, and hostile bounds. The generator runs each loop itself:
  * one that does not end in a few rounds gets a counter that stops it. */
 #include "loops.h"
 
@@ -346,7 +346,7 @@ static void print_loop(Generator *g, const Counter *inherited) {
     unsigned outer_known = g->known_count;
     add_known(g, inside);
     if (!one_in(g, 3))
-        print_guards(g);
+        print_checks(g);
     if (counter.is_short && one_in(g, 4))
         write_line(g, "if ($b) %s = %s($k);", inside.name, integer_type(loop.is_signed));
     if (counter.form && !counter.is_short && one_in(g, 10))
@@ -364,11 +364,11 @@ static void print_loop(Generator *g, const Counter *inherited) {
         write_line(g, "hash += %s.x * 3u + %s.y;", counter.name, counter.name);
     if (one_in(g, 3)) {
         add_known(g, after);
-        print_guards(g);
+        print_checks(g);
     }
 }
 
-void guarded_loop(Generator *g) {
+void checked_loop(Generator *g) {
     print_loop(g, NULL);
 }
 

@@ -1,6 +1,6 @@
-/* Integers of narrow range, and guards on them. The generator computes what each invocation will
- * hold, and puts a guard's constant on or beside the smallest or the largest of those values. A
- * range that Hone takes to be narrower than it is then changes the result. */
+/* Integers of narrow range, and safety checks on them. The generator computes what each invocation
+ * will hold, and puts a check's constant on or beside the smallest or the largest of those values.
+ * A range that Hone takes to be narrower than it is then changes the result. */
 #include "generator.h"
 
 #include <stdarg.h>
@@ -68,7 +68,7 @@ void add_known(Generator *g, Known known) {
         g->known[g->known_count++] = known;
 }
 
-void declare_guarded_division(Generator *g) {
+void declare_checked_division(Generator *g) {
     fputs("\nuint divisor(uint a, uint b) { return b == 0u ? 1u : b; }\n"
           "int divisor(int a, int b) {\n"
           "    bool zero = b == 0, overflow = a == int(0x80000000u) && b == -1;\n"
@@ -212,8 +212,8 @@ static Condition test_against(Generator *g, const Known *a, const Known *b, bool
     return condition;
 }
 
-static void print_guard(Generator *g, const Known *value) {
-    static const Operation guards[] = {MINIMUM, MINIMUM, MAXIMUM, REMAINDER, DIVIDE, ABSOLUTE};
+static void print_check(Generator *g, const Known *value) {
+    static const Operation checks[] = {MINIMUM, MINIMUM, MAXIMUM, REMAINDER, DIVIDE, ABSOLUTE};
     bool is_signed = choose_signedness(g, value);
     Known limit = one_in(g, 8) ? *random_known(g) : constant(near_edge(g, value, is_signed)),
           result;
@@ -236,20 +236,20 @@ static void print_guard(Generator *g, const Known *value) {
         result = apply(g, SHIFT_RIGHT + below(g, 3), true, value, &limit);
         break;
     default:
-        result = apply(g, PICK(g, guards), is_signed, value, &limit);
+        result = apply(g, PICK(g, checks), is_signed, value, &limit);
     }
     write_line(g, "hash = hash * 31u + uint(%s);", result.name);
 }
 
-void print_guards(Generator *g) {
+void print_checks(Generator *g) {
     for (unsigned steps = below(g, 3);; steps--) {
         if (!steps || one_in(g, 2))
-            print_guard(g, newest_known(g));
+            print_check(g, newest_known(g));
         if (!steps)
             break;
         derive(g, newest_known(g));
     }
-    print_guard(g, newest_known(g));
+    print_check(g, newest_known(g));
 }
 
 static Condition random_test(Generator *g, const Known *value) {
@@ -272,7 +272,7 @@ static Condition random_condition(Generator *g, const Known *value) {
     return first;
 }
 
-/* Guards that aim at the values which get into this arm. */
+/* Checks that aim at the values which get into this arm. */
 static void print_arm(Generator *g, Known value, const Condition *condition, bool taken) {
     unsigned entering = 0, outer = g->known_count;
     while (entering < INVOCATIONS - 1 && condition->holds[entering] != taken)
@@ -283,7 +283,7 @@ static void print_arm(Generator *g, Known value, const Condition *condition, boo
     fputc('{', g->out);
     g->nesting++;
     add_known(g, value);
-    print_guards(g);
+    print_checks(g);
     if (one_in(g, 3))
         print_block(g, 1);
     g->known_count = outer;
@@ -305,8 +305,8 @@ void range_statement(Generator *g) {
             fputs(" else ", g->out);
             print_arm(g, value, &condition, false);
         }
-        print_guard(g, &value);
+        print_check(g, &value);
     } else {
-        print_guards(g);
+        print_checks(g);
     }
 }

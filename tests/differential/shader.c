@@ -115,8 +115,8 @@ static void declare_globals(Generator *g) {
     choose_types(g);
     if (has_topic(g, DESCRIPTORS))
         declare_descriptors(g);
-    if (has_topic(g, RANGES) || has_topic(g, GUARDED_LOOPS) || has_topic(g, NESTS))
-        declare_guarded_division(g);
+    if (has_topic(g, RANGES) || has_topic(g, CHECKED_LOOPS) || has_topic(g, NESTS))
+        declare_checked_division(g);
     if (has_topic(g, NESTS))
         declare_nest_helpers(g);
     declare_rounding_function(g);
@@ -155,7 +155,7 @@ static void print_stage(Generator *g, unsigned size) {
     write_line(g, "hash += numbers[0][0];");
     if (shares_memory)
         write_line(g, "exchange();");
-    if (g->stage == COMPUTE && has_topic(g, GUARDED_LOOPS) && one_in(g, 2))
+    if (g->stage == COMPUTE && has_topic(g, CHECKED_LOOPS) && one_in(g, 2))
         loop_that_needs_its_counter(g);
     if (g->stage == FRAGMENT)
         take_derivatives(g);
@@ -166,7 +166,7 @@ static void print_stage(Generator *g, unsigned size) {
 
 static unsigned choose_topics(Generator *g) {
     static const Topic main_topics[] = {
-        GENERAL, GENERAL, DESCRIPTORS, DESCRIPTORS, SUBGROUPS, GUARDED_LOOPS, GUARDED_LOOPS,
+        GENERAL, GENERAL, DESCRIPTORS, DESCRIPTORS, SUBGROUPS, CHECKED_LOOPS, CHECKED_LOOPS,
         RANGES,  RANGES,  ZEROING,     NESTS,       NESTS,     NESTS};
     if (one_in(g, 4))
         return 1u << ASSEMBLY;

@@ -30,7 +30,7 @@ typedef enum Topic {
     GENERAL,
     DESCRIPTORS,
     SUBGROUPS,
-    GUARDED_LOOPS,
+    CHECKED_LOOPS,
     NESTS,
     RANGES,
     ZEROING,

@@ -227,7 +227,7 @@ static void loop(Generator *g) {
 
 static bool print_topical_statement(Generator *g) {
     static void (*const printers[TOPIC_COUNT])(Generator *) = {[DESCRIPTORS] = descriptor_statement,
-                                                               [GUARDED_LOOPS] = guarded_loop,
+                                                               [CHECKED_LOOPS] = checked_loop,
                                                                [NESTS] = loop_nest,
                                                                [RANGES] = range_statement,
                                                                [ZEROING] = zeroed_local_array};

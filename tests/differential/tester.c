@@ -15,7 +15,7 @@
 
 static const char *const topic_names[TOPIC_COUNT] = {
     [GENERAL] = "general",     [DESCRIPTORS] = "descriptors", [SUBGROUPS] = "subgroups",
-    [GUARDED_LOOPS] = "loops", [RANGES] = "ranges",           [ZEROING] = "zeroing",
+    [CHECKED_LOOPS] = "loops", [RANGES] = "ranges",           [ZEROING] = "zeroing",
     [NESTS] = "nests",         [PICTURES] = "pictures",       [ASSEMBLY] = "assembly"};
 
 typedef struct Tester {
@@ -56,7 +56,6 @@ static bool fails_without(Tester *tester, HonePassSet disabled, bool keep) {
     return fails;
 }
 
-/* Prints a set of passes that still fails, from which no single one can be dropped. */
 static void print_guarded(const char *lead, HoneWordValue value) {
     if (value.address.set == HONE_PUSH_CONSTANTS)
         printf("%spush", lead);
@@ -65,6 +64,7 @@ static void print_guarded(const char *lead, HoneWordValue value) {
     printf("+%u=%#x", value.address.offset, value.bits);
 }
 
+/* Prints a set of passes that still fails, from which no single one can be dropped. */
 static void reduce_passes(Tester *tester) {
     const HoneOptions *options = &tester->trial.options;
     HonePassSet active = hone_active_passes(options), disabled = 0;

@@ -138,7 +138,7 @@ static size_t print_faults(const Corpus *corpus) {
     return faults;
 }
 
-size_t report_corpus(Corpus *corpus) {
+size_t summarize_corpus(Corpus *corpus) {
     print_totals(corpus);
     print_passed_through(corpus);
     if (corpus->listed) {
