@@ -43,6 +43,9 @@ void os_defer_interruptions(bool defer);
 /* The deferred signal with which the user asked this process to end, or 0. */
 int os_interruption(void);
 
+/* For a command that has heeded it, and goes on. */
+void os_forget_interruption(void);
+
 bool os_error_stream_is_terminal(void);
 
 /* A new private folder's path, from malloc. There is one at a time, which the second call removes.

@@ -15,12 +15,19 @@ const char *runs_text(size_t runs) {
                                      : text("about %zu runs", runs);
 }
 
+const char *longer_run_text(size_t times) {
+    return times > MOST_RUNS_FORETOLD ? text("a run over %d times as long", MOST_RUNS_FORETOLD)
+                                      : text("a run about %zu times as long", times);
+}
+
 const char *verdict_text(const Estimate *estimate) {
     if (shows_change(estimate))
         return text("%s, %.2f times", verdict_name(estimate->verdict),
                     fmax(estimate->ratio, 1 / estimate->ratio));
     if (is_conclusive(estimate))
         return verdict_name(estimate->verdict);
+    if (estimate->is_of_turns && estimate->pairs)
+        return text("inconclusive, needs %s", longer_run_text(estimate->runs_needed));
     if (estimate->pairs < 2)
         return estimate->pairs ? "inconclusive, too few runs" : "not measured";
     if (!estimate->runs_needed)

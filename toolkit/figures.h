@@ -14,6 +14,9 @@ const char *verdict_text(const Estimate *estimate);
 /* "about 40 runs", or "over 1000 runs". */
 const char *runs_text(size_t runs);
 
+/* "a run about 4 times as long". */
+const char *longer_run_text(size_t times);
+
 /* Such as "12.3 ms", or "-" for 0. */
 const char *duration_text(double nanoseconds);
 

@@ -14,7 +14,8 @@ static const double half_pi = 1.57079632679489661923;
 
 enum {
     WIDEST_INTERVAL = 1000,
-    FIRST_EARLY_LOOK = 5
+    FIRST_EARLY_LOOK = 5,
+    MOST_BATCHES_REQUIRED = 16 /* a run of any length has that many */
 };
 
 static int by_value(const void *a, const void *b) {
@@ -102,20 +103,24 @@ static double normal_quantile(double confidence) {
 }
 
 static size_t round_up_roughly(double runs) {
+    runs = fmin(runs, MOST_RUNS_FORETOLD + 1);
     double step = runs > 20 ? 5 : 1;
     if (runs > 100)
         step = 50;
     return (size_t)(step * ceil(runs / step));
 }
 
+/* How narrow an interval around this logarithm of a ratio has to be for a verdict. */
+static double deciding_margin(double center) {
+    return fmax(fabs(center) - log(smallest_difference), log(MARGIN) - fabs(center));
+}
+
 /* Supposes that the center and the spread stay as they are. The second term makes up for the
  * spread being an estimate. */
 static size_t foretell_runs(size_t pairs, double center, double error, double confidence) {
-    double margin = fmax(fabs(center) - log(smallest_difference), log(MARGIN) - fabs(center));
     double z = normal_quantile(confidence);
-    double runs = (double)pairs * pow(z * error / margin, 2) + z * z / 2;
-    runs = fmin(fmax(runs, 1.25 * (double)pairs), MOST_RUNS_FORETOLD + 1);
-    return round_up_roughly(runs);
+    double runs = (double)pairs * pow(z * error / deciding_margin(center), 2) + z * z / 2;
+    return round_up_roughly(fmax(runs, 1.25 * (double)pairs));
 }
 
 static void find_interval(Estimate *estimate, double *logs, double confidence) {
@@ -142,6 +147,64 @@ Estimate estimate_ratio(const double *a, const double *b, size_t count, size_t f
     if (estimate.pairs >= 2)
         find_interval(&estimate, logs, 1 - (1 - CONFIDENCE) / (double)family_size);
     free(logs);
+    return estimate;
+}
+
+/* The jackknife's standard error of log(sum of b / sum of a), which stays honest where one batch
+ * outweighs the rest. Whatever noise neighbours share is added to it. */
+static double error_of_batches(const double *a, const double *b, size_t count, const double *sums) {
+    double *without = allocated(calloc(count, sizeof *without));
+    for (size_t i = 0; i < count; i++)
+        without[i] = log(fmax(sums[SIDE_B] - b[i], 1) / fmax(sums[SIDE_A] - a[i], 1));
+    double mean = mean_of(without, count), squares = 0, shared = 0;
+    for (size_t i = 0; i < count; i++) {
+        squares += (without[i] - mean) * (without[i] - mean);
+        if (i > 0)
+            shared += (without[i] - mean) * (without[i - 1] - mean);
+    }
+    free(without);
+    return sqrt((squares + 2 * fmax(shared, 0)) * (double)(count - 1) / (double)count);
+}
+
+/* By Satterthwaite's rule, a few large batches among small ones count as few. Half is then given up
+ * for estimating what neighbours share. */
+static size_t degrees_of_batches(const double *a, const double *b, size_t count) {
+    double squares = 0, fourth_powers = 0;
+    for (size_t i = 0; i < count; i++) {
+        squares += pow(a[i] + b[i], 2);
+        fourth_powers += pow(a[i] + b[i], 4);
+    }
+    return (size_t)fmax(round((squares * squares / fourth_powers - 1) / 2), 1);
+}
+
+Estimate estimate_from_batches(const double *a, const double *b, size_t count, double family_size) {
+    double sums[SIDE_COUNT] = {0};
+    for (size_t i = 0; i < count; i++) {
+        sums[SIDE_A] += a[i];
+        sums[SIDE_B] += b[i];
+    }
+    if (sums[SIDE_A] <= 0 || sums[SIDE_B] <= 0)
+        return (Estimate){.is_of_turns = true};
+    Estimate estimate = {.median = {sums[SIDE_A], sums[SIDE_B]},
+                         .pairs = count,
+                         .ratio = sums[SIDE_B] / sums[SIDE_A],
+                         .high = INFINITY,
+                         .is_of_turns = true};
+    /* In fewer, the lots alone would too often put the heavier turn on the same side every time. */
+    double chance = (1 - CONFIDENCE) / family_size;
+    double fewest = fmin(1 - log2(chance), MOST_BATCHES_REQUIRED);
+    if ((double)count < fewest) {
+        estimate.runs_needed = round_up_roughly(fewest / (double)count);
+        return estimate;
+    }
+    double center = log(estimate.ratio);
+    double t = student_t(1 - chance, degrees_of_batches(a, b, count));
+    double margin = t * error_of_batches(a, b, count, sums);
+    estimate.low = exp(fmax(center - margin, -40));
+    estimate.high = exp(fmin(center + margin, 40));
+    estimate.verdict = verdict_of_interval(estimate.low, estimate.high);
+    if (!is_conclusive(&estimate))
+        estimate.runs_needed = round_up_roughly(pow(margin / deciding_margin(center), 2));
     return estimate;
 }
 

@@ -34,6 +34,7 @@ typedef struct Estimate {
     double ratio, low, high;   /* B's median over A's, and the interval around it */
     Verdict verdict;
     size_t runs_needed; /* for a conclusion, if there is none; 0 if there is no telling */
+    bool is_of_turns;   /* in one run, which would have to be `runs_needed` times as long */
 } Estimate;
 
 static inline bool is_conclusive(const Estimate *estimate) {
@@ -47,6 +48,10 @@ static inline bool shows_change(const Estimate *estimate) {
 /* a[i] and b[i] were measured one after the other; 0 means not measured. The interval is widened
  * so that all of `family_size` comparisons together hold at CONFIDENCE. */
 Estimate estimate_ratio(const double *a, const double *b, size_t count, size_t family_size);
+
+/* a[i] and b[i] are what the same work took on each side, in batches of turns that follow each
+ * other and may differ in size. The ratio is that of the sums, which are given as the medians. */
+Estimate estimate_from_batches(const double *a, const double *b, size_t count, double family_size);
 
 /* For a measure that can be read in two ways: the reading that shows less of a change, with an
  * interval that covers both. */

@@ -13,4 +13,4 @@ file(CONFIGURE OUTPUT report_page.h CONTENT "static const unsigned char report_p
 target_include_directories(hone_cli PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_sources(hone_cli PRIVATE
   checks.c conclusion.c frames.c gpu_time.c html.c journal.c json.c members.c names.c present.c
-  profile.c read_rows.c read_runs.c reader.c report.c rows.c series.c skip_list.c text.c)
+  profile.c read_rows.c read_runs.c reader.c report.c rows.c series.c skip_list.c text.c turns.c)

@@ -1,5 +1,7 @@
 #include "cli/report/checks.h"
 
+#include "cli/report/turns.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -222,16 +224,39 @@ static void check_later_launches(Checks *checks, const Profile *profile) {
     }
 }
 
+static void check_separate_runs(Checks *checks, const Profile *profile) {
+    check_exit_status(checks, profile);
+    check_layer(checks, profile);
+    check_output(checks, profile);
+    check_frames(checks, profile);
+    if (checks->stopped)
+        note(checks, "Runs that were stopped at the time limit have no wall time or output.");
+    if (profile->later)
+        check_later_launches(checks, profile->later);
+}
+
+static void check_one_run(Checks *checks, const Profile *profile) {
+    double status = profile->run_count ? number_member(profile->runs->record, "status") : 0;
+    if (status > 0)
+        reject(checks, text("The program failed, with exit status %.0f.", status));
+    check_layer(checks, profile);
+    Turns work = sum_of_turns(profile, SCOPE_ALL_WORK);
+    checks->lacks_turns = is_mostly_fixed(&work);
+    if (checks->lacks_turns)
+        reject(
+            checks,
+            text(
+                "The sides could not take turns in %.0f%% of the GPU time, as happens when command "
+                "buffers are recorded once and submitted again. Use `hone ab` without --once.",
+                100 * fixed_share(&work)));
+}
+
 Checks check_runs(const Profile *profile) {
     Checks checks = {0};
-    check_exit_status(&checks, profile);
-    check_layer(&checks, profile);
-    check_output(&checks, profile);
-    check_frames(&checks, profile);
-    if (checks.stopped)
-        note(&checks, "Runs that were stopped at the time limit have no wall time or output.");
-    if (profile->later)
-        check_later_launches(&checks, profile->later);
+    if (is_of_one_run(profile))
+        check_one_run(&checks, profile);
+    else
+        check_separate_runs(&checks, profile);
     size_t lines = profile->damaged_lines;
     if (lines)
         note(&checks, text("Skipped %zu damaged line%s of the profile.", lines, plural(lines)));

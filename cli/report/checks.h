@@ -28,6 +28,7 @@ Pictures check_pictures(const Profile *profile);
 
 typedef struct Checks {
     bool layer_ran, stopped;
+    bool lacks_turns; /* in one run, most of the work kept to one side */
     Agreement exit_status, output;
     Pictures pictures;
     const char *warnings[20];

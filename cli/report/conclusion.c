@@ -61,6 +61,9 @@ static const Measure *first_undecided(const Report *report) {
 }
 
 static const char *what_would_decide(const Measure *measure) {
+    if (measure->estimate.is_of_turns)
+        return text("it would take %s to decide the %s",
+                    longer_run_text(measure->estimate.runs_needed), measure->label);
     if (measure->estimate.pairs < 2)
         return "a verdict takes more than one run of each side";
     if (!measure->estimate.runs_needed)
@@ -91,6 +94,8 @@ static const char *describe_no_change(const Report *report) {
         if (is_conclusive(&report->measures[id].estimate))
             return text("Hone made no difference: every measure is within %.0f%%.",
                         100 * (MARGIN - 1));
+    if (report->is_of_one_run)
+        return "Inconclusive: no work ran often enough to be timed on both sides.";
     return "Inconclusive: nothing was measured on both sides.";
 }
 

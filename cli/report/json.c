@@ -53,6 +53,7 @@ cJSON *report_row_json(const ReportRow *row) {
     add_string(object, "key", row->row->key);
     add_string(object, "kind", row->is_group ? "group" : string_member(row->row->pipeline, "kind"));
     cJSON_AddBoolToObject(object, "folded", row->is_folded);
+    cJSON_AddBoolToObject(object, "lacks_turns", row->is_fixed);
     add_row_times(object, row);
     cJSON *later = add_object_if(row->later, object, "later");
     if (later)
@@ -73,6 +74,7 @@ static void add_checks(cJSON *root, const Checks *checks) {
     static const char *const agreements[] = {"not compared", "same", "varies", "different"};
     cJSON_AddBoolToObject(root, "layer_ran", checks->layer_ran);
     cJSON_AddBoolToObject(root, "stopped", checks->stopped);
+    cJSON_AddBoolToObject(root, "lacks_turns", checks->lacks_turns);
     add_string(root, "exit_status", agreements[checks->exit_status]);
     add_string(root, "output", agreements[checks->output]);
     add_string(root, "pictures", agreements[checks->pictures.agreement]);
@@ -116,6 +118,7 @@ cJSON *report_totals_json(const Report *report) {
     add_string(root, "device", report->profile->device);
     add_string(root, "cache", string_member(report->profile->comparison, "cache"));
     add_string(root, "settings", string_member(report->profile->comparison, "settings"));
+    cJSON_AddBoolToObject(root, "once", report->is_of_one_run);
     cJSON_AddNumberToObject(root, "a_runs", (double)report->runs[SIDE_A]);
     cJSON_AddNumberToObject(root, "b_runs", (double)report->runs[SIDE_B]);
     cJSON_AddNumberToObject(root, "confidence", CONFIDENCE);

@@ -32,6 +32,7 @@ void profile_free(Profile *profile) {
     for (size_t i = 0; i < profile->window_count; i++)
         free(profile->windows[i].frame_ns);
     free(profile->windows);
+    free(profile->turns);
     free(profile->pictures);
     free(profile->rows);
     free(profile->runs);
@@ -42,6 +43,7 @@ void profile_free(Profile *profile) {
     cJSON_Delete(profile->comparison);
     cJSON_Delete(profile->ending);
     table_free(&profile->window_of_number);
+    table_free(&profile->turns_of_id);
     table_free(&profile->run_of_process);
     table_free(&profile->row_of_key);
     table_free(&profile->row_of_pipeline);

@@ -59,12 +59,35 @@ typedef struct Row {
     size_t variant_count;
 } Row;
 
+typedef enum Scope {
+    SCOPE_PIPELINES,
+    SCOPE_ALL_WORK,
+    SCOPE_FRAME_WORK,
+    SCOPE_FRAME_TIME,
+    SCOPE_COUNT
+} Scope;
+
+enum {
+    MAX_BATCHES = 32
+};
+
+/* The last `turns` record with some id. */
+typedef struct Turns {
+    Scope scope;
+    size_t row; /* for SCOPE_PIPELINES */
+    double count, gpu_ns, fixed_ns, pairs, runs;
+    size_t batch_count;
+    double ns[SIDE_COUNT][MAX_BATCHES];
+} Turns;
+
 /* All zeros is an empty profile. It keeps sums, and only the records that a report shows. */
 typedef struct Profile {
     Run *runs;
     size_t run_count;
     Row *rows;
     size_t row_count;
+    Turns *turns;
+    size_t turns_count;
     Window *windows;
     size_t window_count;
     Picture *pictures;
@@ -80,7 +103,8 @@ typedef struct Profile {
 
     /* The rest is for reading. */
     Buffer line; /* as far as it has been fed */
-    Table run_of_process, row_of_key, row_of_pipeline, module_of_hash, window_of_number;
+    Table run_of_process, row_of_key, row_of_pipeline, module_of_hash, window_of_number,
+        turns_of_id;
     Cost *modules; /* what no row has been charged yet */
     size_t module_count;
     bool inside_run, inside_later_run;

@@ -164,7 +164,7 @@ static size_t row_of_group(Profile *profile, size_t *members, size_t count) {
     return index;
 }
 
-bool read_gpu(Line *line) {
+static size_t row_of_work(const Line *line) {
     size_t *members = NULL, count = 0;
     const cJSON *id;
     cJSON_ArrayForEach (id, array_member(line->record, "pipelines")) {
@@ -177,8 +177,57 @@ bool read_gpu(Line *line) {
     Row *row = &line->profile->rows[index];
     if (!row->unit)
         keep_string(line->record, "unit", &row->unit);
-    Cost *cost = cost_in_run(row, line->run);
+    return index;
+}
+
+bool read_gpu(Line *line) {
+    size_t row = row_of_work(line);
+    Cost *cost = cost_in_run(&line->profile->rows[row], line->run);
     cost->gpu_ns += number_member(line->record, "gpu_ns");
     cost->gpu_count += number_member(line->record, "count");
+    return true;
+}
+
+static bool read_batches(const cJSON *batches, Turns *turns) {
+    const cJSON *batch;
+    cJSON_ArrayForEach (batch, batches) {
+        if (turns->batch_count == MAX_BATCHES || !cJSON_IsArray(batch) ||
+            cJSON_GetArraySize(batch) != SIDE_COUNT)
+            return false;
+        for (Side side = SIDE_A; side < SIDE_COUNT; side++)
+            turns->ns[side][turns->batch_count] = whole_number(cJSON_GetArrayItem(batch, side));
+        turns->batch_count++;
+    }
+    return batches;
+}
+
+static Scope scope_named(const char *name) {
+    static const char *const names[] = {"pipelines", "all_work", "frame_work", "frame_time"};
+    Scope scope = 0;
+    while (scope < SCOPE_COUNT && !same_text(name, names[scope]))
+        scope++;
+    return scope;
+}
+
+bool read_turns(Line *line) {
+    Profile *profile = line->profile;
+    const cJSON *record = line->record;
+    Turns turns = {.scope = scope_named(string_member(record, "of")),
+                   .count = number_member(record, "count"),
+                   .gpu_ns = number_member(record, "gpu_ns"),
+                   .fixed_ns = number_member(record, "fixed_ns"),
+                   .pairs = number_member(record, "pairs"),
+                   .runs = number_member(record, "runs")};
+    if (!read_batches(array_member(record, "batches"), &turns))
+        return false;
+    if (turns.scope == SCOPE_PIPELINES)
+        turns.row = row_of_work(line);
+    char *key = key_in_process(line, number_member(record, "id"));
+    if (table_get(&profile->turns_of_id, key) == TABLE_ABSENT) {
+        table_set(&profile->turns_of_id, key, profile->turns_count);
+        APPEND(profile->turns, profile->turns_count)->scope = turns.scope;
+    }
+    profile->turns[table_get(&profile->turns_of_id, key)] = turns;
+    free(key);
     return true;
 }

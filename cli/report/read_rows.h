@@ -9,5 +9,6 @@ bool read_pipeline(Line *line);
 bool read_name(Line *line);
 bool read_variant(Line *line);
 bool read_gpu(Line *line);
+bool read_turns(Line *line);
 
 #endif

@@ -26,6 +26,7 @@ static const struct {
                {"pipeline", read_pipeline, true},
                {"name", read_name, true},
                {"gpu", read_gpu, true},
+               {"turns", read_turns, true},
                {"frames", read_frames, true},
                {"variant", read_variant, true}};
 

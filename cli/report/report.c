@@ -3,9 +3,18 @@
 
 #include "cli/report/names.h"
 #include "cli/report/skip_list.h"
+#include "cli/report/turns.h"
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
+
+static const Measure unmeasured[MEASURE_COUNT] = {
+    [MEASURE_FRAME] = {.key = "frame_time", .label = "frame time"},
+    [MEASURE_WORST_FRAMES] = {.key = "worst_frame_time", .label = "worst 1% of frames"},
+    [MEASURE_WALL] = {.key = "wall_time", .label = "wall time"},
+    [MEASURE_CREATION] = {.key = "creation_time", .label = "creation time"},
+    [MEASURE_GPU] = {.key = "gpu_time", .label = "GPU time"}};
 
 /* A side that gets further within a time limit also creates more pipelines, which is no loss. */
 static Estimate creation_of_shared_pipelines(const Pairing *pairing) {
@@ -34,14 +43,11 @@ static void analyze_totals(Report *report, const Progress *progress) {
     report->hone_ns = series_subject_median(&hone);
     report->frames = analyze_frames(pairing);
     Measure *measures = report->measures;
-    measures[MEASURE_FRAME] = (Measure){"frame_time", "frame time", report->frames.median};
-    measures[MEASURE_WORST_FRAMES] =
-        (Measure){"worst_frame_time", "worst 1% of frames", report->frames.worst};
-    measures[MEASURE_WALL] =
-        (Measure){"wall_time", "wall time", series_estimate(&wall, pairing->total_count)};
-    measures[MEASURE_CREATION] = (Measure){"creation_time", "creation time",
-                                           series_estimate(&creation, pairing->total_count)};
-    measures[MEASURE_GPU] = (Measure){"gpu_time", "GPU time", total_gpu_time(progress)};
+    measures[MEASURE_FRAME].estimate = report->frames.median;
+    measures[MEASURE_WORST_FRAMES].estimate = report->frames.worst;
+    measures[MEASURE_WALL].estimate = series_estimate(&wall, pairing->total_count);
+    measures[MEASURE_CREATION].estimate = series_estimate(&creation, pairing->total_count);
+    measures[MEASURE_GPU].estimate = total_gpu_time(progress);
     Estimate shared =
         progress->was_cut_short ? creation_of_shared_pipelines(pairing) : (Estimate){0};
     if (shared.pairs)
@@ -78,7 +84,7 @@ static void add_note(Report *report, const char *note) {
     report->notes[report->note_count++] = note;
 }
 
-static void add_notes(Report *report, const Progress *progress) {
+static void add_notes_on_runs(Report *report, const Progress *progress) {
     const Profile *profile = report->profile;
     double databases = number_member(profile->comparison, "databases");
     if (databases > 0)
@@ -99,7 +105,20 @@ static void add_notes(Report *report, const Progress *progress) {
     else if (progress->is_unequal)
         add_note(report, "The sides did unequal amounts of work, so a change in GPU time counts "
                          "only if it shows both in total and for equal work.");
-    if (lacks_dawn_labels(profile))
+}
+
+static void add_notes_on_turns(Report *report) {
+    Turns work = sum_of_turns(report->profile, SCOPE_ALL_WORK);
+    if (fixed_share(&work) >= 0.005 && !is_mostly_fixed(&work))
+        add_note(report, text("%.0f%% of the GPU time could not take turns, so a change in that "
+                              "part does not show.",
+                              100 * fixed_share(&work)));
+    add_note(report, "Times leave out each pipeline's first use. One run cannot compare creation "
+                     "time or output: `hone ab` without --once does.");
+}
+
+static void add_note_on_labels(Report *report) {
+    if (lacks_dawn_labels(report->profile))
         add_note(report, "Dawn passes the program's labels on only with its toggle "
                          "use_user_defined_labels_in_backend. Give Chromium "
                          "--enable-dawn-features=use_user_defined_labels_in_backend, give the same "
@@ -145,26 +164,49 @@ static Report *add_later_launches(Report *report) {
     return later;
 }
 
+static void analyze_runs(Report *report) {
+    const Profile *profile = report->profile;
+    Pairing pairing = pair_runs(profile, widening_of(profile));
+    memcpy(report->runs, pairing.runs, sizeof report->runs);
+    report->compared = pairing.compared;
+    report->subject = pairing.subject;
+    Progress progress = measure_progress(&pairing);
+    analyze_totals(report, &progress);
+    report->rows = analyze_rows(&progress, &report->row_count);
+    Report *later = profile->later ? add_later_launches(report) : NULL;
+    report->lead = choose_lead(report);
+    if (later)
+        later->lead = report->lead;
+    add_notes_on_runs(report, &progress);
+    series_free(&progress.amounts);
+}
+
+static void analyze_turns(Report *report) {
+    const Profile *profile = report->profile;
+    report->runs[SIDE_A] = report->runs[SIDE_B] = 1;
+    report->compared = true;
+    report->subject = SIDE_B;
+    report->measures[MEASURE_FRAME].estimate = frame_time_of_turns(profile);
+    report->measures[MEASURE_GPU].estimate = total_gpu_time_of_turns(profile);
+    report->rows = analyze_rows_by_turns(profile, &report->row_count);
+    report->lead = report->measures[MEASURE_FRAME].estimate.pairs ? MEASURE_FRAME : MEASURE_GPU;
+    add_notes_on_turns(report);
+}
+
 Report report_create(const Profile *profile) {
     const char *command = string_member(profile->comparison, "command");
     const char *program = profile->program ? profile->program : "unknown program";
-    Pairing pairing = pair_runs(profile, widening_of(profile));
     Report report = {.profile = profile,
                      .title = command ? command : program,
-                     .runs = {pairing.runs[SIDE_A], pairing.runs[SIDE_B]},
-                     .compared = pairing.compared,
-                     .subject = pairing.subject,
+                     .is_of_one_run = is_of_one_run(profile),
                      .checks = check_runs(profile)};
-    Progress progress = measure_progress(&pairing);
-    analyze_totals(&report, &progress);
-    report.rows = analyze_rows(&progress, &report.row_count);
-    Report *later = profile->later ? add_later_launches(&report) : NULL;
-    report.lead = choose_lead(&report);
-    if (later)
-        later->lead = report.lead;
+    memcpy(report.measures, unmeasured, sizeof unmeasured);
+    if (report.is_of_one_run)
+        analyze_turns(&report);
+    else
+        analyze_runs(&report);
     fold_rows(report.rows, report.row_count, report.compared);
     report.skip_shaders = shaders_to_skip(profile, report.rows, report.row_count);
-    add_notes(&report, &progress);
-    series_free(&progress.amounts);
+    add_note_on_labels(&report);
     return report;
 }

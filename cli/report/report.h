@@ -25,8 +25,9 @@ typedef struct Report {
     const Profile *profile;
     const char *title;
     size_t runs[SIDE_COUNT];
-    bool compared; /* both sides have runs */
-    Side subject;  /* B, unless only A was measured */
+    bool compared; /* both sides have runs, or took turns in one */
+    bool is_of_one_run;
+    Side subject; /* B, unless only A was measured */
     Measure measures[MEASURE_COUNT];
     MeasureId lead; /* the one that matters most in this run, which comes first */
     Frames frames;

@@ -1,6 +1,7 @@
 #include "cli/report/rows.h"
 
 #include "cli/report/names.h"
+#include "cli/report/turns.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -84,18 +85,15 @@ static void analyze_row(const Progress *progress, ReportRow *row, size_t family_
     row->creation = series_estimate(&creation, family_size);
     row->gpu = gpu_time_of_row(progress, row->row, family_size, &row->gpu_count);
     row->hone_ns = series_subject_median(&hone);
-}
-
-static double weight_of(const ReportRow *row) {
-    return fmax(row->creation.median[SIDE_A] + row->gpu.median[SIDE_A],
-                row->creation.median[SIDE_B] + row->gpu.median[SIDE_B]);
+    row->weight = fmax(row->creation.median[SIDE_A] + row->gpu.median[SIDE_A],
+                       row->creation.median[SIDE_B] + row->gpu.median[SIDE_B]);
 }
 
 static int costliest_first(const void *a, const void *b) {
     const ReportRow *left = a, *right = b;
-    if (weight_of(left) == weight_of(right))
+    if (left->weight == right->weight)
         return strcmp(left->row->key, right->row->key);
-    return weight_of(left) > weight_of(right) ? -1 : 1;
+    return left->weight > right->weight ? -1 : 1;
 }
 
 static void share_gpu_time(ReportRow *rows, size_t count, Side side) {
@@ -116,6 +114,46 @@ ReportRow *analyze_rows(const Progress *progress, size_t *count) {
     return rows;
 }
 
+/* For each of `rows`, from malloc. The groups that have no row of their own are in the last. */
+static Turns *turns_of_rows(const Profile *profile, const ReportRow *rows, size_t count) {
+    Table places = {0};
+    for (size_t i = 0; i < count; i++)
+        table_set(&places, rows[i].row->key, i);
+    Turns *sums = allocated(calloc(count + 1, sizeof *sums));
+    for (size_t i = 0; i < profile->turns_count; i++) {
+        const Turns *turns = &profile->turns[i];
+        if (turns->scope != SCOPE_PIPELINES)
+            continue;
+        size_t place = table_get(&places, profile->rows[turns->row].key);
+        add_turns(&sums[place == TABLE_ABSENT ? count - 1 : place], turns);
+    }
+    table_free(&places);
+    return sums;
+}
+
+/* The rows divide the chance of an error by their shares, so a crowd of small ones does not blur
+ * those that matter. */
+ReportRow *analyze_rows_by_turns(const Profile *profile, size_t *count) {
+    ReportRow *rows = choose_rows(profile, count);
+    Turns *turns = turns_of_rows(profile, rows, *count);
+    double total_ns = sum_of_turns(profile, SCOPE_PIPELINES).gpu_ns;
+    for (size_t i = 0; i < *count; i++) {
+        ReportRow *row = &rows[i];
+        if (!row->name)
+            row->name = name_of_row(profile, row->row);
+        if (turns[i].gpu_ns == 0)
+            continue;
+        row->weight = turns[i].gpu_ns;
+        row->gpu_share = turns[i].gpu_ns / total_ns;
+        row->gpu_count = turns[i].count;
+        row->is_fixed = is_mostly_fixed(&turns[i]);
+        row->gpu = gpu_time_of_turns(&turns[i], 1 / row->gpu_share);
+    }
+    free(turns);
+    qsort(rows, *count, sizeof *rows, costliest_first);
+    return rows;
+}
+
 bool row_has_changed(const ReportRow *row) {
     return shows_change(&row->creation) || shows_change(&row->gpu) ||
            (row->later && row_has_changed(row->later));
@@ -125,10 +163,10 @@ void fold_rows(ReportRow *rows, size_t count, bool compared) {
     double least_share = compared ? least_share_in_comparison : least_share_in_profile;
     double total_weight = 0;
     for (size_t i = 0; i < count; i++)
-        total_weight += weight_of(&rows[i]);
+        total_weight += rows[i].weight;
     for (size_t i = ROWS_NEVER_FOLDED; i < count; i++) {
         bool is_costly =
-            rows[i].gpu_share >= least_share || weight_of(&rows[i]) > least_share * total_weight;
+            rows[i].gpu_share >= least_share || rows[i].weight > least_share * total_weight;
         rows[i].is_folded = !is_costly && !row_has_changed(&rows[i]);
     }
 }

@@ -60,6 +60,8 @@ static void print_row(const Report *report, const ReportRow *row) {
         print_measure(report, "  creation time", &row->creation);
     if (was_measured(&row->gpu))
         print_measure(report, "  GPU time", &row->gpu);
+    if (row->is_fixed)
+        puts("  could not take turns");
     if (row->later && was_measured(&row->later->creation))
         print_measure(report, "  creation time, later", &row->later->creation);
     if (row->later && was_measured(&row->later->gpu))
@@ -104,7 +106,9 @@ static void print_heading(const Report *report) {
     printf("%s\n\n%s\n", report_conclusion(report), printable(report->title));
     if (report->profile->device)
         printf("on %s\n", printable(report->profile->device));
-    if (report->compared)
+    if (report->is_of_one_run)
+        puts("one run, in which the sides took turns");
+    else if (report->compared)
         printf("%zu run%s without Hone and %zu with it%s\n", report->runs[SIDE_A],
                plural(report->runs[SIDE_A]), report->runs[SIDE_B],
                cache ? text(", %s driver cache", printable(cache)) : "");
@@ -126,7 +130,8 @@ static void print_totals(const Report *report, const char *heading) {
     for (size_t place = 0; place < MEASURE_COUNT; place++) {
         const Measure *measure = measure_at(report, place);
         ptrdiff_t id = measure - report->measures;
-        if (was_measured(&measure->estimate) || id >= MEASURE_CREATION)
+        bool is_expected = id == MEASURE_GPU || (id == MEASURE_CREATION && !report->is_of_one_run);
+        if (was_measured(&measure->estimate) || is_expected)
             print_measure(report, measure->label, &measure->estimate);
         if (id == MEASURE_WORST_FRAMES && report->frames.were_shown)
             print_hitches(report);

@@ -29,7 +29,7 @@ static Json format_record(const Comparison *comparison) {
     if (comparison->scope == SCOPE_PIPELINES) {
         profile_add_work(&json, comparison->unit, comparison->pipelines,
                          comparison->pipeline_count);
-        json_add(&json, ",\"first_ns\":");
+        json_add(&json, ",\"first\":");
         add_sides(&json, comparison->first_ns);
     }
     if (comparison->count)

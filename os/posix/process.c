@@ -84,6 +84,11 @@ int os_interruption(void) {
     return interruption;
 }
 
+void os_forget_interruption(void) {
+    os_interruption();
+    interruption = 0;
+}
+
 /* The job leads a process group of its own, so that stopping it stops its children too. */
 static bool spawn(const OsJob *job, pid_t *child) {
     const int write_flags = O_WRONLY | O_CREAT | O_TRUNC;

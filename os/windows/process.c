@@ -44,6 +44,10 @@ int os_interruption(void) {
     return interruption;
 }
 
+void os_forget_interruption(void) {
+    interruption = 0;
+}
+
 static bool spawn(char *const *arguments, const HANDLE *streams, DWORD flags,
                   PROCESS_INFORMATION *child) {
     STARTUPINFOW start = {.cb = sizeof start,

@@ -7,6 +7,7 @@
 #   output      the file there that must not change; standard output if empty
 #   endless     set if it shows one picture until it is stopped; that picture is the output
 #   has_steps   set if it prints lines of {"step": NAME, "ms": TIME} on standard error
+#   lasting     more arguments, with which it goes on until it is stopped
 #   prepare     a command that sets `command` instead, once the packages are there
 
 all_programs=(gtk ffmpeg9 ffmpeg5 libplacebo llama pygfx tensorflow deno training glmark2 vkcube vkd3d
@@ -91,7 +92,7 @@ program_deno() {
 program_training() {
   drivers=(lavapipe-conda)
   prepare=(prepare_tensorflow training.mjs env LP_NUM_THREADS=1 node)
-  has_steps=true
+  has_steps=true lasting=(1000000)
 }
 
 # glmark2 compares its own pixels with known ones, and prints a verdict for each scene.
@@ -151,7 +152,7 @@ prepare_retroarch() {
 program_retroarch() {
   apt=(bubblewrap)
   drivers=(lavapipe-conda)
-  prepare=(prepare_retroarch)
+  prepare=(prepare_retroarch) lasting=(--max-frames 1000000)
   output=out.png
 }
 

@@ -1,10 +1,10 @@
-// training.mjs PACKAGES: trains and runs a small convolutional network with TensorFlow.js, and prints
-// a checksum of its predictions. Each step's processor time goes to standard error, for `run --steps`.
+// training.mjs PACKAGES [ROUNDS]: trains and runs a small convolutional network with TensorFlow.js, and
+// prints a checksum. Each step's processor time goes to standard error, for `run --steps`.
 // A matrix product adds with atomics, so the checksum repeats only where the driver has one thread.
 import { createHash } from 'node:crypto';
 import { filled, ramp, require, tf } from './webgpu.mjs';
 
-const ROUNDS = 6;
+const ROUNDS = Number(process.argv[3] ?? 6);
 const { initializers, layers, sequential } = require('@tensorflow/tfjs-layers');
 tf.env().set('WEBGPU_CPU_FORWARD', false);
 

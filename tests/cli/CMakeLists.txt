@@ -4,7 +4,7 @@ add_test(NAME cli.units COMMAND cli-units)
 
 hone_add_shaders(cli-test-shaders SOURCES typed.comp)
 
-foreach(name ab page report usage)
+foreach(name ab once page report usage)
   hone_add_shell_test(cli.${name} ${name}.sh)
 endforeach()
 cmake_path(GET HONE_SPIRV_AS PARENT_PATH tools)

@@ -28,6 +28,17 @@ END
   has seen '^end'
 }
 
+test_one_run() {
+  exits 0 "$HONE" ab --once --html page.html -- "$SOURCE/tests/cli/scripted_program.sh" \
+    'turns 1 pipelines 20 400 100 "\"pipelines\":[1],\"gpu_ns\":5000"
+    turns 2 all_work 3 400 100 "\"gpu_ns\":5000"'
+  observe page.html "
+    say(fits(), ...texts('#conditions'), ...texts('#chart h2'), ...texts('#chart .quiet'));
+    say(...texts('th'), ...texts('tbody tr:first-child .faster'));"
+  has seen '^true\|one run, in which the sides took turns\|GPU time\|needs a run about 3 times as long$'
+  has seen '\|Instructions\|GPU without\|GPU with Hone\|GPU ratio\|4× faster$'
+}
+
 test_comparison() {
   exits 0 "$HONE" ab --runs 3 --html page.html -- "$SOURCE/tests/cli/scripted_program.sh"
   lacks page.html '(src|href)=|https?:'

@@ -32,6 +32,13 @@ picture() {
     record picture '"window":1,"frame":'"$1"',"hash":"'"$2"'"'
 }
 
+# turns ID SCOPE BATCHES A_NS B_NS [MEMBERS]: equal batches, of two runs each.
+turns() {
+  local batches
+  batches=$(yes "[$4,$5]" | head -n "$3" | paste -sd,)
+  record turns '"id":'"$1"',"of":"'"$2"'","runs":'$((2 * $3))',"batches":['"$batches]${6:+,$6}"
+}
+
 record process '"format":1,"at_ns":1000000000,"program":"scripted","level":"'"$level"'"'
 pipeline 1 blur 00000000000000aa "$blur"
 pipeline 2 sky 00000000000000bb "$sky"

@@ -150,6 +150,71 @@ TEST(a_gain_is_found_through_noise) {
     assert_int_equal(count_verdicts(10, 0.1, VERDICT_FASTER), TRIALS);
 }
 
+enum {
+    BATCHES = 24
+};
+
+/* Each gives the factors by which one batch's two sides are off. */
+typedef void BatchNoise(uint64_t *seed, size_t batch, double *factors);
+
+static double normal_factor(uint64_t *seed) {
+    return normal_time(seed, 0, 1);
+}
+
+static void uneven_batches(uint64_t *seed, size_t batch, double *factors) {
+    double size = batch % 8 == 0 ? 30 : 1;
+    factors[SIDE_A] = size * normal_factor(seed);
+    factors[SIDE_B] = size * normal_factor(seed);
+}
+
+/* Half of a batch's noise is the next one's too. */
+static void shared_noise(uint64_t *seed, size_t batch, double *factors) {
+    static double last;
+    double earlier = batch ? last : normal_factor(seed);
+    last = normal_factor(seed);
+    factors[SIDE_A] = sqrt(earlier * last);
+    factors[SIDE_B] = 1 / factors[SIDE_A];
+}
+
+/* Every second turn is five times the work, and the lot says which side gets it. */
+static void hidden_period(uint64_t *seed, size_t batch, double *factors) {
+    (void)batch;
+    factors[SIDE_A] = uniform(seed) < 0.5 ? 1 : 5;
+    factors[SIDE_B] = 6 - factors[SIDE_A];
+}
+
+static int count_batch_verdicts(BatchNoise *noise, size_t count, double true_ratio,
+                                Verdict verdict) {
+    uint64_t seed = count;
+    int found = 0;
+    for (int trial = 0; trial < TRIALS; trial++) {
+        double a[BATCHES], b[BATCHES], factors[SIDE_COUNT];
+        for (size_t i = 0; i < count; i++) {
+            noise(&seed, i, factors);
+            a[i] = 1e6 * factors[SIDE_A];
+            b[i] = 1e6 * factors[SIDE_B] * true_ratio;
+        }
+        found += estimate_from_batches(a, b, count, 1).verdict == verdict;
+    }
+    return found;
+}
+
+TEST(noise_in_turns_is_rarely_a_difference) {
+    BatchNoise *const noises[] = {uneven_batches, shared_noise, hidden_period};
+    for (size_t i = 0; i < sizeof noises / sizeof *noises; i++) {
+        for (size_t count = 4; count <= BATCHES; count += 4) {
+            int wrong = count_batch_verdicts(noises[i], count, 1, VERDICT_FASTER) +
+                        count_batch_verdicts(noises[i], count, 1, VERDICT_SLOWER);
+            assert_in_range(wrong, 0, TRIALS * 15 / 1000); /* 1%, and two standard errors */
+        }
+    }
+}
+
+TEST(a_gain_in_turns_is_found_through_noise) {
+    assert_true(count_batch_verdicts(shared_noise, BATCHES, 0.6, VERDICT_FASTER) >
+                TRIALS * 95 / 100);
+}
+
 TEST(numbers_become_their_bits) {
     static const struct {
         const char *spelling;
@@ -240,6 +305,8 @@ int main(void) {
         cmocka_unit_test(a_ratio_and_its_verdict_agree_with_the_medians),
         cmocka_unit_test(noise_is_rarely_a_difference),
         cmocka_unit_test(a_gain_is_found_through_noise),
+        cmocka_unit_test(noise_in_turns_is_rarely_a_difference),
+        cmocka_unit_test(a_gain_in_turns_is_found_through_noise),
         cmocka_unit_test(numbers_become_their_bits),
         cmocka_unit_test(numbers_out_of_range_are_refused),
         cmocka_unit_test(search_finds_every_set_of_culprits)};

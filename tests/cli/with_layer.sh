@@ -101,6 +101,23 @@ test_frames_of_a_window() {
   has out 'The picture differs'
 }
 
+test_ab_once() {
+  exits 0 "$HONE" ab --once --passes +shifts --json ab.json --profile ab.jsonl -- \
+    "$SAMPLE" --plain --rounds 12 shifts
+  lacks out damaged
+  has ab.jsonl '"twin":\{'
+  json_is ab.json '[.gpu_time.pairs > 2, .pipelines[0].gpu_time.pairs > 2]' '[true,true]'
+}
+
+# vkcube records its command buffers once.
+test_ab_once_where_sides_cannot_take_turns() {
+  needs xvfb-run
+  needs vkcube
+  [[ -z $SANITIZERS ]] || skip "a sanitized layer cannot load into vkcube"
+  exits 1 "$SOURCE/tests/support/on_display.sh" "$HONE" ab --once -- vkcube --c 20
+  has out '^The sides could not take turns in 100%'
+}
+
 # lower-math changes float results on purpose, which makes it a fault to find.
 test_bisect() {
   local samples=("$SAMPLE" --plain --rounds 1 shifts lower-math select) hash

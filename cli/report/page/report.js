@@ -44,13 +44,16 @@ function interval(time) {
 
 function remedy(time) {
   if (time.verdict !== 'inconclusive' || !time.pairs) return '';
+  const needed = time.runs_needed > 1000 ? 'over 1000' : `about ${time.runs_needed}`;
+  if (report.once) return `needs a run ${needed} times as long`;
   if (time.pairs < 2) return 'too few runs';
   if (!time.runs_needed) return 'unequal work';
-  return `needs ${time.runs_needed > 1000 ? 'over 1000' : `about ${time.runs_needed}`} runs`;
+  return `needs ${needed} runs`;
 }
 
 function conditions() {
-  const runs = `${count(report.a_runs, 'run')} without Hone and ${report.b_runs} with it`;
+  const runs = report.once ? 'one run, in which the sides took turns'
+    : `${count(report.a_runs, 'run')} without Hone and ${report.b_runs} with it`;
   return [
     report.device,
     compared && runs,
@@ -142,6 +145,7 @@ function nameCell(pipeline) {
       ? element('details', '', summary, key, ...stages.map(describeStage))
       : note(pipeline.kind === 'group' ? 'timed together' : ''),
     ...pipeline.variants.map(describeVariant),
+    pipeline.lacks_turns ? note('could not take turns') : '',
   ];
 }
 
@@ -164,13 +168,16 @@ function measureColumns(label, key) {
   ];
 }
 
+const creationColumns = [
+  timeColumn("Hone's time", 'optional', (row) => row.hone_ns),
+  ...measureColumns('Creation', 'creation_time'),
+];
 const columns = [
   ['Pipeline', '', (row) => row.name, nameCell],
   ['Share of GPU time', '', (row) => row.gpu_share,
     (row) => [row.gpu_share ? share(row.gpu_share) : '–']],
   ['Instructions', 'size optional', (row) => row.instructions_before, instructionsCell],
-  timeColumn("Hone's time", 'optional', (row) => row.hone_ns),
-  ...measureColumns('Creation', 'creation_time'),
+  ...(report.once ? [] : creationColumns),
   ...measureColumns('GPU', 'gpu_time'),
 ];
 const table = find('pipelines');
@@ -233,7 +240,8 @@ if (report.later) {
   fill('later', ...cardsOf(report.later));
 }
 if (compared) {
-  fill('notes', element('p', '', 'Bars are medians. A ratio is the time with Hone over the time ' +
+  const bars = report.once ? 'a mean frame, and the GPU time of the whole run' : 'medians';
+  fill('notes', element('p', '', `Bars are ${bars}. A ratio is the time with Hone over the time ` +
     `without; whiskers and ranges give its ${100 * report.confidence}% confidence interval.`));
 }
 fill('notes', ...report.notes.map((text) => element('p', '', text)));

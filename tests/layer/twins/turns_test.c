@@ -62,7 +62,7 @@ TEST(a_pipelines_first_turn_on_each_side_is_in_no_pair) {
     recorder_close();
     const cJSON *turns = turns_of_pipeline(0);
     expect_ratio(turns, 3, 1);
-    assert_int_equal(cJSON_GetObjectItem(turns, "first_ns")->child->valueint, 1000000);
+    assert_int_equal(cJSON_GetObjectItem(turns, "first")->child->valueint, 1000000);
     assert_true(number_in(turns, "gpu_ns") < 1000000);
 }
 
