@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # A Windows build, under Wine. WINE runs a program, BITS is the build's word size, and LOADER is
-# Khronos's vulkan-1.dll for it, or empty.
+# Khronos's vulkan-1.dll for it.
 source "$(dirname "$0")/common.sh"
 
 subject=$BUILD/bin/subject.exe layer=$PORT/lib/VkLayer_hone.dll module=$SHADERS/folding.comp.spv
@@ -80,8 +80,13 @@ test_a_stopped_program_takes_its_children_along() {
   cmp before beats
 }
 
+temporary_folders() {
+  find "$WINEPREFIX/drive_c" -name 'hone-*' ! -name hone-rewrites
+}
+
 test_ab_reports_in_an_awkward_folder() {
   enter_awkward_folder
+  temporary_folders >before
   cp "$subject" 'jeu vidéo.exe'
   exits 0 hone ab --runs 2 --html 'résumé 1.html' --json r.json --profile runs.jsonl \
     --dump-dir 'вывод' -- './jeu vidéo.exe' shader "$layer" "$module"
@@ -92,7 +97,7 @@ test_ab_reports_in_an_awkward_folder() {
   exits 0 "$HONE" report runs.jsonl --json here.json --html here.html
   diff here.json r.json
   diff here.html 'résumé 1.html'
-  [[ -z $(find "$WINEPREFIX/drive_c" -name 'hone-*' ! -name hone-rewrites) ]]
+  temporary_folders | diff before -
 }
 
 test_bisect_finds_the_shader() {

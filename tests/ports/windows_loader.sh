@@ -3,7 +3,6 @@
 
 # Installs a copy of the port from an awkward folder, with the samples and the loader beside it.
 use_loader() {
-  [[ -n $LOADER ]] || skip "Wine's loader loads no layers, and no --loader for $BITS bits was given"
   enter_awkward_folder
   cp -r "$PORT" hone
   PORT=$PWD/hone sample=$PWD/hone/bin/hone-sample.exe
@@ -44,7 +43,7 @@ test_doctor_and_ab_through_the_loader() {
   has err 'run .hone install'
 }
 
-# No time is judged, so the variant may be dropped.
+# No time is judged, so the guard may be dropped.
 test_tuning_files_move_between_systems() {
   use_loader
   local samples=("$sample" --plain --rounds 1 tuned) hash
@@ -56,7 +55,7 @@ test_tuning_files_move_between_systems() {
 
   "$WINE" "${samples[@]}" >expected
   printf '%s\n' 'hone-tuning 1' 'device 10005:0000 llvmpipe (LLVM)' "shader $hash safe" \
-    '  when 0.2+0=24 0.2+4=10' >linux.txt
+    '  when 0.2+0=24 0.2+4=10 0.2+8=3 0.2+12=0' >linux.txt
   exits 0 hone run --log summary --tuning linux.txt -- "${samples[@]}"
   has err 'tuning: 1 applied'
   diff expected out
