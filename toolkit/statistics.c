@@ -153,7 +153,7 @@ Estimate estimate_ratio(const double *a, const double *b, size_t count, size_t f
 /* The jackknife's standard error of log(sum of b / sum of a), which stays honest where one batch
  * outweighs the rest. Whatever noise neighbours share is added to it. */
 static double error_of_batches(const double *a, const double *b, size_t count, const double *sums) {
-    double *without = allocated(calloc(count, sizeof *without));
+    double *without = allocated(calloc(count + 1, sizeof *without));
     for (size_t i = 0; i < count; i++)
         without[i] = log(fmax(sums[SIDE_B] - b[i], 1) / fmax(sums[SIDE_A] - a[i], 1));
     double mean = mean_of(without, count), squares = 0, shared = 0;
