@@ -140,17 +140,23 @@ static VKAPI_ATTR VkResult VKAPI_CALL create_swapchain(VkDevice handle,
     return result;
 }
 
+/* Taking one out may move another into its slot. */
+static void forget_images(Frames *frames, const Swapchain *swapchain) {
+    for (size_t i = 0; i < frames->images.capacity; i++)
+        while (frames->images.slots[i].value == swapchain)
+            handle_map_take(&frames->images, frames->images.slots[i].key);
+}
+
 static VKAPI_ATTR void VKAPI_CALL destroy_swapchain(VkDevice handle, VkSwapchainKHR swapchain,
                                                     const VkAllocationCallbacks *allocator) {
     Device *device = device_of(handle);
     Frames *frames = frames_of(device);
     os_lock(&frames->lock);
     Swapchain *known = handle_map_take(&frames->swapchains, HANDLE_BITS(swapchain));
-    if (known)
+    if (known) {
         flush_window(device, known->window);
-    for (size_t i = 0; known && i < frames->images.capacity; i++)
-        while (frames->images.slots[i].value == known)
-            handle_map_take(&frames->images, frames->images.slots[i].key);
+        forget_images(frames, known);
+    }
     os_unlock(&frames->lock);
     free(known);
     after_frames(device)->DestroySwapchainKHR(handle, swapchain, allocator);

@@ -152,14 +152,18 @@ static bool can_ask(const Device *device, const PipelineRecord *record) {
            !info_is_indirectly_bindable(&record->original);
 }
 
+static Worth worth_of_stage(const StageRecord *stage) {
+    if (stage->lacks_code)
+        return WORTH_ASKED_FOR;
+    return stage->rewrite ? stage->rewrite->worth : WORTH_NOTHING;
+}
+
 static void choose_offer(const Device *device, PipelineRecord *record) {
     bool has_rewrite = false, is_looked_up = false;
     Worth worth = WORTH_NOTHING;
     for (const StageRecord *it = record->stages; it < record->stages + record->stage_count; it++) {
-        Worth own = it->lacks_code ? WORTH_ASKED_FOR
-                    : it->rewrite  ? it->rewrite->worth
-                                   : WORTH_NOTHING;
-        worth = own > worth ? own : worth;
+        if (worth_of_stage(it) > worth)
+            worth = worth_of_stage(it);
         has_rewrite |= it->rewrite || it->lacks_code;
         is_looked_up |= it->route == ROUTE_IDENTIFIER;
     }

@@ -122,8 +122,11 @@ static bool take_in(Device *device, Source *source, Code code) {
 
 static Source *acquire(Device *device, Digest digest, Code code) {
     Source *source = source_find(device, digest);
-    if (source || !(source = source_create(digest)))
+    if (source)
         return source;
+    source = source_create(digest);
+    if (!source)
+        return NULL;
     if (take_in(device, source, code))
         return source_publish(device, source);
     source_release(device, source);

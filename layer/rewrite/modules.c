@@ -82,9 +82,9 @@ static VKAPI_ATTR void VKAPI_CALL destroy_module(VkDevice handle, VkShaderModule
     Device *device = device_of(handle);
     os_lock(&rewriter_of(device)->lock);
     Module *known = handle_map_get(&rewriter_of(device)->modules, HANDLE_BITS(module));
-    Module *dead = known && --known->creations == 0 ? known : NULL;
-    if (dead) {
-        handle_map_take(&rewriter_of(device)->modules, HANDLE_BITS(module));
+    Module *dead = NULL;
+    if (known && --known->creations == 0) {
+        dead = handle_map_take(&rewriter_of(device)->modules, HANDLE_BITS(module));
         rewriter_of(device)->sources.bytes -= dead->code_size;
     }
     os_unlock(&rewriter_of(device)->lock);

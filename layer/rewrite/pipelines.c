@@ -87,7 +87,8 @@ static bool gather_rest(Batch *batch, Call *rest) {
             info_set_base(&info, HANDLE_FROM_BITS(VkPipeline, batch->records[base].handle),
                           places[base]);
         places[i] = (int32_t)rest->count;
-        memcpy(infos + size * rest->count++, &info.as, size);
+        memcpy(infos + size * rest->count, &info.as, size);
+        rest->count++;
     }
     return true;
 }
@@ -118,7 +119,8 @@ static VkResult create_rest(const Call *rest, Batch *batch) {
     if (rest->count == 0)
         return VK_SUCCESS;
     /* A layer that rejects the call may leave the handles unwritten. */
-    batch->handles = memset(rest->handles, 0, rest->count * sizeof *rest->handles);
+    memset(rest->handles, 0, rest->count * sizeof *rest->handles);
+    batch->handles = rest->handles;
     batch->start_ns = os_now_ns();
     return call_down(rest);
 }

@@ -58,9 +58,10 @@ static void take_either(const Call *call, Batch *batch, PipelineRecord *record) 
     rewriter_of(call->device)->found_original = answer == ANSWER_FOUND;
     if (answer == ANSWER_MISSING)
         batch_use_rewrites(batch, record);
+    else if (answer == ANSWER_FOUND)
+        record->forwarding = FORWARDED_ALREADY_COMPILED;
     else
-        record->forwarding =
-            answer == ANSWER_FOUND ? FORWARDED_ALREADY_COMPILED : FORWARDED_CANNOT_ASK;
+        record->forwarding = FORWARDED_CANNOT_ASK;
 }
 
 /* It records each pipeline that is created, so it then has the application's own as well. */
@@ -75,12 +76,12 @@ static void show_to_recorder(const Call *call, Batch *batch, PipelineRecord *rec
 void precompiled_settle(const Call *call, Batch *batch) {
     for (PipelineRecord *record = batch->records; record < batch->records + batch->count;
          record++) {
-        if (record->offer == OFFER_EITHER)
+        if (record->offer == OFFER_EITHER) {
             take_either(call, batch, record);
-        if (record->offer != OFFER_REWRITE)
-            continue;
-        if (call->device->has_recorder_below)
-            show_to_recorder(call, batch, record);
-        batch_use_rewrites(batch, record);
+        } else if (record->offer == OFFER_REWRITE) {
+            if (call->device->has_recorder_below)
+                show_to_recorder(call, batch, record);
+            batch_use_rewrites(batch, record);
+        }
     }
 }

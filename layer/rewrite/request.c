@@ -56,18 +56,29 @@ static uint64_t read_bits(const void *data, size_t size) {
         uint64_t u64;
     } value = {.u64 = 0};
     memcpy(&value, data, size);
-    return size == 1 ? value.u8 : size == 2 ? value.u16 : size == 4 ? value.u32 : value.u64;
+    switch (size) {
+    case 1:
+        return value.u8;
+    case 2:
+        return value.u16;
+    case 4:
+        return value.u32;
+    default:
+        return value.u64;
+    }
 }
 
 /* Drivers differ on entries that break the rules, so those are left to the driver. */
 static bool is_valid_entry(const VkSpecializationInfo *info, const VkSpecializationMapEntry *entry,
                            const HoneSpecConstant *constant) {
-    const VkSpecializationMapEntry *first = info->pMapEntries,
-                                   *last = first + info->mapEntryCount - 1;
-    return entry->size * 8 == constant->width && entry->size <= sizeof(uint64_t) && info->pData &&
-           entry->offset <= info->dataSize && entry->size <= info->dataSize - entry->offset &&
-           (entry == first || entry[-1].constantID != constant->id) &&
-           (entry == last || entry[1].constantID != constant->id);
+    const VkSpecializationMapEntry *first = info->pMapEntries;
+    const VkSpecializationMapEntry *last = first + info->mapEntryCount - 1;
+    bool has_right_size = entry->size * 8 == constant->width && entry->size <= sizeof(uint64_t);
+    bool is_in_bounds = info->pData && entry->offset <= info->dataSize &&
+                        entry->size <= info->dataSize - entry->offset;
+    bool is_repeated = (entry > first && entry[-1].constantID == constant->id) ||
+                       (entry < last && entry[1].constantID == constant->id);
+    return has_right_size && is_in_bounds && !is_repeated;
 }
 
 /* Lists, in the module's order, the values that differ from their defaults. Stages that mean

@@ -29,7 +29,8 @@ static Shader *recall_or_make(Device *device, const Request *request, Digest key
                               HoneOutput *output) {
     Totals *totals = &rewriter_of(device)->totals;
     Shader *shader = recall_rewrite(device, request->source, key, output);
-    totals->remembered += shader != NULL;
+    if (shader)
+        totals->remembered++;
     if (shader || !request->code.words)
         return shader;
     shader = shader_optimize(request->source->original, request->code, &request->options, output);
@@ -48,7 +49,8 @@ Shader *rewrite_acquire(Device *device, const Request *request, const char *kind
     Digest key = request_key(device, request);
     Shader *shader = source_find_rewrite(device, request->source, key);
     if (shader) {
-        totals->reused_variants += is_variant;
+        if (is_variant)
+            totals->reused_variants++;
         return shader;
     }
     uint64_t start_ns = os_now_ns();
@@ -58,7 +60,8 @@ Shader *rewrite_acquire(Device *device, const Request *request, const char *kind
         return NULL;
     memcpy(shader->name, request->name, sizeof shader->name);
     if (source_add_rewrite(device, request->source, key, shader)) {
-        totals->variants += is_variant;
+        if (is_variant)
+            totals->variants++;
         announce(device->instance, request, kind, shader, output.reason, os_now_ns() - start_ns);
     }
     return shader;

@@ -79,13 +79,17 @@ void source_keep_loose(Device *device, Source *source) {
     os_lock(&rewriter_of(device)->lock);
     if (!source->is_loose) {
         /* The ring turns for a source that did not fit as well, which makes room. */
-        Source **slot = &cache->loose[cache->next_loose++ % MAX_LOOSE_SOURCES];
+        Source **slot = &cache->loose[cache->next_loose];
+        cache->next_loose = (cache->next_loose + 1) % MAX_LOOSE_SOURCES;
         oldest = *slot;
         if (oldest)
             oldest->is_loose = false;
-        *slot = source->is_kept ? source : NULL;
-        source->is_loose = source->is_kept;
-        source->references += source->is_kept;
+        *slot = NULL;
+        if (source->is_kept) {
+            *slot = source;
+            source->is_loose = true;
+            source->references++;
+        }
     }
     os_unlock(&rewriter_of(device)->lock);
     source_release(device, oldest);

@@ -77,7 +77,8 @@ static void add_id(Timeline *timeline, uint64_t id) {
                        timeline->pipeline_count + 1))
         return;
     uint64_t *place = &timeline->pipelines[low];
-    memmove(place + 1, place, (timeline->pipeline_count++ - low) * sizeof *place);
+    memmove(place + 1, place, (timeline->pipeline_count - low) * sizeof *place);
+    timeline->pipeline_count++;
     *place = id;
 }
 
