@@ -28,7 +28,7 @@ TEST(the_application_gets_the_rewrite_and_the_twin_has_the_original) {
     assert_true(is_baked(MOCK_OBJECT(MockPipeline, pipeline)->stages, VALUE));
     const MockPipeline *twin = twin_of(pipeline);
     assert_true(twin && is_left_to_driver(twin->stages, VALUE));
-    assert_true(spirv_equal(twin->stages[0].module.code, sample_code(0)));
+    assert_true(twin && spirv_equal(twin->stages[0].module.code, sample_code(0)));
 
     const cJSON *record = record_at("pipeline", 0);
     const cJSON *stage = cJSON_GetObjectItem(record, "stages")->child;
