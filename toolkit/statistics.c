@@ -15,7 +15,9 @@ static const double half_pi = 1.57079632679489661923;
 enum {
     WIDEST_INTERVAL = 1000,
     FIRST_EARLY_LOOK = 5,
-    MOST_BATCHES_REQUIRED = 16 /* a run of any length has that many */
+    /* A long run has 16 to 32 batches of even size. */
+    MOST_BATCHES_REQUIRED = 16,
+    DEGREES_OF_A_LONG_RUN = 11
 };
 
 static int by_value(const void *a, const void *b) {
@@ -193,18 +195,18 @@ Estimate estimate_from_batches(const double *a, const double *b, size_t count, d
     /* In fewer, the lots alone would too often put the heavier turn on the same side every time. */
     double chance = (1 - CONFIDENCE) / family_size;
     double fewest = fmin(1 - log2(chance), MOST_BATCHES_REQUIRED);
-    if ((double)count < fewest) {
-        estimate.runs_needed = round_up_roughly(fewest / (double)count);
-        return estimate;
+    double center = log(estimate.ratio), error = error_of_batches(a, b, count, sums);
+    if ((double)count >= fewest) {
+        double margin = student_t(1 - chance, degrees_of_batches(a, b, count)) * error;
+        estimate.low = exp(fmax(center - margin, -40));
+        estimate.high = exp(fmin(center + margin, 40));
+        estimate.verdict = verdict_of_interval(estimate.low, estimate.high);
     }
-    double center = log(estimate.ratio);
-    double t = student_t(1 - chance, degrees_of_batches(a, b, count));
-    double margin = t * error_of_batches(a, b, count, sums);
-    estimate.low = exp(fmax(center - margin, -40));
-    estimate.high = exp(fmin(center + margin, 40));
-    estimate.verdict = verdict_of_interval(estimate.low, estimate.high);
-    if (!is_conclusive(&estimate))
-        estimate.runs_needed = round_up_roughly(pow(margin / deciding_margin(center), 2));
+    if (is_conclusive(&estimate))
+        return estimate;
+    double for_noise =
+        pow(student_t(1 - chance, DEGREES_OF_A_LONG_RUN) * error / deciding_margin(center), 2);
+    estimate.runs_needed = round_up_roughly(fmax(fmax(for_noise, fewest / (double)count), 2));
     return estimate;
 }
 

@@ -210,6 +210,18 @@ TEST(noise_in_turns_is_rarely_a_difference) {
     }
 }
 
+/* Its interval is very wide, but only until the heavy submission has come round more often. */
+TEST(one_heavy_batch_does_not_make_the_foretold_run_endless) {
+    double a[BATCHES], b[BATCHES];
+    for (size_t i = 0; i < BATCHES; i++)
+        a[i] = b[i] = 1000;
+    a[0] = 100000;
+    b[0] = 104000;
+    Estimate estimate = estimate_from_batches(a, b, BATCHES, 1);
+    assert_true(estimate.low < 0.5 && estimate.verdict == VERDICT_INCONCLUSIVE);
+    assert_in_range(estimate.runs_needed, 2, 40);
+}
+
 TEST(a_gain_in_turns_is_found_through_noise) {
     assert_true(count_batch_verdicts(shared_noise, BATCHES, 0.6, VERDICT_FASTER) >
                 TRIALS * 95 / 100);
@@ -306,6 +318,7 @@ int main(void) {
         cmocka_unit_test(noise_is_rarely_a_difference),
         cmocka_unit_test(a_gain_is_found_through_noise),
         cmocka_unit_test(noise_in_turns_is_rarely_a_difference),
+        cmocka_unit_test(one_heavy_batch_does_not_make_the_foretold_run_endless),
         cmocka_unit_test(a_gain_in_turns_is_found_through_noise),
         cmocka_unit_test(numbers_become_their_bits),
         cmocka_unit_test(numbers_out_of_range_are_refused),
