@@ -51,7 +51,7 @@ static void check_options(Module *m) {
     if (options->level > HONE_LEVEL_FAST || options->stage > HONE_STAGE_CALLABLE)
         fail(m, HONE_ERROR_ARGUMENT, "the level or the stage is unknown");
     if ((options->spec_value_count && !options->spec_values) ||
-        ((options->baked_push_words || options->assumed_push_words) && !options->push_words) ||
+        (options->baked_push_words && !options->push_words) ||
         (options->guard_count && !options->guards))
         fail(m, HONE_ERROR_ARGUMENT, "values are counted but not given");
     if (options->guard_count > HONE_MAX_GUARDS)
@@ -60,23 +60,17 @@ static void check_options(Module *m) {
         if (options->guards[i].value_count && !options->guards[i].values)
             fail(m, HONE_ERROR_ARGUMENT, "values are counted but not given");
     if (options->report_address % (4 * HONE_REPORT_WORDS))
-        fail(m, HONE_ERROR_ARGUMENT, "the report's address is not a multiple of its size");
+        fail(m, HONE_ERROR_ARGUMENT, "the table's address is not a multiple of its size");
+    if (options->sampling_address % 8)
+        fail(m, HONE_ERROR_ARGUMENT, "the sampling address is not a multiple of 8");
 }
 
 static void describe_push_words(Module *m, HoneOutput *output) {
     WordTable table = {0};
-    uint64_t decisive = output->decisive_push_words = find_decisive_words(m, &table);
-    if (!decisive)
-        return;
-    HoneWordValue *values = scratch_array(m, HoneWordValue, HONE_MAX_PUSH_WORDS);
-    HoneGuard assumed = {values, 0};
-    for (uint32_t i = 0; i < HONE_MAX_PUSH_WORDS; i++)
-        if (m->options->assumed_push_words >> i & 1)
-            values[assumed.value_count++] =
-                (HoneWordValue){{HONE_PUSH_CONSTANTS, 0, 4 * i}, m->options->push_words[i]};
-    FloatShaping shaping = find_float_shaping(m, &table, assumed.value_count ? &assumed : NULL);
-    output->float_shaping_push_words = decisive & shaping.words;
-    output->value_dependent_push_words = decisive & shaping.at_some_values;
+    uint64_t decisive = output->decisive_push_words = find_decisive_words(m, &table).parts[0];
+    if (decisive)
+        output->float_shaping_push_words =
+            decisive & find_float_shaping(m, &table, NULL).words.parts[0];
 }
 
 static void optimize(Module *m, const Job *job) {

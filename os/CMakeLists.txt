@@ -2,7 +2,7 @@
 add_library(hone_os STATIC format.c paths.c)
 target_include_directories(hone_os PUBLIC ${PROJECT_SOURCE_DIR})
 
-add_library(hone_os_process STATIC manifests.c walk.c)
+add_library(hone_os_process STATIC input.c manifests.c walk.c)
 target_link_libraries(hone_os_process PUBLIC hone_os)
 
 # Each also defines hone_make_guest_library(TARGET EXPORT...): a module exports only those, and

@@ -23,8 +23,15 @@ void os_become(char *const *arguments);
 
 typedef struct OsJob {
     char *const *arguments;
-    const char *output_path, *error_path; /* standard input is empty */
-    uint64_t time_limit_ns;               /* 0 for none */
+    const char *output_path, *error_path;
+    /* Where this process's standard input is kept if it is a pipe or a file, so that each job gets
+     * all of it. Otherwise, or with NULL, the job's is empty. */
+    const char *input_folder;
+    uint64_t time_limit_ns; /* 0 for none */
+    /* If not NULL, the job lasts while processes that the program left behind run and this says so.
+     * It is asked many times a second. */
+    bool (*awaits_background)(void *context);
+    void *context;
 } OsJob;
 
 typedef struct OsOutcome {

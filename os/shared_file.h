@@ -25,4 +25,8 @@ bool os_shared_write(OsSharedFile file, uint64_t offset, const void *data, size_
 bool os_shared_try_lock(OsSharedFile file);
 void os_shared_unlock(OsSharedFile file);
 
+/* Opens and locks something that stands for a folder, and that leaves nothing behind once it is
+ * unlocked and closed. Fails with EAGAIN if another has the lock. */
+bool os_try_lock_folder(OsSharedFile *lock, const char *folder);
+
 #endif

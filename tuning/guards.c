@@ -2,36 +2,52 @@
 
 #include <inttypes.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
+Guards *guards_create(void) {
+    Guards *guards = malloc(sizeof *guards);
+    if (guards)
+        guards->count = 0;
+    return guards;
+}
+
 /* The C library's readers need an end mark, and take signs, spaces and octal. */
-static bool read_number(Text text, uint32_t *number) {
+bool read_number(Text text, uint64_t most, uint64_t *number) {
     static const char digits[] = "0123456789abcdef";
     unsigned base = text_take_prefix(&text, "0x") ? 16 : 10;
     uint64_t value = 0;
     for (size_t i = 0; i < text.length; i++) {
         char letter = text.start[i];
         const char *digit = memchr(digits, letter >= 'A' ? letter | ' ' : letter, base);
-        if (!digit || (value = value * base + (uint64_t)(digit - digits)) > UINT32_MAX)
+        if (!digit || value > (most - (uint64_t)(digit - digits)) / base)
             return false;
+        value = value * base + (uint64_t)(digit - digits);
     }
-    *number = (uint32_t)value;
+    *number = value;
     return text.length > 0;
+}
+
+static bool read_word(Text text, uint32_t *word) {
+    uint64_t number = 0;
+    bool is_read = read_number(text, UINT32_MAX, &number);
+    *word = (uint32_t)number;
+    return is_read;
 }
 
 static bool read_address(Text text, HoneWordAddress *address) {
     *address = (HoneWordAddress){.set = HONE_PUSH_CONSTANTS};
     Text block = text_take(&text, "+");
     if (!text_equals(block, "push") &&
-        !(read_number(text_take(&block, "."), &address->set) &&
-          read_number(block, &address->binding) && address->set != HONE_PUSH_CONSTANTS))
+        !(read_word(text_take(&block, "."), &address->set) && read_word(block, &address->binding) &&
+          address->set != HONE_PUSH_CONSTANTS))
         return false;
-    return read_number(text, &address->offset) && address->offset % 4 == 0;
+    return read_word(text, &address->offset) && address->offset % 4 == 0;
 }
 
 static bool read_bits(Text text, uint32_t *bits) {
     bool is_negative = text_take_prefix(&text, "-");
-    if (!read_number(text, bits) || (is_negative && *bits > 1u << 31))
+    if (!read_word(text, bits) || (is_negative && *bits > 1u << 31))
         return false;
     *bits = is_negative ? 0 - *bits : *bits;
     return true;
@@ -47,7 +63,7 @@ const char *guards_read(Guards *guards, Text text) {
         if (!item.length)
             continue;
         if (guard->count == HONE_MAX_UNIFORM_WORDS)
-            return "a guard can test 64 words at most";
+            return "a guard can test 1,024 words at most";
         HoneWordValue *value = &guard->values[guard->count++];
         if (!read_address(text_take(&item, "="), &value->address))
             return "expected SET.BINDING+OFFSET or push+OFFSET, with a multiple of 4 for OFFSET";
@@ -72,11 +88,24 @@ static bool implies(const Guard *guard, const Guard *weaker) {
 }
 
 void guards_add(Guards *guards, const Guard *guard) {
-    for (uint32_t i = 0; i < guards->count; i++)
-        if (implies(guard, &guards->items[i]))
+    uint32_t place = guards->count;
+    for (uint32_t i = guards->count; i-- > 0;) {
+        if (!implies(guard, &guards->items[i]))
+            continue;
+        if (implies(&guards->items[i], guard))
             return;
-    if (guard->count && guards->count < HONE_MAX_GUARDS)
-        guards->items[guards->count++] = *guard;
+        place = i;
+    }
+    if (!guard->count || guards->count == HONE_MAX_GUARDS)
+        return;
+    Guard *slot = &guards->items[place];
+    memmove(slot + 1, slot, (guards->count++ - place) * sizeof *slot);
+    *slot = *guard;
+}
+
+void guards_add_all(Guards *guards, const Guards *more) {
+    for (uint32_t i = 0; i < more->count; i++)
+        guards_add(guards, &more->items[i]);
 }
 
 void guards_lend(const Guards *guards, HoneGuard views[HONE_MAX_GUARDS], HoneOptions *options) {

@@ -13,16 +13,25 @@ typedef struct Guard {
     HoneWordValue values[HONE_MAX_UNIFORM_WORDS];
 } Guard;
 
+/* Too large for the stack of a host's thread. */
 typedef struct Guards {
     uint32_t count;
     Guard items[HONE_MAX_GUARDS];
 } Guards;
 
+/* Empty, from malloc; or NULL. */
+Guards *guards_create(void);
+
+/* Decimal, or hexadecimal after "0x". */
+bool read_number(Text text, uint64_t most, uint64_t *number);
+
 /* Adds a guard, whose items have spaces or commas between them. Returns what is wrong, or NULL. */
 const char *guards_read(Guards *guards, Text text);
 
-/* Adds a guard, unless it is empty, there is no room, or an earlier one holds whenever it does. */
+/* Adds a guard, unless it is empty, it is there, or there is no room. It goes last, or else before
+ * the first that would hide it by holding whenever it does. */
 void guards_add(Guards *guards, const Guard *guard);
+void guards_add_all(Guards *guards, const Guards *more);
 
 /* Points the options at the guards, through `views`. */
 void guards_lend(const Guards *guards, HoneGuard views[HONE_MAX_GUARDS], HoneOptions *options);

@@ -29,9 +29,9 @@ static void print_settings(const Arguments *arguments, const Settings *settings)
 
 static void print_tuning_file(const char *path) {
     TuningFile file = tuning_read(path, true);
-    const char *state = *file.error
-                            ? text("not used: %s", file.error)
-                            : text("%zu shader%s", file.entry_count, plural(file.entry_count));
+    size_t count = tuning_count(&file, ENTRY_SHADER);
+    const char *state =
+        *file.error ? text("not used: %s", file.error) : text("%zu shader%s", count, plural(count));
     print_fact("Tuning", text("%s: %s", path, state));
     tuning_free(&file);
 }

@@ -49,8 +49,14 @@ OsOutcome run_program(const Arguments *arguments) {
 }
 
 OsOutcome run_program_within(const Arguments *arguments, uint64_t time_limit_ns) {
-    OsJob job = {arguments->operands, scratch_path(OUTPUT_FILE), scratch_path(ERROR_FILE),
-                 time_limit_ns};
+    return run_job(arguments, (OsJob){.time_limit_ns = time_limit_ns});
+}
+
+OsOutcome run_job(const Arguments *arguments, OsJob job) {
+    job.arguments = arguments->operands;
+    job.output_path = scratch_path(OUTPUT_FILE);
+    job.error_path = scratch_path(ERROR_FILE);
+    job.input_folder = scratch_root_folder();
     os_set_environment(WITNESS_VARIABLE, job.error_path);
     OsOutcome outcome;
     bool has_run = os_run(&job, &outcome);

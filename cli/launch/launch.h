@@ -16,12 +16,14 @@ const char *describe_settings(const Settings *settings);
 /* Exports settings under which the layer changes nothing, or else goes back to `chosen`. */
 void export_baseline(const Settings *chosen, bool baseline);
 
-/* Runs the operands, with output and errors in these scratch files. Exits if the program cannot
- * be started. An interruption stops it, and is left to the caller. */
+/* Runs the operands, with output and errors in these scratch files. Each run gets all that was
+ * piped to the command. Exits if the program cannot be started. An interruption stops it, and is
+ * left to the caller. */
 #define OUTPUT_FILE "output"
 #define ERROR_FILE "errors"
 OsOutcome run_program(const Arguments *arguments);
 OsOutcome run_program_within(const Arguments *arguments, uint64_t time_limit_ns); /* 0 for none */
+OsOutcome run_job(const Arguments *arguments, OsJob job); /* fills in its words and its files */
 
 /* For a run that left no trace of the layer. Exits if the layer ran, but could not leave one. */
 void check_layer_reached_scratch(void);

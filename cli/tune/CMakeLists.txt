@@ -1,1 +1,1 @@
-target_sources(hone_cli PRIVATE candidates.c entries.c outcome.c subjects.c)
+target_sources(hone_cli PRIVATE checks.c pictures.c runs.c saving.c shaders.c summary.c)

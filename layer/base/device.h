@@ -12,22 +12,12 @@ typedef struct Request Request;
 typedef struct Shader Shader;
 typedef struct Source Source;
 
-/* In the order of starting. Twins and tracking come last, since they serve those before them. */
-typedef enum FeatureId {
-    FEATURE_REWRITE,
-    FEATURE_PROFILE,
-    FEATURE_FRAMES,
-    FEATURE_TUNING,
-    FEATURE_CONFINEMENT,
-    FEATURE_STUDY,
-    FEATURE_TWINS,
-    FEATURE_TRACKING,
-    FEATURE_COUNT
-} FeatureId;
-
 /* One concern of the layer. To add one, give it an id and list it in loader/devices.c. Every member
  * but `start` may be NULL, and none that takes a device is called unless the feature started. */
 typedef struct Feature {
+    /* Before an active instance is created. Returns the feature's state for it, or NULL. */
+    void *(*configure)(Instance *instance);
+    void (*release)(const Instance *instance); /* if there is such a state */
     void (*instance_created)(const Instance *instance);
     /* Returns the feature's state, having added its hooks to `device->hooked`; or NULL to stay out
      * of this device. */

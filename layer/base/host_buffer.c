@@ -54,12 +54,12 @@ HostBuffer host_buffer_create(const Device *device, VkDeviceSize size) {
                          VK_MEMORY_PROPERTY_HOST_CACHED_BIT);
 }
 
-/* A shader's atomics would be very slow across a bus. */
+/* Shaders write to it seldom, and the host reads it often. */
 HostBuffer host_buffer_create_addressed(const Device *device, VkDeviceSize size) {
     return create_buffer(device, size,
                          VK_BUFFER_USAGE_STORAGE_BUFFER_BIT |
                              VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT,
-                         VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT);
+                         VK_MEMORY_PROPERTY_HOST_CACHED_BIT);
 }
 
 void host_buffer_destroy(const Device *device, const HostBuffer *buffer) {

@@ -5,18 +5,28 @@
 #include "layer/base/commands.h"
 #include "layer/base/log.h"
 #include "layer/base/registry.h"
-#include "tuning/file.h"
+
+/* In the order of starting. Twins and tracking come last, since they serve those before them. */
+typedef enum FeatureId {
+    FEATURE_REWRITE,
+    FEATURE_PROFILE,
+    FEATURE_FRAMES,
+    FEATURE_TUNING,
+    FEATURE_STEP,
+    FEATURE_TWINS,
+    FEATURE_TRACKING,
+    FEATURE_COUNT
+} FeatureId;
 
 typedef struct Instance {
     VkInstance handle;
     InstanceCommands next;
     bool active; /* if not, every call is forwarded */
-    bool observes;
     Settings settings;
     Log log;
     HoneOptions options;
-    TuningFile tuning;
-    char *study_folder;   /* under `hone tune`; see tuning/findings.h */
+    void *states[FEATURE_COUNT];
+    uint64_t refinements; /* a hash of what features will add to shaders; 0 for nothing */
     uint64_t fingerprint; /* see rewrite/identity.h */
 } Instance;
 

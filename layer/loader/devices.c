@@ -7,9 +7,8 @@
 #include "layer/rewrite/cache_control.h"
 #include "layer/rewrite/rewrite.h"
 #include "layer/tracking/tracking.h"
-#include "layer/tuning/confinement.h"
-#include "layer/tuning/reports.h"
-#include "layer/tuning/study.h"
+#include "layer/tuning/addresses.h"
+#include "layer/tuning/step.h"
 #include "layer/tuning/tuning.h"
 #include "layer/twins/twins.h"
 #include "os/files.h"
@@ -20,8 +19,8 @@
 const Feature *const features[FEATURE_COUNT] = {
     [FEATURE_REWRITE] = &rewrite_feature,   [FEATURE_PROFILE] = &profile_feature,
     [FEATURE_FRAMES] = &frames_feature,     [FEATURE_TUNING] = &tuning_feature,
-    [FEATURE_STUDY] = &study_feature,       [FEATURE_TWINS] = &twins_feature,
-    [FEATURE_TRACKING] = &tracking_feature, [FEATURE_CONFINEMENT] = &confinement_feature,
+    [FEATURE_STEP] = &step_feature,         [FEATURE_TWINS] = &twins_feature,
+    [FEATURE_TRACKING] = &tracking_feature,
 };
 
 /* Each layer moves the loader's link on, so a second attempt has to put it back. */
@@ -44,9 +43,9 @@ static VkResult create_amended(Device *device, const VkLayerDeviceLink *link,
     bool adds_replicate = replicate_amend_device(device, &amended, scratch);
     if (!adds_replicate)
         amended = *info;
-    bool adds_reports = reports_amend_device(device, &amended, scratch);
+    bool adds_addresses = addresses_amend_device(device, &amended, scratch);
     bool adds_cache_control = cache_control_amend_device(device, &amended, scratch);
-    if ((adds_replicate || adds_reports || adds_cache_control) &&
+    if ((adds_replicate || adds_addresses || adds_cache_control) &&
         create_below(device, link, &amended, allocator, handle) == VK_SUCCESS) {
         *info = amended;
         return VK_SUCCESS;

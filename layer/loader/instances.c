@@ -4,8 +4,7 @@
 #include "layer/loader/configure.h"
 #include "layer/loader/devices.h"
 #include "layer/rewrite/identity.h"
-#include "layer/tuning/reports.h"
-#include "layer/tuning/tuning.h"
+#include "layer/tuning/addresses.h"
 
 #include <string.h>
 
@@ -18,7 +17,9 @@ static void load_commands(Instance *instance) {
 }
 
 static void release_instance(Instance *instance) {
-    tuning_release(instance);
+    for (FeatureId id = 0; id < FEATURE_COUNT; id++)
+        if (instance->states[id])
+            features[id]->release(instance);
     settings_free(&instance->settings);
     registry_release(&instance_registry, instance);
 }
@@ -45,13 +46,14 @@ static VKAPI_ATTR VkResult VKAPI_CALL create_instance(const VkInstanceCreateInfo
     instance->next.GetInstanceProcAddr = loader->u.pLayerInfo->pfnNextGetInstanceProcAddr;
     loader->u.pLayerInfo = loader->u.pLayerInfo->pNext;
     instance_configure(instance, info);
-    if (instance->active)
-        tuning_configure(instance);
+    for (FeatureId id = 0; instance->active && id < FEATURE_COUNT; id++)
+        if (features[id]->configure)
+            instance->states[id] = features[id]->configure(instance);
     instance->fingerprint = identity_fingerprint(instance);
 
     Scratch scratch = {0};
     VkInstanceCreateInfo amended = *info;
-    reports_amend_instance(instance, &amended, &scratch);
+    addresses_amend_instance(instance, &amended, &scratch);
     allow_device_features(instance, &amended, &scratch);
     PFN_vkCreateInstance create =
         (PFN_vkCreateInstance)instance->next.GetInstanceProcAddr(NULL, "vkCreateInstance");

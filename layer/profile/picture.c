@@ -4,8 +4,11 @@
 #include "layer/base/hash.h"
 #include "layer/base/host_buffer.h"
 #include "layer/profile/records.h"
+#include "tuning/record.h"
 
+#include <errno.h>
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -74,7 +77,8 @@ PictureShape picture_amend_swapchain(const Device *device, VkSwapchainCreateInfo
         return (PictureShape){0};
     }
     info->clipped = VK_FALSE; /* or what another window covers could hold anything */
-    return (PictureShape){info->imageExtent, most_pixel_bytes(info->imageFormat)};
+    return (PictureShape){info->imageExtent, info->imageFormat,
+                          most_pixel_bytes(info->imageFormat)};
 }
 
 static bool can_copy(const Device *device, uint32_t family) {
@@ -172,10 +176,25 @@ static bool copy_pixels(const Device *device, const Picture *picture, VkBuffer b
     return is_copied;
 }
 
+/* For `hone tune`, which asks how far pixels have moved. They have room after them. */
+static void save_pixels(const Device *device, const Picture *picture, char *pixels, size_t size) {
+    const char *folder = os_environment(PICTURE_FOLDER_VARIABLE);
+    if (!folder)
+        return;
+    const PictureShape *shape = &picture->shape;
+    PictureFormat format = {shape->extent.width, shape->extent.height, shape->format};
+    memcpy(pixels + size, &format, sizeof format);
+    char *path = os_format("%s/%" PRIu32 "-%" PRIu64 PICTURE_EXTENSION, folder, picture->window,
+                           picture->frame);
+    if (!path || !os_write_private_file(path, pixels, size + sizeof format))
+        log_warning(&device->instance->log, "cannot write to %s: %s", folder, os_error_text(errno));
+    free(path);
+}
+
 void picture_take(const Device *device, const Picture *picture, VkPresentInfoKHR *present) {
     VkExtent2D extent = picture->shape.extent;
     size_t size = (size_t)extent.width * extent.height * picture->shape.pixel_bytes;
-    HostBuffer pixels = host_buffer_create(device, size);
+    HostBuffer pixels = host_buffer_create(device, size + sizeof(PictureFormat));
     if (pixels.mapped)
         memset(pixels.mapped, 0, size); /* a small format does not fill it */
     if (pixels.mapped && copy_pixels(device, picture, pixels.handle, present)) {
@@ -184,6 +203,7 @@ void picture_take(const Device *device, const Picture *picture, VkPresentInfoKHR
         json_add(&json, ",\"window\":%" PRIu32 ",\"frame\":%" PRIu64 ",\"hash\":\"%016" PRIx64 "\"",
                  picture->window, picture->frame, hash_bytes(pixels.mapped, size, extent.width));
         profile_write(device->instance, &json);
+        save_pixels(device, picture, pixels.mapped, size);
     } else {
         log_warning(&device->instance->log, "check_frames: a frame could not be copied");
     }

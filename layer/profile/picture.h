@@ -7,6 +7,7 @@
 
 typedef struct PictureShape {
     VkExtent2D extent;
+    VkFormat format;
     uint32_t pixel_bytes; /* at most; 0 if the images cannot be read */
 } PictureShape;
 

@@ -15,7 +15,6 @@ static Digest digest_of_settings(const Instance *instance) {
         options->enabled_passes,
         options->disabled_passes,
         settings_flag(settings, SETTING_SPECIALIZE),
-        hash_bytes(instance->tuning.text, instance->tuning.size, 0),
     };
     return digest_of(facts, sizeof facts);
 }
@@ -28,9 +27,8 @@ uint64_t identity_fingerprint(const Instance *instance) {
         return 0;
     const uint64_t facts[] = {
         VK_HEADER_VERSION_COMPLETE, /* they decide which chains can be copied */
-        hash_string(settings_text(settings, SETTING_SKIP_SHADERS), 0),
-        /* Files may have changed since any other run, and reports have other addresses. */
-        replaces || instance->observes ? os_now_ns() : 0,
+        hash_string(settings_text(settings, SETTING_SKIP_SHADERS), 0), instance->refinements,
+        replaces ? os_now_ns() : 0, /* files may have changed since any other run */
     };
     return digest_with(digest_of_settings(instance), facts, sizeof facts).low | 1;
 }

@@ -20,8 +20,7 @@ static bool watches_shaders(const Instance *instance) {
 
 static bool is_asked_to_rewrite(const Instance *instance) {
     return instance->options.level == HONE_LEVEL_FAST || instance->options.enabled_passes ||
-           instance->tuning.entry_count || instance->observes ||
-           settings_path(&instance->settings, SETTING_REPLACE_DIR);
+           instance->refinements || settings_path(&instance->settings, SETTING_REPLACE_DIR);
 }
 
 static void *start(Device *device, const VkDeviceCreateInfo *info) {

@@ -14,6 +14,8 @@ static uint64_t handle_in_turn(const Device *device, CommandBuffer *buffer,
     Turn *turn = &buffer->timeline.turn;
     if (!turn->number && tracker->current_turn)
         *turn = tracker->current_turn(device);
+    if (pipeline)
+        TELL_OBSERVERS(device, pipeline_bound, pipeline);
     return turn->binds_twins && pipeline && pipeline->twin ? pipeline->twin : handle;
 }
 

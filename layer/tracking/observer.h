@@ -59,6 +59,7 @@ typedef struct Work {
 /* Any member may be NULL. */
 struct Observer {
     void (*pipeline_created)(TrackedPipeline *pipeline, const PipelineRecord *record);
+    void (*pipeline_bound)(const TrackedPipeline *pipeline);
     void (*pipeline_destroyed)(const TrackedPipeline *pipeline);
 
     /* Having it makes all work timed. The work ran `count` times, of which one was measured. */

@@ -1,1 +1,2 @@
-target_sources(hone_layer PRIVATE confinement.c reports.c study.c tuning.c)
+target_sources(hone_layer PRIVATE adaptive.c addresses.c observing.c setup.c sightings.c step.c
+                                  tables.c tuning.c)

@@ -1,11 +1,9 @@
 #include "layer/tuning/tuning.h"
 
 #include "layer/rewrite/rewrites.h"
-#include "tuning/findings.h"
+#include "layer/tuning/adaptive.h"
 
-#include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 typedef enum EntryUse {
     ENTRY_UNMET,
@@ -15,6 +13,7 @@ typedef enum EntryUse {
 
 typedef struct Tuner {
     DeviceName device_name;
+    atomic_bool rests; /* `adaptive` does, and this launch has yet to be counted */
     atomic_bool has_logged;
     _Atomic EntryUse uses[]; /* per entry of the file */
 } Tuner;
@@ -23,113 +22,93 @@ static Tuner *tuner_of(const Device *device) {
     return device->states[FEATURE_TUNING];
 }
 
-void tuning_configure(Instance *instance) {
-    if (!(hone_active_passes(&instance->options) & hone_pass_named("guard")))
-        return;
-    const char *folder = os_environment(STUDY_FOLDER_VARIABLE);
-    instance->study_folder = folder ? os_format("%s", folder) : NULL;
-    instance->observes = instance->study_folder && os_environment(STUDY_OBSERVES_VARIABLE);
-
-    char *path = tuning_path(&instance->settings, os_executable_name());
-    if (!path)
-        return;
-    instance->tuning = tuning_read(path, settings_path(&instance->settings, SETTING_TUNING));
-    if (*instance->tuning.error)
-        log_warning(&instance->log, "tuning file %s is not used: %s", path, instance->tuning.error);
-    else if (instance->tuning.text)
-        log_line(&instance->log, LOG_SUMMARY, "tuning: %zu entries in %s",
-                 instance->tuning.entry_count, path);
-    free(path);
-}
-
-void tuning_release(Instance *instance) {
-    tuning_free(&instance->tuning);
-    free(instance->study_folder);
-}
-
-DeviceName tuning_name_of(const Device *device) {
-    return tuning_device_name(device->properties.vendorID, device->properties.deviceID,
-                              device->properties.deviceName);
-}
-
-Request tuning_request(const Request *untuned) {
-    Request request = *untuned;
-    request.is_asked_for = true;
-    snprintf(request.name, sizeof request.name, "%.25s" TUNED_SUFFIX, untuned->name);
-    return request;
+static const TuningFile *file_of(const Device *device) {
+    return &setup_of(device->instance)->file;
 }
 
 static bool needs_code(const Device *device, uint64_t hash) {
-    return tuning_mentions(&device->instance->tuning, hash);
+    return tuning_mentions(file_of(device), hash);
+}
+
+static const TuningEntry *guards_at_level(const Device *device, const char *shader, bool is_fast) {
+    const TuningEntry *entry =
+        tuning_find(file_of(device), tuner_of(device)->device_name.text, shader, is_fast);
+    return entry && entry->kind == ENTRY_SHADER ? entry : NULL;
 }
 
 /* What was measured at level safe is allowed at any level. */
-static const TuningEntry *entry_for(const Device *device, const Request *request) {
-    const TuningFile *file = &device->instance->tuning;
-    if (!tuning_mentions(file, request->source->original->hash))
-        return NULL;
-    const char *name = tuner_of(device)->device_name.text;
-    const TuningEntry *entry = device->options.level == HONE_LEVEL_FAST
-                                   ? tuning_find(file, name, request->name, true)
-                                   : NULL;
-    return entry ? entry : tuning_find(file, name, request->name, false);
+static const TuningEntry *entry_for(const Device *device, const char *shader) {
+    const TuningEntry *entry =
+        is_at_level_fast(device) ? guards_at_level(device, shader, true) : NULL;
+    return entry ? entry : guards_at_level(device, shader, false);
 }
 
-static Shader *refine(Device *device, const Request *untuned, VkShaderStageFlagBits stage) {
-    (void)stage;
-    const TuningEntry *entry = entry_for(device, untuned);
-    if (!entry)
+Shader *add_guards_of(Device *device, const Request *untuned, const TuningEntry *entry) {
+    Guards *guards = guards_create();
+    if (!guards)
         return NULL;
-    Request request = tuning_request(untuned);
-    Guards guards;
+    Request request = tuned_request(untuned);
     HoneGuard views[HONE_MAX_GUARDS];
-    tuning_guards(entry, &guards);
-    guards_lend(&guards, views, &request.options);
+    tuning_guards(entry, guards);
+    guards_lend(guards, views, &request.options);
     Shader *tuned = rewrite_acquire(device, &request, "tuning");
-    if (!tuned)
-        return NULL;
-    bool has_guards = tuned->words && tuned->fired_passes & hone_pass_named("guard");
-    _Atomic EntryUse *use = &tuner_of(device)->uses[entry - device->instance->tuning.entries];
-    EntryUse earlier = atomic_exchange(use, has_guards ? ENTRY_APPLIED : ENTRY_WITHOUT_EFFECT);
-    if (has_guards)
+    free(guards);
+    if (tuned && tuned->words && tuned->fired_passes & hone_pass_named("guard"))
         return tuned;
-    if (earlier == ENTRY_UNMET)
-        log_line(&device->instance->log, LOG_SUMMARY, "tuning of %s ignored: no guard was added",
-                 untuned->name);
     shader_release(tuned);
     return NULL;
 }
 
+static Shader *refine(Device *device, const Request *untuned, VkShaderStageFlagBits stage) {
+    Tuner *tuner = tuner_of(device);
+    if (tuner->rests && stage & TUNED_STAGES && !own_entry_for(device, untuned->name) &&
+        atomic_exchange(&tuner->rests, false))
+        adaptive_count_launch(device, STEP_NONE);
+
+    const TuningEntry *entry = entry_for(device, untuned->name);
+    if (!entry)
+        return NULL;
+    Shader *tuned = add_guards_of(device, untuned, entry);
+    _Atomic EntryUse *use = &tuner->uses[entry - file_of(device)->entries];
+    EntryUse earlier = atomic_exchange(use, tuned ? ENTRY_APPLIED : ENTRY_WITHOUT_EFFECT);
+    if (!tuned && earlier == ENTRY_UNMET)
+        log_line(&device->instance->log, LOG_SUMMARY, "tuning of %s ignored: no guard was added",
+                 untuned->name);
+    return tuned;
+}
+
 static void *start(Device *device, const VkDeviceCreateInfo *info) {
     (void)info;
-    const Instance *instance = device->instance;
-    if (!rewriter_of(device) || (!instance->tuning.entry_count && !instance->study_folder))
+    const Setup *setup = setup_of(device->instance);
+    if (!rewriter_of(device) || !setup || !setup->file.entry_count)
         return NULL;
-    Tuner *tuner = calloc(1, sizeof *tuner + instance->tuning.entry_count * sizeof *tuner->uses);
-    if (tuner)
-        tuner->device_name = tuning_name_of(device);
+    Tuner *tuner = calloc(1, sizeof *tuner + setup->file.entry_count * sizeof *tuner->uses);
+    if (!tuner)
+        return NULL;
+    tuner->device_name = device_name_of(device);
+    tuner->rests = setup->is_adaptive && step_of(device) == STEP_NONE;
     return tuner;
 }
 
 static const char *why_unused(const Device *device, const TuningEntry *entry) {
     if (!text_equals(entry->device, tuner_of(device)->device_name.text))
         return "it was measured on another device or driver";
-    if (entry->is_fast && device->options.level != HONE_LEVEL_FAST)
+    if (entry->is_fast && !is_at_level_fast(device))
         return "it was measured at level fast";
     return "no pipeline had this shader, or another entry was used";
 }
 
 static void log_outcome(Device *device) {
     Tuner *tuner = tuner_of(device);
-    const TuningFile *file = &device->instance->tuning;
+    const TuningFile *file = file_of(device);
     const Log *log = &device->instance->log;
-    if (!file->entry_count || atomic_exchange(&tuner->has_logged, true))
+    if (!tuning_count(file, ENTRY_SHADER) || atomic_exchange(&tuner->has_logged, true))
         return;
     size_t applied = 0, unused = 0, foreign = 0;
     for (const TuningEntry *it = file->entries; it < file->entries + file->entry_count; it++) {
         EntryUse use = tuner->uses[it - file->entries];
         applied += use == ENTRY_APPLIED;
-        if (use != ENTRY_UNMET)
+        if (use != ENTRY_UNMET || it->kind != ENTRY_SHADER)
             continue;
         unused++;
         foreign += !text_equals(it->device, tuner->device_name.text);
@@ -142,11 +121,12 @@ static void log_outcome(Device *device) {
 }
 
 static void stop(Device *device) {
-    log_outcome(device);
     free(tuner_of(device));
 }
 
-const Feature tuning_feature = {.start = start,
+const Feature tuning_feature = {.configure = setup_create,
+                                .release = setup_free,
+                                .start = start,
                                 .stop = stop,
                                 .at_exit = log_outcome,
                                 .needs_code = needs_code,

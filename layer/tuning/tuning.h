@@ -3,17 +3,11 @@
 #ifndef HONE_LAYER_TUNING_TUNING_H
 #define HONE_LAYER_TUNING_TUNING_H
 
-#include "layer/base/device.h"
-#include "layer/rewrite/request.h"
+#include "layer/tuning/setup.h"
 
 extern const Feature tuning_feature;
 
-/* Reads the file that the settings choose, and what `hone tune` asks for. */
-void tuning_configure(Instance *instance);
-void tuning_release(Instance *instance);
-
-/* The rest serves the study too. */
-Request tuning_request(const Request *untuned);
-DeviceName tuning_name_of(const Device *device);
+/* A reference to the code with the entry's guards; or NULL if it got none. */
+Shader *add_guards_of(Device *device, const Request *untuned, const TuningEntry *entry);
 
 #endif

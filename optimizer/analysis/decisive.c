@@ -64,13 +64,13 @@ static void push_what_decides(Flows *flows, Id inst) {
         push_local_indices(flows, inst);
 }
 
-uint64_t find_decisive_words(Module *m, WordTable *table) {
+WordSet find_decisive_words(Module *m, WordTable *table) {
     Flows flows = trace_flows(m);
     for_each_function (m, function, CALLEES_FIRST)
         for_each_block (m, block, function)
             for_each_inst (m, inst, block->label)
                 push_what_decides(&flows, inst);
-    uint64_t words = 0;
+    WordSet words = {0};
     for (Id value; (value = visit_next(&flows));)
         if (!is_copy_of_words(m, table, value, &words))
             push_sources(&flows, value);

@@ -111,15 +111,15 @@ static FloatShaping judge_words(Module *m, WordTable *table, const HoneGuard *kn
     if (!operations.count)
         return (FloatShaping){0};
     if (!sole || regions->has_stray_pointer)
-        return (FloatShaping){.words = UINT64_MAX};
+        return (FloatShaping){.words = every_word()};
 
     FloatSlice slice = slice_floats(m, sole, table, regions, &operations);
-    uint64_t cleared = 0;
+    WordSet cleared = {0};
     if (runs_none(m, sole, &operations, known))
         cleared = slice.words;
-    else if (slice.coordinate_words && coordinates_vary(m, &slice.coordinates, known))
+    else if (has_any_word(slice.coordinate_words) && coordinates_vary(m, &slice.coordinates, known))
         cleared = slice.coordinate_words;
-    return known ? (FloatShaping){.words = slice.words & ~cleared}
+    return known ? (FloatShaping){.words = words_without(slice.words, cleared)}
                  : (FloatShaping){slice.words, cleared};
 }
 
@@ -127,5 +127,6 @@ FloatShaping find_float_shaping(Module *m, WordTable *table, const HoneGuard *kn
     Scope scope = enter_scope(m);
     FloatShaping shaping = judge_words(m, table, known);
     leave_scope(m, scope);
-    return (FloatShaping){shaping.words | table->floats, shaping.at_some_values & ~table->floats};
+    return (FloatShaping){words_in_either(shaping.words, table->floats),
+                          words_without(shaping.at_some_values, table->floats)};
 }

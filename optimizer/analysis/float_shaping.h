@@ -5,8 +5,8 @@
 #include "analysis/uniform_words.h"
 
 typedef struct FloatShaping {
-    uint64_t words;          /* all that are not shown to be harmless */
-    uint64_t at_some_values; /* those of them that the right values could clear */
+    WordSet words;          /* all that are not shown to be harmless */
+    WordSet at_some_values; /* those of them that the right values could clear */
 } FloatShaping;
 
 /* `known` has the values that the driver is to be told; or is NULL, for any values. */

@@ -22,7 +22,7 @@ typedef struct Slicer {
     const Regions *regions;
     Notes *marks;
     IdList pending, converted;
-    uint64_t words;
+    WordSet words;
     uint64_t sliced_regions, derived_regions;
     uint32_t first, last; /* the blocks that hold operations and accesses */
     bool has_derived_more;
@@ -82,7 +82,7 @@ static void push_inputs(Slicer *s, Id inst) {
     push_accesses(s, regions);
     /* Unrolling or splitting may yet make a word of this load. */
     if (find_span(m, inst, &span))
-        s->words |= words_between(s->table, span.start, UINT32_MAX);
+        s->words = words_in_either(s->words, words_between(s->table, span.start, UINT32_MAX));
     for_each_id_operand (m, i, inst) {
         Id input = operand(m, inst, i);
         /* The branch that enters a phi's block chooses its value. */
@@ -170,13 +170,13 @@ static void complete_slice(Slicer *s) {
         if (!s->has_derived_more && s->first == first && s->last == last)
             return;
     }
-    s->words = UINT64_MAX;
+    s->words = every_word();
 }
 
 /* Around the floats, such a test tells a driver nothing, since its word is in the slice. */
 static bool compares_with_word(const Slicer *s, Id condition) {
     Module *m = s->m;
-    uint64_t words = 0;
+    WordSet words = {0};
     return is_integer_comparison(opcode(m, condition)) &&
            (is_copy_of_words(m, s->table, operand(m, condition, 0), &words) ||
             is_copy_of_words(m, s->table, operand(m, condition, 1), &words));
@@ -203,7 +203,7 @@ FloatSlice slice_floats(Module *m, Function *function, WordTable *table, const R
     for (uint32_t i = 0; i < operations->count; i++)
         push(m, &s.pending, operations->items[i]);
     complete_slice(&s);
-    uint64_t unconverted = s.words;
+    WordSet unconverted = s.words;
 
     s.follows_conversions = true;
     for (uint32_t i = 0; i < s.converted.count; i++)
@@ -211,5 +211,5 @@ FloatSlice slice_floats(Module *m, Function *function, WordTable *table, const R
     complete_slice(&s);
     if (!only_picks_what_to_copy(&s))
         return (FloatSlice){.words = s.words};
-    return (FloatSlice){s.words, s.converted, s.words & ~unconverted};
+    return (FloatSlice){s.words, s.converted, words_without(s.words, unconverted)};
 }

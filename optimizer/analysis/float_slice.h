@@ -7,11 +7,11 @@
 #include "core/cfg.h"
 
 typedef struct FloatSlice {
-    uint64_t words;
+    WordSet words;
     /* If the floats only pick what to copy: the integers that are converted for that, and the words
      * that have no say but through those. Otherwise, none. */
     IdList coordinates;
-    uint64_t coordinate_words;
+    WordSet coordinate_words;
 } FloatSlice;
 
 /* `operations` are in `function`, which calls no other. */

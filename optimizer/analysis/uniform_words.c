@@ -99,51 +99,61 @@ bool find_span(Module *m, Id load, Span *span) {
     return end <= INT32_MAX;
 }
 
-uint64_t words_between(const WordTable *table, HoneWordAddress start, uint32_t end) {
+/* The numbers of a table without places. */
+static WordSet push_words_between(uint32_t first, uint32_t end) {
+    return (WordSet){{low_bits(end) & ~low_bits(first)}};
+}
+
+WordSet words_between(const WordTable *table, HoneWordAddress start, uint32_t end) {
+    WordSet words = {0};
     if (!table->places)
-        return start.set == HONE_PUSH_CONSTANTS ? low_bits(end / 4) & ~low_bits(start.offset / 4)
-                                                : 0;
-    uint64_t words = 0;
+        return start.set == HONE_PUSH_CONSTANTS ? push_words_between(start.offset / 4, end / 4)
+                                                : words;
     for (uint32_t i = 0; i < table->count; i++) {
         HoneWordAddress word = table->places[i].address;
         if (same_block(word, start) && word.offset >= start.offset && word.offset < end)
-            words |= (uint64_t)1 << i;
+            include_word(&words, i);
     }
     return words;
 }
 
-static uint64_t push_words_at(const Module *m, const Place *place) {
+static void include_push_words(const Module *m, const Place *place, WordSet *words) {
     Shape shape = shape_of_type(m, place->type);
     uint32_t offset = place->address.offset, end = offset + shape.width / 8u;
-    if (place->address.set != HONE_PUSH_CONSTANTS || shape.kind != KIND_INT ||
-        end > HONE_MAX_PUSH_WORDS * 4)
-        return 0;
-    return low_bits((end + 3) / 4) & ~low_bits(offset / 4);
+    if (place->address.set == HONE_PUSH_CONSTANTS && shape.kind == KIND_INT &&
+        end <= HONE_MAX_PUSH_WORDS * 4)
+        *words = words_in_either(*words, push_words_between(offset / 4, (end + 3) / 4));
 }
 
-static uint64_t numbered_word(WordTable *table, const Place *place, Shape shape) {
+/* NONE if the table has no such word, and does not take it. */
+static uint32_t number_of_word(WordTable *table, const Place *place, Shape shape) {
     if (shape.width != 32)
-        return 0;
+        return NONE;
     for (uint32_t i = 0; i < table->count; i++)
         if (same_address(table->places[i].address, place->address))
-            return (uint64_t)1 << i;
+            return i;
     bool is_float = shape.kind == KIND_FLOAT;
     if (table->count == HONE_MAX_UNIFORM_WORDS ||
         !(is_float ? table->takes_floats : table->takes_integers))
-        return 0;
-    table->floats |= (uint64_t)is_float << table->count;
+        return NONE;
+    if (is_float)
+        include_word(&table->floats, table->count);
     table->places[table->count] = *place;
-    return (uint64_t)1 << table->count++;
+    return table->count++;
 }
 
-bool is_copy_of_words(Module *m, WordTable *table, Id value, uint64_t *words) {
+bool is_copy_of_words(Module *m, WordTable *table, Id value, WordSet *words) {
     Shape shape = shape_of(m, value);
     Place places[MAX_LANES];
     for (uint32_t lane = 0; lane < shape.lanes; lane++)
         if (!find_place(m, value, lane, &places[lane]))
             return false;
-    for (uint32_t lane = 0; lane < shape.lanes; lane++)
-        *words |= table->places ? numbered_word(table, &places[lane], shape)
-                                : push_words_at(m, &places[lane]);
+    for (uint32_t lane = 0; lane < shape.lanes; lane++) {
+        uint32_t number = table->places ? number_of_word(table, &places[lane], shape) : NONE;
+        if (number != NONE)
+            include_word(words, number);
+        if (!table->places)
+            include_push_words(m, &places[lane], words);
+    }
     return shape.lanes;
 }

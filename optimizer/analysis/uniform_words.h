@@ -3,6 +3,7 @@
 #define HONE_UNIFORM_WORDS_H
 
 #include "analysis/origins.h"
+#include "analysis/word_set.h"
 
 /* A scalar at a constant address in the push constants or a uniform buffer. */
 typedef struct Place {
@@ -30,17 +31,17 @@ static inline const HoneWordValue *guarded_value(const HoneGuard *guard, HoneWor
     return NULL;
 }
 
-/* Numbers the words, so that a set of them is a mask. Without `places`, only integer push constants
+/* Numbers the words, for sets of them. Without `places`, only integer push constants
  * count, by their offsets. With them, a 32-bit word gets the next number when it is first met. */
 typedef struct WordTable {
     Place *places; /* room for HONE_MAX_UNIFORM_WORDS */
     uint32_t count;
-    uint64_t floats;
+    WordSet floats;
     bool takes_integers, takes_floats;
 } WordTable;
 
 /* Whether every lane of a value comes from a place. If so, adds their words to `*words`. */
-INTERNAL bool is_copy_of_words(Module *m, WordTable *table, Id value, uint64_t *words);
+INTERNAL bool is_copy_of_words(Module *m, WordTable *table, Id value, WordSet *words);
 
 /* Bytes of the push constants or of a uniform buffer. */
 typedef struct Span {
@@ -53,9 +54,9 @@ typedef struct Span {
 INTERNAL bool find_span(Module *m, Id load, Span *span);
 
 /* The table's words that begin in the same block as `start`, from its offset up to `end`. */
-INTERNAL uint64_t words_between(const WordTable *table, HoneWordAddress start, uint32_t end);
+INTERNAL WordSet words_between(const WordTable *table, HoneWordAddress start, uint32_t end);
 
 /* The words that branches, selects, divisors and indices into local arrays are computed from. */
-INTERNAL uint64_t find_decisive_words(Module *m, WordTable *table);
+INTERNAL WordSet find_decisive_words(Module *m, WordTable *table);
 
 #endif

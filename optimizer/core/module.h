@@ -232,10 +232,19 @@ static inline bool is_enabled(const Module *m, Pass pass) {
     return m->enabled >> pass & 1;
 }
 
+/* Whether the module asks for its floats to be computed in one way, at any level. */
+static inline bool pins_floats(const Module *m) {
+    return m->input.has_invariant || m->input.has_float_controls;
+}
+
 /* Whether words may become constants even if a driver could then round floats differently. */
 static inline bool may_shape_floats(const Module *m) {
-    return m->options->level == HONE_LEVEL_FAST && !m->input.has_invariant &&
-           !m->input.has_float_controls;
+    return m->options->level == HONE_LEVEL_FAST && !pins_floats(m);
+}
+
+/* Whether the shader is to count the values of its uniform words. */
+static inline bool observes(const Module *m) {
+    return m->options->report_address || m->options->sampling_address;
 }
 
 /* Whether a later call will bake the specialization constants. */

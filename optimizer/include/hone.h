@@ -24,8 +24,9 @@ extern "C" {
 /* Push constants past this many 32-bit words are never reported or baked. */
 #define HONE_MAX_PUSH_WORDS 64u
 
-/* The bounds of a survey and of a module's guards, and the size of a report in 32-bit words. */
-#define HONE_MAX_UNIFORM_WORDS 64u
+/* The bounds of a survey and of a module's guards, and the size in 32-bit words of a table in which
+ * a shader counts its values. */
+#define HONE_MAX_UNIFORM_WORDS 1024u
 #define HONE_MAX_GUARDS 4u
 #define HONE_REPORT_WORDS 8192u
 
@@ -110,6 +111,7 @@ typedef struct HoneSurvey {
     uint32_t word_count;
     uint32_t withheld_count; /* decisive words that are left out because they shape floats */
     HoneUniformWord words[HONE_MAX_UNIFORM_WORDS];
+    uint32_t fast_count; /* decisive words and floats that only level fast would list */
 } HoneSurvey;
 
 typedef struct HoneWordValue {
@@ -165,9 +167,10 @@ typedef struct HoneOptions {
      * invocation counts the values of the survey's words. A slot is a count and then those values.
      * The device needs bufferDeviceAddress, and stores and atomics in the shader's stage. */
     uint64_t report_address;
-    /* With `find_decisive_push_words`: where bit i is set, float_shaping_push_words is to assume
-     * that word i will be baked as push_words[i]. This bakes nothing. */
-    uint64_t assumed_push_words;
+    /* The same at far less cost, in place of `report_address`. About one invocation in 1,000
+     * counts, or one vertex in 64. This is the address of 8 aligned bytes that hold the table's
+     * address when the shader runs. While they hold 0, nothing is counted. */
+    uint64_t sampling_address;
 } HoneOptions;
 
 typedef struct HoneOutput {
@@ -190,8 +193,6 @@ typedef struct HoneOutput {
     /* Those of them that are not shown to leave floats alone. With one of these baked, a driver may
      * round differently. */
     uint64_t float_shaping_push_words;
-    /* Those of these that are harmless at some values; see `assumed_push_words`. */
-    uint64_t value_dependent_push_words;
 } HoneOutput;
 
 /* Optimizes a module. NULL options mean the defaults. `output` need not be initialized, and is

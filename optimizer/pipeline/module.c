@@ -92,7 +92,7 @@ bool optimize_module(Module *m, CopyPolicy copies, HoneOutput *output) {
     bool has_positions = options->keeps_positions && find_position_functions(m);
     if (has_positions) /* these reach across functions */
         m->enabled &= ~(PASS_BIT(LOCALIZE) | PASS_BIT(ZEROING));
-    bool looks_at_words = (options->guard_count || options->survey || options->report_address) &&
+    bool looks_at_words = (options->guard_count || options->survey || observes(m)) &&
                           !has_positions && !m->input.has_debug_info;
     Bulk bulk = options->find_worth ? measure_bulk(m) : (Bulk){0};
     uint32_t free_floats = options->find_worth ? count_free_floats(m) : 0;

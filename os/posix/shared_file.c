@@ -77,3 +77,15 @@ bool os_shared_try_lock(OsSharedFile file) {
 void os_shared_unlock(OsSharedFile file) {
     flock((int)file.native, LOCK_UN);
 }
+
+bool os_try_lock_folder(OsSharedFile *lock, const char *folder) {
+    lock->native = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (lock->native < 0)
+        return false;
+    if (os_shared_try_lock(*lock))
+        return true;
+    int error = errno;
+    os_shared_close(*lock);
+    errno = error;
+    return false;
+}

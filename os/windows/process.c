@@ -1,9 +1,11 @@
 #include "os/process.h"
 
+#include "os/input.h"
 #include "os/system.h"
 #include "os/windows/command_line.h"
 #include "os/windows/win32.h"
 
+#include <process.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -91,9 +93,38 @@ static bool bind_to_this_process(HANDLE group, bool is_bound) {
         SetInformationJobObject(group, JobObjectExtendedLimitInformation, &limits, sizeof limits));
 }
 
+static size_t read_input(char *piece, size_t size) {
+    DWORD count;
+    return ReadFile(GetStdHandle(STD_INPUT_HANDLE), piece, (DWORD)size, &count, NULL) ? count : 0;
+}
+
+static bool write_piece(const char *data, size_t size, void *pipe_end) {
+    DWORD count;
+    return WriteFile(pipe_end, data, (DWORD)size, &count, NULL) && count == size;
+}
+
+static void feed_pipe(void *pipe_end) {
+    os_feed_input(read_input, write_piece, pipe_end);
+    CloseHandle(pipe_end);
+}
+
+static HANDLE open_input(const char *folder) {
+    DWORD type = GetFileType(GetStdHandle(STD_INPUT_HANDLE));
+    if (!folder || (type != FILE_TYPE_PIPE && type != FILE_TYPE_DISK))
+        return win32_open("NUL", GENERIC_READ, OPEN_EXISTING, 0);
+    HANDLE input, pipe_end;
+    if (!os_open_recording(folder) || !win32_check(CreatePipe(&input, &pipe_end, NULL, 0)))
+        return NULL;
+    if (_beginthread(feed_pipe, 0, pipe_end) != (uintptr_t)-1)
+        return input;
+    CloseHandle(input);
+    CloseHandle(pipe_end);
+    return NULL;
+}
+
 /* The program is in the group before it runs, so every process that it starts is too. */
 static HANDLE spawn_in_group(const OsJob *job, HANDLE group) {
-    HANDLE streams[STREAM_COUNT] = {win32_open("NUL", GENERIC_READ, OPEN_EXISTING, 0),
+    HANDLE streams[STREAM_COUNT] = {open_input(job->input_folder),
                                     win32_open(job->output_path, GENERIC_WRITE, CREATE_ALWAYS, 0),
                                     win32_open(job->error_path, GENERIC_WRITE, CREATE_ALWAYS, 0)};
     PROCESS_INFORMATION child;
@@ -127,18 +158,28 @@ static bool await_exit(HANDLE process, uint64_t deadline) {
     return false;
 }
 
+static bool has_processes(HANDLE group) {
+    JOBOBJECT_BASIC_ACCOUNTING_INFORMATION count;
+    return QueryInformationJobObject(group, JobObjectBasicAccountingInformation, &count,
+                                     sizeof count, NULL) &&
+           count.ActiveProcesses;
+}
+
+static bool await_background(const OsJob *job, HANDLE group, uint64_t deadline) {
+    while (job->awaits_background && has_processes(group) && job->awaits_background(job->context)) {
+        if (interruption || os_now_ns() >= deadline)
+            return false;
+        Sleep(POLL_MS);
+    }
+    return true;
+}
+
 /* Until a process is gone, its files cannot be removed. */
 static void stop_group(HANDLE group, HANDLE leader) {
     TerminateJobObject(group, 128 + SIGTERM);
     WaitForSingleObject(leader, GRACE_PERIOD_MS);
-    JOBOBJECT_BASIC_ACCOUNTING_INFORMATION count;
-    for (int waited = 0; waited < GRACE_PERIOD_MS; waited += POLL_MS) {
-        if (!QueryInformationJobObject(group, JobObjectBasicAccountingInformation, &count,
-                                       sizeof count, NULL) ||
-            !count.ActiveProcesses)
-            return;
+    for (int waited = 0; waited < GRACE_PERIOD_MS && has_processes(group); waited += POLL_MS)
         Sleep(POLL_MS);
-    }
 }
 
 bool os_run(const OsJob *job, OsOutcome *outcome) {
@@ -150,8 +191,8 @@ bool os_run(const OsJob *job, OsOutcome *outcome) {
     uint64_t start = os_now_ns();
     HANDLE child = bind_to_this_process(group, true) ? spawn_in_group(job, group) : NULL;
     if (child) {
-        bool ended =
-            await_exit(child, job->time_limit_ns ? start + job->time_limit_ns : UINT64_MAX);
+        uint64_t deadline = job->time_limit_ns ? start + job->time_limit_ns : UINT64_MAX;
+        bool ended = await_exit(child, deadline) && await_background(job, group, deadline);
         outcome->wall_ns = os_now_ns() - start;
         outcome->timed_out = !ended && !interruption;
         if (ended)

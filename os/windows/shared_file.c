@@ -63,3 +63,20 @@ void os_shared_unlock(OsSharedFile file) {
     OVERLAPPED place = place_at(LOCKED_BYTE);
     UnlockFileEx(handle_of(file), 0, 1, 0, &place);
 }
+
+/* A folder cannot be locked, so this is a file in it that only one may have open. */
+bool os_try_lock_folder(OsSharedFile *lock, const char *folder) {
+    char *path = os_format("%s/hone.lock", folder);
+    wchar_t *wide = path ? win32_path(path) : NULL;
+    free(path);
+    if (!wide)
+        return false;
+    HANDLE opened =
+        CreateFileW(wide, GENERIC_WRITE, 0, NULL, OPEN_ALWAYS, FILE_FLAG_DELETE_ON_CLOSE, NULL);
+    DWORD error = GetLastError();
+    free(wide);
+    lock->native = (intptr_t)opened;
+    /* Access is denied while the last holder's file is being deleted. */
+    errno = error == ERROR_SHARING_VIOLATION || error == ERROR_ACCESS_DENIED ? EAGAIN : EIO;
+    return opened != INVALID_HANDLE_VALUE;
+}

@@ -11,8 +11,3 @@ cmake_path(GET HONE_SPIRV_AS PARENT_PATH tools)
 hone_add_shell_test(cli.opt opt.sh SHADERS=${CMAKE_CURRENT_BINARY_DIR}/shaders SPIRV_TOOLS=${tools})
 hone_add_shell_test(cli.with_layer with_layer.sh ON_DEVICE
                     SAMPLE_SHADERS=${PROJECT_BINARY_DIR}/samples/shaders SANITIZERS=${HONE_SANITIZE})
-hone_add_shell_test(cli.tune tune.sh ON_DEVICE)
-
-add_executable(cli-tuning tuning_test.c)
-target_link_libraries(cli-tuning PRIVATE hone_cli test_sandbox)
-add_test(NAME cli.tuning COMMAND cli-tuning)

@@ -38,7 +38,7 @@ test_options_keep_their_names() {
 
 test_manuals_have_every_option() {
   sed 's/\\-/-/g' "$SOURCE/packaging/hone.1.in" >manual
-  cat "$SOURCE"/docs/{command,measuring}.md >pages
+  cat "$SOURCE"/docs/{command,measuring,tuning}.md >pages
   sed -nE 's/^\| `([a-z_]+)` .*/--\1/p' "$SOURCE/docs/settings.md" | tr _ - >>pages
   for command in "${commands[@]}"; do
     for option in $(options_of "$command"); do

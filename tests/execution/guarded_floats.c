@@ -1,5 +1,5 @@
 /* At level safe, folding words changes no result on a driver: neither behind a guard nor baked as
- * `adaptive` does it, and whatever their values are. */
+ * push constants, and whatever their values are. */
 #include "support/check.h"
 #include "support/device.h"
 #include "support/files.h"
@@ -155,16 +155,15 @@ static void try_guard(Device *device, const char *code, const uint32_t *values, 
     spirv_free(&module);
 }
 
+/* Words are chosen without their values, so those that are harmless only at some stay out. */
 static void try_baking(Device *device, const char *code, const uint32_t *values, uint64_t folded,
                        Message *error) {
     Spirv module = compile("push_constant", code);
-    HoneOutput found = optimized(module, (HoneOptions){.find_decisive_push_words = true,
-                                                       .assumed_push_words = COUNT | MODE | WIDTH,
-                                                       .push_words = values});
+    HoneOutput found = optimized(module, (HoneOptions){.find_decisive_push_words = true});
     uint64_t words = found.decisive_push_words & ~found.float_shaping_push_words;
     HoneOutput baked =
         optimized(module, (HoneOptions){.baked_push_words = words, .push_words = values});
-    if (words != folded)
+    if (words & ~folded)
         set_message(error, "the words %#x may be baked", (unsigned)words);
     else if (words)
         keeps_results(device, module, &baked, values, error);

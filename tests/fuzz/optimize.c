@@ -86,6 +86,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     options.guards = guards;
     options.guard_count = fuzzed.flags & FUZZ_GUARD ? COUNT_OF(guards) : 0;
     options.report_address = fuzzed.flags & FUZZ_REPORT ? 1u << 20 : 0;
+    options.sampling_address = fuzzed.flags & FUZZ_SAMPLING ? 1u << 20 : 0;
 
     /* A block of exactly the module's size, so that the sanitizer sees any read past it. */
     Spirv input = {.count = (size - offset) / sizeof(uint32_t)};

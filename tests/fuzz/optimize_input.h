@@ -14,7 +14,8 @@ typedef enum FuzzFlag {
     FUZZ_KEEP_ONLY_MAIN = 2,
     FUZZ_FIND_PUSH_WORDS = 4,
     FUZZ_GUARD = 8, /* on `push_words`, as push constants and as a uniform buffer */
-    FUZZ_REPORT = 16
+    FUZZ_REPORT = 16,
+    FUZZ_SAMPLING = 32
 } FuzzFlag;
 
 typedef struct FuzzOptions {

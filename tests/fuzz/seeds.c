@@ -19,8 +19,9 @@ static FuzzOptions encode(const HoneOptions *options) {
                           .baked_push_words = (uint8_t)options->baked_push_words,
                           .enabled_passes = options->enabled_passes,
                           .disabled_passes = options->disabled_passes};
-    fuzzed.flags |=
-        (options->guard_count ? FUZZ_GUARD : 0) | (options->report_address ? FUZZ_REPORT : 0);
+    fuzzed.flags |= (options->guard_count ? FUZZ_GUARD : 0) |
+                    (options->report_address ? FUZZ_REPORT : 0) |
+                    (options->sampling_address ? FUZZ_SAMPLING : 0);
     memcpy(fuzzed.push_words, options->push_words, sizeof fuzzed.push_words);
     for (size_t i = 0; i < options->spec_value_count; i++) {
         HoneSpecValue value = options->spec_values[i];

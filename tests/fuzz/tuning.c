@@ -11,7 +11,8 @@ static void check_guard(const Guard *guard) {
     if (!guard->count || guard->count > HONE_MAX_UNIFORM_WORDS)
         abort();
     for (uint32_t i = 0; i < guard->count; i++) {
-        Guards again = {0};
+        static Guards again;
+        again.count = 0;
         if (guards_read(&again, text_of(word_value_text(guard->values[i]).text)) ||
             memcmp(again.items[0].values, &guard->values[i], sizeof(HoneWordValue)) != 0)
             abort();
@@ -21,14 +22,19 @@ static void check_guard(const Guard *guard) {
 static void check_entry(const TuningFile *file, const TuningEntry *entry) {
     char *device = os_format("%.*s", TEXT_ARGUMENTS(entry->device));
     char *shader = os_format("%.*s", TEXT_ARGUMENTS(entry->shader));
-    if (tuning_find(file, device, shader, entry->is_fast) < entry ||
-        !tuning_mentions(file, entry->hash) || entry->lines.start < file->text ||
+    const TuningEntry *found = tuning_find(file, device, shader, entry->is_fast);
+    if (!found || (found < entry && found->kind != ENTRY_SHADER) ||
+        (entry->kind == ENTRY_SHADER && !tuning_mentions(file, entry->hash)) ||
+        entry->lines.start < file->text ||
         entry->lines.start + entry->lines.length > file->text + file->size)
         abort();
     Guards guards;
     tuning_guards(entry, &guards);
     for (uint32_t i = 0; i < guards.count; i++)
         check_guard(&guards.items[i]);
+    Pairs pairs = {0};
+    tuning_pairs(entry, &pairs);
+    gain_of(&pairs);
     free(device);
     free(shader);
 }

@@ -17,7 +17,7 @@ target_compile_definitions(layer-settings PRIVATE
   SETTINGS_MANUAL="${PROJECT_SOURCE_DIR}/docs/settings.md")
 add_test(NAME layer.settings COMMAND layer-settings)
 
-foreach(name features modules pipelines precompiled positions store recorder identity faults memory threads hosts tuning reports)
+foreach(name features modules pipelines precompiled positions store recorder identity faults memory threads hosts tuning addresses)
   add_executable(layer-${name} ${name}_test.c)
   target_link_libraries(layer-${name} PRIVATE test_mock)
   add_test(NAME layer.${name} COMMAND layer-${name})
@@ -50,6 +50,7 @@ foreach(name loader routes observing)
   add_dependencies(layer-${name} VkLayer_hone)
   hone_add_device_test(layer.${name} layer-${name})
 endforeach()
+target_link_libraries(layer-observing PRIVATE hone_tuning)
 target_compile_definitions(layer-loader PRIVATE LAYER_MANIFEST="${HONE_BUILT_MANIFEST}")
 
 add_test(NAME layer.footprint

@@ -1,10 +1,9 @@
-/* Shaders that report their values, on lavapipe, with the validation layer below Hone. */
+/* Shaders that count their values, on lavapipe, with the validation layer below Hone. */
 #include "gpu.h"
 #include "sandbox.h"
 #include "support/glsl.h"
-#include "tuning/findings.h"
+#include "tuning/record.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -12,8 +11,7 @@
 #define COMMAND(name) GPU_DEVICE_COMMAND(&gpu, name)
 
 enum {
-    WIDTH = 24,
-    INVOCATIONS = 64
+    WIDTH = 24
 };
 
 static Gpu gpu;
@@ -25,8 +23,8 @@ static const char *const with_hone[] = {GPU_HONE_LAYER, NULL};
 static int start_observing(void **state) {
     int status = sandbox_enter(state);
     log_everything();
-    setenv(STUDY_FOLDER_VARIABLE, ".", true);
-    setenv(STUDY_OBSERVES_VARIABLE, "1", true);
+    setenv(TUNE_FOLDER_VARIABLE, ".", true);
+    setenv(TUNE_STEP_VARIABLE, "observe", true);
     return status;
 }
 
@@ -70,28 +68,30 @@ static bool open_device(const char *const *layers, const char *extension, void *
     return true;
 }
 
-/* Closes the device. Each invocation has counted the width, and no other word. */
-static void expect_report(void) {
+static void add_width_counts(const RecordHeader *header, const Subject *subject, void *count) {
+    (void)header;
+    const Observation *seen = &subject->observation;
+    assert_int_equal(seen->word_count, 1);
+    for (uint32_t i = 0; i < seen->sample_count; i++) {
+        assert_int_equal(sample_at(seen, i)->values[0], WIDTH);
+        *(uint32_t *)count += sample_at(seen, i)->weight;
+    }
+}
+
+/* Closes the device. One of the invocations has counted the width, and no other word. */
+static void expect_observation(void) {
     assert_int_equal(compute.output.words[0], 1000 / WIDTH);
     close_device();
-    Paths studies = find_files((char *[]){".", NULL}, "*.study");
-    assert_true(studies.count > 0);
-    uint32_t counted = 0;
-    for (size_t i = 0; i < studies.count; i++) {
-        struct {
-            StudyHeader header;
-            StudyShader shader;
-            uint32_t slots[HONE_REPORT_WORDS / 2][2];
-        } study = {0};
-        FILE *file = fopen(studies.items[i], "rb");
-        if (fread(&study, 1, sizeof study, file) == sizeof study)
-            assert_int_equal(study.shader.survey.word_count, 1);
-        fclose(file);
-        for (size_t k = 0; k < COUNT_OF(study.slots); k++)
-            counted += study.slots[k][1] == WIDTH ? study.slots[k][0] : 0;
+    Paths records = find_files((char *[]){".", NULL}, "*" RECORD_EXTENSION);
+    uint32_t count = 0;
+    for (size_t i = 0; i < records.count; i++) {
+        OsBytes record;
+        record.data = read_file(records.items[i], &record.size);
+        assert_true(record_read(record, &(RecordHeader){0}, add_width_counts, &count));
+        free(record.data);
     }
-    paths_free(&studies);
-    assert_int_equal(counted, INVOCATIONS);
+    paths_free(&records);
+    assert_int_equal(count, 1);
 }
 
 /* The helper enables every feature, so this makes a second device beside its own. */
@@ -231,7 +231,7 @@ TEST(a_stale_descriptor_is_not_read) {
     gpu_submit(&gpu);
     vkDestroyPipeline(gpu.device, pipeline, NULL);
     gpu_buffer_destroy(&gpu, &descriptors);
-    expect_report();
+    expect_observation();
 }
 
 #ifdef VK_EXT_shader_object
@@ -266,7 +266,7 @@ static void *run_shader_object(VkShaderCodeTypeEXT type, const void *bytes, size
 }
 #endif
 
-TEST(a_saved_binary_has_no_report) {
+TEST(a_saved_binary_counts_nothing) {
 #ifdef VK_EXT_shader_object
     compile("");
     VkPhysicalDeviceShaderObjectFeaturesEXT features = {
@@ -275,7 +275,7 @@ TEST(a_saved_binary_has_no_report) {
                 "the driver has no shader objects");
     size_t size = code.count * sizeof *code.words, plain_size = size;
     void *saved = run_shader_object(VK_SHADER_CODE_TYPE_SPIRV_EXT, code.words, &size);
-    expect_report();
+    expect_observation();
 
     assert_true(open_device(NULL, "VK_EXT_shader_object", &features));
     free(run_shader_object(VK_SHADER_CODE_TYPE_SPIRV_EXT, code.words, &plain_size));
@@ -294,7 +294,7 @@ int main(void) {
         OBSERVED(a_memory_model_without_device_scope),
         OBSERVED(the_same_in_a_struct_of_its_own),
         OBSERVED(a_stale_descriptor_is_not_read),
-        OBSERVED(a_saved_binary_has_no_report),
+        OBSERVED(a_saved_binary_counts_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -3,7 +3,7 @@
 
 #include "layer/base/hash.h"
 #include "support/glsl.h"
-#include "tuning/findings.h"
+#include "tuning/record.h"
 
 #include <inttypes.h>
 #include <spirv/unified1/spirv.h>
@@ -180,16 +180,18 @@ TEST(stored_binaries_go_stale_when_the_tuning_changes) {
     uint64_t tuned = cache_identity();
     assert_int_not_equal(tuned, untuned);
     assert_int_equal(tuned, cache_identity());
+    use_tuning("safe\nwhen 0.2+0=24\nrest safe 5");
+    assert_int_equal(tuned, cache_identity());
     use_tuning("safe\nwhen 0.2+0=25");
     assert_int_not_equal(tuned, cache_identity());
 }
 
 TEST(a_device_without_buffer_addresses_says_so) {
-    setenv(STUDY_FOLDER_VARIABLE, ".", true);
-    setenv(STUDY_OBSERVES_VARIABLE, "1", true);
+    setenv(TUNE_FOLDER_VARIABLE, ".", true);
+    setenv(TUNE_STEP_VARIABLE, "observe", true);
     assert_int_equal(divisions(), 1);
-    unsetenv(STUDY_FOLDER_VARIABLE);
-    unsetenv(STUDY_OBSERVES_VARIABLE);
+    unsetenv(TUNE_FOLDER_VARIABLE);
+    unsetenv(TUNE_STEP_VARIABLE);
     assert_int_equal(logged("not observed: the device lacks bufferDeviceAddress"), 1);
 }
 

@@ -59,6 +59,8 @@ static void apply_setting(Settings *settings, const Line *line) {
         options->survey = &settings->survey;
     if (strcmp(line->key, "report") == 0)
         options->report_address = strtoull(line->value, NULL, 0);
+    if (strcmp(line->key, "sampling") == 0)
+        options->sampling_address = strtoull(line->value, NULL, 0);
     if (strcmp(line->key, "guard") == 0 && guards_read(&settings->guards, text_of(line->value)))
         die("'%s' is no guard", line->value);
     while (strcmp(line->key, "spec") == 0 && next_pair(&list, &key, &bits)) {

@@ -12,9 +12,8 @@
 #include <string.h>
 
 #define SETTINGS                                                                                   \
-    "@(|level|passes|specialize|final|keeps-positions|spec|push|guard|report|entry|spirv|debug|"   \
-    "needs|invalid-"                                                                               \
-    "input)"
+    "@(|level|passes|specialize|final|keeps-positions|spec|push|guard|report|sampling|"            \
+    "entry|spirv|debug|needs|invalid-input)"
 
 typedef struct Run {
     Cases cases;

@@ -15,25 +15,25 @@ enum {
 };
 
 typedef struct BlockReads {
-    uint64_t words;          /* that its loads make readable */
-    uint64_t before_leaving; /* those of them that come before it may leave */
-    uint32_t first_target;   /* where it goes in its loop's first iteration, or NONE */
-    bool may_leave;          /* the invocation may end in it */
-    bool only_returns;       /* perhaps through other blocks */
-    uint64_t on_exit;        /* what every path to its end has made readable */
+    WordSet words;          /* that its loads make readable */
+    WordSet before_leaving; /* those of them that come before it may leave */
+    uint32_t first_target;  /* where it goes in its loop's first iteration, or NONE */
+    bool may_leave;         /* the invocation may end in it */
+    bool only_returns;      /* perhaps through other blocks */
+    WordSet on_exit;        /* what every path to its end has made readable */
 } BlockReads;
 
 /* A buffer is valid from its start, so a load vouches for all below it. But the program may be
  * writing there, and invocations that share a barrier must agree on a guard. */
-static uint64_t words_vouched_for(Module *m, const WordTable *table, Id inst, bool has_barrier) {
+static WordSet words_vouched_for(Module *m, const WordTable *table, Id inst, bool has_barrier) {
     Span span;
     if (!find_span(m, inst, &span))
-        return 0;
-    spend(m, table->count);
+        return (WordSet){0};
+    spend(m, table->count / 8);
     uint32_t end = span.start.offset + span.size;
     if (!has_barrier)
         span.start.offset = 0;
-    return end < 4 ? 0 : words_between(table, span.start, end - 3);
+    return end < 4 ? (WordSet){0} : words_between(table, span.start, end - 3);
 }
 
 static bool may_end_invocation(const Module *m, Id inst) {
@@ -77,7 +77,9 @@ static BlockReads *find_reads(Module *m, Function *function, const WordTable *ta
     for (uint32_t at = function->block_count; at-- > 0;) {
         BlockReads *it = &reads[at];
         for_each_inst (m, inst, function->blocks[at].label) {
-            it->words |= words_vouched_for(m, table, inst, has_barrier);
+            if (opcode(m, inst) == SpvOpLoad)
+                it->words =
+                    words_in_either(it->words, words_vouched_for(m, table, inst, has_barrier));
             if (!it->may_leave)
                 it->before_leaving = it->words;
             it->may_leave |= may_end_invocation(m, inst);
@@ -92,36 +94,36 @@ static BlockReads *find_reads(Module *m, Function *function, const WordTable *ta
     return reads;
 }
 
-static uint64_t readable_on_entry(const Function *function, const BlockReads *reads,
-                                  const Block *block, uint32_t gate) {
-    uint64_t words = block->position ? UINT64_MAX : 0;
+static WordSet readable_on_entry(const Function *function, const BlockReads *reads,
+                                 const Block *block, uint32_t gate) {
+    WordSet words = block->position ? every_word() : (WordSet){0};
     for_each_predecessor (function, from, block) {
         const BlockReads *source = &reads[from->position];
         if (from->position >= block->position || (from->position < gate && block->position > gate))
             continue;
         /* An edge that the first iteration does not take comes after a whole one. */
-        uint64_t earlier = 0;
+        WordSet earlier = {0};
         if (source->first_target != NONE && source->first_target != block->position)
             earlier = reads[latch_of(function, &function->blocks[from->loop])->position].on_exit;
-        words &= source->on_exit | earlier;
+        words = words_in_both(words, words_in_either(source->on_exit, earlier));
     }
     return words;
 }
 
 /* For an invocation that gets to the block at `gate`. Each round sees into one more level of loops,
  * and is right by itself. */
-static uint64_t readable_behind(Module *m, Function *function, BlockReads *reads, uint32_t gate) {
-    uint64_t words = UINT64_MAX;
+static WordSet readable_behind(Module *m, Function *function, BlockReads *reads, uint32_t gate) {
+    WordSet words = {0};
     for (uint32_t at = 0; at < function->block_count; at++)
-        reads[at].on_exit = 0;
+        reads[at].on_exit = (WordSet){0};
     for (int round = 0; round < MAX_LOOP_ROUNDS; round++) {
-        words = UINT64_MAX;
+        words = every_word();
         for_each_block (m, block, function) {
             BlockReads *it = &reads[block->position];
-            uint64_t on_entry = readable_on_entry(function, reads, block, gate);
-            it->on_exit = on_entry | it->words;
+            WordSet on_entry = readable_on_entry(function, reads, block, gate);
+            it->on_exit = words_in_either(on_entry, it->words);
             if (it->may_leave && block->position >= gate)
-                words &= on_entry | it->before_leaving;
+                words = words_in_both(words, words_in_either(on_entry, it->before_leaving));
         }
     }
     return words;
@@ -140,20 +142,23 @@ static bool may_run_twice(Module *m, const Block *block) {
     return true;
 }
 
-Gate choose_gate(Module *m, Function *function, const WordTable *table, uint64_t wanted) {
+Gate choose_gate(Module *m, Function *function, const WordTable *table, WordSet wanted) {
     Scope scope = enter_scope(m);
     BlockReads *reads = find_reads(m, function, table);
     Gate best = {0, readable_behind(m, function, reads, 0)};
     uint32_t furthest = 0; /* the last block with work that those before `at` branch to */
     for (uint32_t at = 1; at < function->block_count && at <= MAX_GATE_BLOCKS; at++) {
         const Block *before = &function->blocks[at - 1];
-        if (!(wanted & ~best.readable) || !may_run_twice(m, before))
+        WordSet missing = words_without(wanted, best.readable);
+        if (!has_any_word(missing) || !may_run_twice(m, before))
             break;
         for_each_successor (function, successor, before)
             if (!reads[successor->position].only_returns && successor->position > furthest)
                 furthest = successor->position;
-        uint64_t readable = furthest == at ? readable_behind(m, function, reads, at) : 0;
-        if (readable & wanted & ~best.readable)
+        if (furthest != at)
+            continue;
+        WordSet readable = readable_behind(m, function, reads, at);
+        if (has_any_word(words_in_both(readable, missing)))
             best = (Gate){at, readable};
     }
     leave_scope(m, scope);

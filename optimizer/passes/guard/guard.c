@@ -17,36 +17,40 @@ static void move_variables(Module *m, Id from, Id to) {
 
 /* The guard's values for guardable words, but for those of the table that are `left_out`. */
 static HoneGuard guardable_part(Module *m, const Guardable *guardable, const HoneGuard *guard,
-                                uint64_t left_out) {
+                                WordSet left_out) {
     HoneWordValue *values = scratch_array(m, HoneWordValue, guardable->found.word_count);
     size_t count = 0;
     for (uint32_t i = 0; i < guardable->found.word_count; i++) {
         const HoneWordValue *value = guarded_value(guard, guardable->found.words[i].address);
-        if (value && !(left_out >> guardable->numbers[i] & 1))
+        if (value && !has_word(&left_out, guardable->numbers[i]))
             values[count++] = *value;
     }
     return (HoneGuard){values, count};
 }
 
 static HoneGuard usable_part(Module *m, Guardable *guardable, const HoneGuard *guard) {
-    HoneGuard part = guardable_part(m, guardable, guard, 0);
-    if (!guardable->needs_values)
+    HoneGuard part = guardable_part(m, guardable, guard, (WordSet){0});
+    if (!has_any_word(guardable->needs_values))
         return part;
     return guardable_part(m, guardable, guard,
                           find_float_shaping(m, &guardable->table, &part).words);
 }
 
+/* (a ^ 24 | b ^ 3 | c) == 0. That is one instruction a word on a GPU with three-way logic, and
+ * needs no register for booleans on the others. */
 static Id emit_test(Module *m, Id label, const Guardable *guardable, const HoneGuard *guard) {
-    Id type = bool_type(m, 1), all = 0;
+    Id zero = make_uint(m, 0), uint = type_of(m, zero), differences = 0;
     for (uint32_t i = 0; i < guardable->found.word_count; i++) {
         const HoneWordValue *value = guarded_value(guard, guardable->found.words[i].address);
         if (!value)
             continue;
         Id word = emit_word(m, label, guardable, i);
-        Id equal = emit(m, label, SpvOpIEqual, type, OPERANDS(word, make_uint(m, value->bits)));
-        all = all ? emit(m, label, SpvOpLogicalAnd, type, OPERANDS(all, equal)) : equal;
+        if (value->bits)
+            word = emit(m, label, SpvOpBitwiseXor, uint, OPERANDS(word, make_uint(m, value->bits)));
+        differences =
+            differences ? emit(m, label, SpvOpBitwiseOr, uint, OPERANDS(differences, word)) : word;
     }
-    return all;
+    return emit(m, label, SpvOpIEqual, bool_type(m, 1), OPERANDS(differences, zero));
 }
 
 static Id fold_body(Module *m, Function *function, const HoneGuard *guard) {
@@ -80,7 +84,7 @@ static void add_prologue(Module *m, const Guardable *guardable, const HoneGuard 
     Id body = function->entry;
     function->entry = make_block(m, function);
     Id label = emit_gate(m, function, guardable->gate, function->entry);
-    if (m->options->report_address)
+    if (observes(m))
         label = emit_observation(m, guardable, label);
     for (size_t i = 0; i < count; i++)
         label = emit_guard(m, guardable, &guards[i], label);
@@ -103,6 +107,6 @@ void add_guards(Module *m) {
         guards[count] = usable_part(m, guardable, &m->options->guards[i]);
         count += guards[count].value_count > 0;
     }
-    if (count || m->options->report_address)
+    if (count || observes(m))
         add_prologue(m, guardable, guards, count);
 }

@@ -6,17 +6,18 @@
 #include "passes/passes.h"
 
 enum {
-    MAX_GATE_BLOCKS = 16
+    MAX_GATE_BLOCKS = 16,
+    OBSERVING_DEPTH = 3 /* of the selections that it nests */
 };
 
 /* The first blocks of a function, which do nothing but let some invocations leave. */
 typedef struct Gate {
-    uint32_t end;      /* the position of the block where the others go on; 0 for no gate */
-    uint64_t readable; /* the words that those may read ahead */
+    uint32_t end;     /* the position of the block where the others go on; 0 for no gate */
+    WordSet readable; /* the words that those may read ahead */
 } Gate;
 
 /* The shortest gate behind which the most `wanted` words are readable. */
-INTERNAL Gate choose_gate(Module *m, Function *function, const WordTable *table, uint64_t wanted);
+INTERNAL Gate choose_gate(Module *m, Function *function, const WordTable *table, WordSet wanted);
 
 /* The words that may be guarded at this level. */
 typedef struct Guardable {
@@ -24,8 +25,8 @@ typedef struct Guardable {
     Gate gate;
     WordTable table; /* all that the shader uses */
     HoneSurvey found;
-    uint8_t numbers[HONE_MAX_UNIFORM_WORDS]; /* of the found words, in the table */
-    uint64_t needs_values; /* words that shape floats at some values, which the level forbids */
+    uint16_t numbers[HONE_MAX_UNIFORM_WORDS]; /* of the found words, in the table */
+    WordSet needs_values; /* words that shape floats at some values, which the level forbids */
 } Guardable;
 
 /* Finds none unless the module has one entry point, whose body may be put behind a branch. */

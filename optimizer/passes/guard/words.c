@@ -16,13 +16,14 @@ static Function *sole_entry(Module *m) {
         has_instruction(m, SpvOpBeginInvocationInterlockEXT))
         return NULL;
     require_graph(m, function);
-    return function->depth + MAX_GATE_BLOCKS + HONE_MAX_GUARDS < HONE_MAX_NESTING ? function : NULL;
+    uint32_t added_depth = MAX_GATE_BLOCKS + OBSERVING_DEPTH + HONE_MAX_GUARDS;
+    return function->depth + added_depth < HONE_MAX_NESTING ? function : NULL;
 }
 
 /* Strides and offsets decide nothing, but they fold once a branch has been paid for. */
 static void number_used_words(Module *m, WordTable *table) {
     WordTable closed = {.places = table->places};
-    uint64_t unused = 0;
+    WordSet unused = {0};
     for_each_function (m, function, CALLEES_FIRST)
         for_each_block (m, block, function)
             for_each_inst (m, inst, block->label)
@@ -44,17 +45,17 @@ static void add_word(Guardable *guardable, uint32_t number, uint32_t traits) {
         guardable->numbers[at] = guardable->numbers[at - 1];
         guardable->found.words[at] = guardable->found.words[at - 1];
     }
-    guardable->numbers[at] = (uint8_t)number;
+    guardable->numbers[at] = (uint16_t)number;
     guardable->found.words[at] = (HoneUniformWord){address, traits};
 }
 
-/* Returns the decisive ones. The table is small, so what matters most comes first. */
-static uint64_t number_words(Module *m, WordTable *table) {
+/* Returns the decisive ones. The table may fill up, so what matters most comes first. */
+static WordSet number_words(Module *m, WordTable *table) {
     Scope scope = enter_scope(m);
     table->takes_integers = true;
-    uint64_t decisive = find_decisive_words(m, table);
+    WordSet decisive = find_decisive_words(m, table);
     number_used_words(m, table);
-    if (may_shape_floats(m)) {
+    if (!pins_floats(m)) {
         table->takes_floats = true;
         decisive = find_decisive_words(m, table);
         number_used_words(m, table);
@@ -69,27 +70,30 @@ void find_guardable_words(Module *m, Guardable *guardable) {
     if (!guardable->entry)
         return;
     WordTable *table = &guardable->table;
-    table->places = scratch_array(m, Place, HONE_MAX_UNIFORM_WORDS);
-    uint64_t decisive = number_words(m, table), withheld = 0;
+    table->places = take_scratch(m, HONE_MAX_UNIFORM_WORDS * sizeof(Place));
+    WordSet decisive = number_words(m, table), withheld = {0};
     if (!table->count)
         return;
     FloatShaping shaping = find_float_shaping(m, table, NULL);
+    WordSet always_shaping = words_without(shaping.words, shaping.at_some_values);
     if (!may_shape_floats(m)) {
         guardable->needs_values = shaping.at_some_values;
-        withheld = shaping.words & ~shaping.at_some_values;
+        withheld = always_shaping;
     }
-    guardable->gate =
-        choose_gate(m, guardable->entry, table, (decisive | table->floats) & ~withheld);
+    WordSet wanted = words_in_either(decisive, table->floats);
+    guardable->gate = choose_gate(m, guardable->entry, table, words_without(wanted, withheld));
 
+    HoneSurvey *found = &guardable->found;
     for (uint32_t i = 0; i < table->count; i++) {
-        uint32_t traits =
-            (decisive >> i & 1 ? HONE_WORD_DECISIVE : 0) |
-            ((shaping.words & ~shaping.at_some_values) >> i & 1 ? HONE_WORD_SHAPES_FLOATS : 0) |
-            (table->floats >> i & 1 ? HONE_WORD_FLOAT : 0);
-        if (withheld >> i & 1)
-            guardable->found.withheld_count += decisive >> i & 1;
-        else if (guardable->gate.readable >> i & 1)
+        uint32_t traits = (has_word(&decisive, i) ? HONE_WORD_DECISIVE : 0) |
+                          (has_word(&always_shaping, i) ? HONE_WORD_SHAPES_FLOATS : 0) |
+                          (has_word(&table->floats, i) ? HONE_WORD_FLOAT : 0);
+        if (has_word(&withheld, i)) {
+            found->withheld_count += has_word(&decisive, i) && !has_word(&table->floats, i);
+            found->fast_count += has_word(&wanted, i) && !pins_floats(m);
+        } else if (has_word(&guardable->gate.readable, i)) {
             add_word(guardable, i, traits);
+        }
     }
 }
 

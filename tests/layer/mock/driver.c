@@ -52,11 +52,19 @@ static void destroy_instance(VkInstance instance, Allocator allocator) {
 
 static VkResult enumerate_extensions(VkPhysicalDevice physical_device, const char *layer,
                                      uint32_t *count, VkExtensionProperties *extensions) {
-    const VkExtensionProperties all[] = {{VK_EXT_PIPELINE_CREATION_CACHE_CONTROL_EXTENSION_NAME, 1},
-                                         {VK_EXT_SHADER_REPLICATED_COMPOSITES_EXTENSION_NAME, 1}};
-    *count = !mock.lacks_cache_control + mock.offers_replicate;
-    if (extensions && *count)
-        memcpy(extensions, all + mock.lacks_cache_control, *count * sizeof *all);
+    VkExtensionProperties offered[3];
+    *count = 0;
+    if (!mock.lacks_cache_control)
+        offered[(*count)++] =
+            (VkExtensionProperties){VK_EXT_PIPELINE_CREATION_CACHE_CONTROL_EXTENSION_NAME, 1};
+    if (mock.offers_replicate)
+        offered[(*count)++] =
+            (VkExtensionProperties){VK_EXT_SHADER_REPLICATED_COMPOSITES_EXTENSION_NAME, 1};
+    if (mock.offers_addresses)
+        offered[(*count)++] =
+            (VkExtensionProperties){VK_KHR_BUFFER_DEVICE_ADDRESS_EXTENSION_NAME, 1};
+    if (extensions)
+        memcpy(extensions, offered, *count * sizeof *offered);
     return mock_call();
 }
 
@@ -64,6 +72,10 @@ static void get_properties(VkPhysicalDevice physical_device,
                            VkPhysicalDeviceProperties2 *properties) {
     for (VkBaseOutStructure *link = properties->pNext; link; link = link->pNext)
         memset(link + 1, 0x11, VK_UUID_SIZE);
+}
+
+static void get_features(VkPhysicalDevice physical_device, VkPhysicalDeviceFeatures *features) {
+    *features = (VkPhysicalDeviceFeatures){.fragmentStoresAndAtomics = VK_TRUE};
 }
 
 static VkResult create_device(VkPhysicalDevice physical_device, const VkDeviceCreateInfo *info,
@@ -102,6 +114,7 @@ static PFN_vkVoidFunction command_named(const char *name) {
         HOOK(EnumerateDeviceExtensionProperties, enumerate_extensions),
         HOOK(GetPhysicalDeviceProperties2, get_properties),
         HOOK(GetPhysicalDeviceProperties2KHR, get_properties),
+        HOOK(GetPhysicalDeviceFeatures, get_features),
         HOOK(CreateDevice, create_device),
         HOOK(DestroyDevice, destroy_device),
         {0},

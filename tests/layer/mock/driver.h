@@ -43,7 +43,7 @@ typedef struct Mock {
     /* How it behaves. */
     uint32_t vendor_id, device_id;
     bool lacks_cache_control;
-    bool offers_replicate;
+    bool offers_replicate, offers_addresses;
     bool refuses_replicate;
     bool shares_module_handles;      /* answers every creation with the first module's handle */
     const Spirv *only_module_code;   /* refuses any other */
@@ -58,6 +58,8 @@ typedef struct Mock {
     atomic_int live_objects;
     atomic_bool has_properties2, has_replicate, has_cache_control;
     atomic_uint graphs;
+    _Atomic uint64_t allocated_bytes;
+    char *first_addressed; /* the memory of the first buffer whose address was taken */
     atomic_uint compilations, misses;
     _Atomic uint64_t cached_keys[MOCK_CACHE_SIZE]; /* of the latest compilations */
 } Mock;

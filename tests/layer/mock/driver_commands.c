@@ -147,7 +147,8 @@ static VkResult end(VkCommandBuffer commands) {
         mock_destroy(MOCK_OBJECT(void, handle));                                                   \
     }
 OBJECT(queries, VkQueryPool, VkQueryPoolCreateInfo, info->queryCount * sizeof(Query), )
-OBJECT(memory, VkDeviceMemory, VkMemoryAllocateInfo, info->allocationSize, )
+OBJECT(memory, VkDeviceMemory, VkMemoryAllocateInfo, info->allocationSize,
+       mock.allocated_bytes += info->allocationSize)
 OBJECT(layout, VkPipelineLayout, VkPipelineLayoutCreateInfo, 1, )
 OBJECT(set_layout, VkDescriptorSetLayout, VkDescriptorSetLayoutCreateInfo, 1, )
 OBJECT(buffer, VkBuffer, VkBufferCreateInfo, sizeof(Buffer),
@@ -193,6 +194,13 @@ static VkResult map(VkDevice device, VkDeviceMemory memory, VkDeviceSize offset,
     return mock_call();
 }
 
+static VkDeviceAddress get_address(VkDevice device, const VkBufferDeviceAddressInfo *info) {
+    char *memory = MOCK_OBJECT(Buffer, info->buffer)->memory;
+    if (!mock.first_addressed)
+        mock.first_addressed = memory;
+    return (uintptr_t)memory;
+}
+
 static void get_properties(VkPhysicalDevice device, VkPhysicalDeviceProperties *properties) {
     *properties = (VkPhysicalDeviceProperties){.vendorID = mock.vendor_id,
                                                .deviceID = mock.device_id,
@@ -231,6 +239,7 @@ PFN_vkVoidFunction mock_queue_command(const char *name) {
         HOOK(GetBufferMemoryRequirements, get_needs),
         HOOK(BindBufferMemory, bind_memory),
         HOOK(MapMemory, map),
+        HOOK(GetBufferDeviceAddressKHR, get_address),
         HOOK(CreateCommandPool, create_pool),
         HOOK(DestroyCommandPool, destroy_pool_and_buffers),
         HOOK(AllocateCommandBuffers, allocate_buffer),

@@ -27,6 +27,8 @@ void mock_gpu_reset(void) {
 }
 
 static uint64_t ticks_of(VkPipeline pipeline) {
+    if (mock_gpu.run)
+        return mock_gpu.run(pipeline);
     for (size_t i = 0; i < COUNT_OF(mock_gpu.own_pipelines); i++)
         if (mock_gpu.own_pipelines[i] == pipeline)
             return mock_gpu.work_ticks;

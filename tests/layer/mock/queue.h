@@ -19,7 +19,8 @@ typedef struct MockGpu {
     uint64_t work_ticks; /* for a draw, a trace, or one group of a dispatch... */
     uint64_t twin_ticks; /* ...unless its pipeline is not one of `own_pipelines` */
     VkPipeline own_pipelines[4];
-    bool is_paused; /* submissions wait for mock_gpu_resume */
+    uint64_t (*run)(VkPipeline pipeline); /* if not NULL, it gives the ticks instead */
+    bool is_paused;                       /* submissions wait for mock_gpu_resume */
 
     /* What it has seen. */
     unsigned timestamps;

@@ -2,6 +2,7 @@
 #include "../records.h"
 #include "gpu.h"
 #include "layer/profile/picture.h"
+#include "tuning/record.h"
 
 enum {
     SIDE = 16,
@@ -191,11 +192,28 @@ static const char *hash_of_picture(size_t index) {
     return text_in(record_at("picture", index), "hash");
 }
 
+/* The first frame and the third are alike. Each file ends with its size and format. */
+static void expect_saved_pixels(void) {
+    size_t size;
+    char *first = read_file("pixels/1-1" PICTURE_EXTENSION, &size);
+    char *second = read_file("pixels/1-2" PICTURE_EXTENSION, NULL);
+    char *third = read_file("pixels/1-3" PICTURE_EXTENSION, NULL);
+    PictureFormat shape;
+    memcpy(&shape, first + size - sizeof shape, sizeof shape);
+    assert_int_equal(size, (size_t)shape.width * shape.height * 4 + sizeof shape);
+    assert_memory_not_equal(first, second, size);
+    assert_memory_equal(first, third, size);
+    free(first);
+    free(second);
+    free(third);
+}
+
 TEST(imageless_framebuffers_and_aliases_stay_valid) {
     static Gpu gpu;
     VkSurfaceKHR surface = VK_NULL_HANDLE;
     profile_everything();
     setenv("HONE_CHECK_FRAMES", "1,2,3", true);
+    setenv(PICTURE_FOLDER_VARIABLE, "pixels", true);
     SKIP_UNLESS(open_with_surface(&gpu, &surface), "the driver has no headless surfaces");
     VkSwapchainKHR swapchain = create_swapchain(&gpu, surface);
     show_frame(&gpu, swapchain, 1, false);
@@ -206,6 +224,7 @@ TEST(imageless_framebuffers_and_aliases_stay_valid) {
     gpu_close(&gpu);
     assert_int_equal(gpu.validation_errors, 0);
     assert_int_equal(record_count("picture"), 3);
+    expect_saved_pixels();
     char *first = strdup(hash_of_picture(0));
     assert_string_not_equal(hash_of_picture(1), first);
     assert_string_equal(hash_of_picture(2), first);

@@ -1,0 +1,28 @@
+/* Changes a tuning file, which other processes may be changing too. */
+#ifndef HONE_TUNING_UPDATE_H
+#define HONE_TUNING_UPDATE_H
+
+#include "tuning/file.h"
+
+typedef struct NewEntry {
+    EntryKind kind;
+    const char *device;
+    const char *shader; /* "" for a rest */
+    bool is_fast;
+    uint32_t launches;
+    const Guards *guards; /* these three may be NULL */
+    const Pairs *pairs;
+    const char *remark;
+    bool only_removes; /* the entry that it would replace */
+} NewEntry;
+
+typedef struct UpdateError {
+    char text[TUNING_ERROR_SIZE]; /* empty if there was none */
+} UpdateError;
+
+/* Puts the entries in place of the file's own for the same shaders, in one step. The rest, comments
+ * included, stays as it is. Only a `shader` entry replaces another, and takes over its guards as
+ * far as there is room. A damaged file is left alone. */
+UpdateError tuning_update(const char *path, const NewEntry *entries, size_t count);
+
+#endif
