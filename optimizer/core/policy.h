@@ -28,6 +28,8 @@ enum {
     MAX_SELECTS = 8,
     /* In both arms together, since a GPU computes a vector lane by lane. */
     MAX_SPECULATED_VECTORS = 1,
+    /* Selects that cost about what a GPU takes to load from a table in memory. */
+    MAX_SELECTS_FOR_TABLE = 24,
     /* Members worth repeating to absorb one insert. */
     MAX_REBUILT = 8,
     /* An array is unrolled into scalars only if those could fit in a GPU's registers, and the code

@@ -32,7 +32,11 @@ INTERNAL FunctionPass remove_dead_components, remove_dead_code, repeat_handles, 
 
 /* The analysis stays good while these return false. */
 INTERNAL LocalsPass split_aggregates, promote_to_ssa, eliminate_copies, hoist_constant_tables,
-    unroll_loops;
+    pack_constant_tables, unroll_loops;
+
+/* The constant that a local holds whenever it is read; or 0. */
+INTERNAL Id constant_table_in(Module *m, Function *function, const Locals *locals,
+                              const Local *local);
 
 /* The analysis stays true when a loop's counter goes, since that could never have acted. */
 INTERNAL RangesPass remove_loop_counters, apply_ranges;

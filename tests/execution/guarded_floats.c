@@ -1,11 +1,12 @@
 /* At level safe, folding words changes no result on a driver: neither behind a guard nor baked as
- * push constants, and whatever their values are. */
+ * push constants, and whatever their values are. Nor does packing tables, at level fast. */
 #include "support/check.h"
 #include "support/device.h"
 #include "support/files.h"
 #include "support/glsl.h"
 
 #include <hone.h>
+#include <spirv/unified1/spirv.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -172,6 +173,30 @@ static void try_baking(Device *device, const char *code, const uint32_t *values,
     spirv_free(&module);
 }
 
+/* Codes of one, two and four bits, in one word and in several; whole entries and lanes. */
+static void try_packed_tables(Device *device, Message *error) {
+    Spirv module = compile(
+        "binding = 2",
+        "const vec2 a = vec2(1, 2), b = vec2(3, 4), c = vec2(5, 6), d = vec2(7, 8), e = vec2(9, 0);"
+        "const vec2 wide[3][4] = {{a, b, c, d}, {e, a, a, c}, {d, b, e, b}};"
+        "const int flags[5] = {-1, 7, 7, -1, 7};"
+        "const uint few[2][3][3] = {{{1, 2, 3}, {3, 1, 2}, {9, 9, 1}}, {{2, 2, 1}, {9, 3, 1}, {1, "
+        "3, 9}}};"
+        "if (mode != 1) return;"
+        "dst[i] = wide[i % 3][i % 4][i / 32]; dst[64 + i] = dot(wide[i / 4 % 3][int(i) % 4], a);"
+        "sums[i] = few[i % 2][i % 3][i / 3 % 3] + flags[i % 5];");
+    for (uint32_t mode = 0; mode < 2; mode++) {
+        HoneGuard guard = {&(HoneWordValue){{0, 2, 4}, mode}, 1};
+        HoneOutput packed = optimized(
+            module, (HoneOptions){.level = HONE_LEVEL_FAST, .guards = &guard, .guard_count = 1});
+        if (spirv_count_opcode(module_to_use(module, &packed), SpvOpShiftRightLogical) < 4)
+            set_message(error, "a table is not packed");
+        keeps_results(device, module, &packed, value_sets[0], error);
+        hone_output_free(&packed);
+    }
+    spirv_free(&module);
+}
+
 int main(void) {
     Device device;
     device_open(&device, NULL);
@@ -185,6 +210,10 @@ int main(void) {
         failures += error.text[0] != 0;
         printf("%s %s %s\n", error.text[0] ? "FAILED" : "ok", cases[i].name, error.text);
     }
+    Message error = {""};
+    try_packed_tables(&device, &error);
+    failures += error.text[0] != 0;
+    printf("%s packed tables %s\n", error.text[0] ? "FAILED" : "ok", error.text);
     device_close(&device);
     return failures ? EXIT_FAILURE : EXIT_SUCCESS;
 }

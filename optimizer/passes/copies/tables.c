@@ -28,6 +28,10 @@ static Table table_in(Module *m, Function *function, const Locals *locals, const
     return is_table ? table : (Table){0};
 }
 
+Id constant_table_in(Module *m, Function *function, const Locals *locals, const Local *local) {
+    return table_in(m, function, locals, local).constant;
+}
+
 bool hoist_constant_tables(Module *m, Function *function, const Locals *locals) {
     if (!is_enabled(m, PASS_COPIES) || !locals->count)
         return false;
