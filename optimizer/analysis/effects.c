@@ -121,6 +121,13 @@ bool can_speculate(const Module *m, Id inst) {
            opcode(m, inst) != SpvOpConvertFToS && opcode(m, inst) != SpvOpConvertFToU;
 }
 
+bool may_end_invocation(const Module *m, Id inst) {
+    uint32_t op = opcode(m, inst);
+    return op == SpvOpDemoteToHelperInvocationEXT ||
+           (op == SpvOpFunctionCall && !is_removable(m, inst)) ||
+           (has_trait(m, inst, TRAIT_TERMINATOR) && first_target(m, inst) == NONE);
+}
+
 static bool is_effect(const Module *m, Id inst) {
     switch (opcode(m, inst)) {
     case SpvOpStore: {

@@ -30,6 +30,8 @@ static inline bool is_pure(const Module *m, Id inst) {
 /* Whether an instruction for which may_write holds could change what is at `pointer`. */
 INTERNAL bool may_overwrite(Module *m, Id write, Id pointer);
 
+INTERNAL bool may_end_invocation(const Module *m, Id inst);
+
 /* Whether a call does more than give its result. Goes by its own callees' `is_harmless`. */
 INTERNAL bool has_effects(Module *m, Function *function);
 

@@ -6,7 +6,7 @@ enum {
     MAX_EXTENT = 1 << 10 /* no device goes further, and three of these fit in a word */
 };
 
-static uint32_t built_in_of(Module *m, Id inst) {
+uint32_t built_in_of(Module *m, Id inst) {
     Id decoration = find_decoration(m, inst, SpvDecorationBuiltIn);
     return decoration ? literal(m, decoration, 2) : NONE;
 }

@@ -16,6 +16,9 @@ typedef enum LocalId {
  * on a size that no pipeline can change. */
 INTERNAL bool find_workgroup_size(Module *m, uint32_t size[LOCAL_ID_COUNT]);
 
+/* What a variable or constant is decorated as, or NONE. */
+INTERNAL uint32_t built_in_of(Module *m, Id inst);
+
 /* The id that this reads, or LOCAL_ID_COUNT. */
 INTERNAL LocalId local_id_of(Module *m, Scalar s);
 

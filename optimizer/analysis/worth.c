@@ -49,15 +49,21 @@ static bool is_all_compute(const Module *m) {
     return true;
 }
 
-static bool runs_faster(const Module *m) {
-    if (m->outcome.fired & PASS_BIT(LOOP_GUARDS) ||
-        m->outcome.savings.copied_scalars > MAX_ARRAY_SCALARS)
+static bool saves_one_part_in(const Module *m, Bulk bulk, uint64_t parts) {
+    const Savings *savings = &m->outcome.savings;
+    return savings->work > (savings->work_before + (uint64_t)bulk.operations) / parts;
+}
+
+static bool runs_faster(const Module *m, Bulk bulk) {
+    const Savings *savings = &m->outcome.savings;
+    if (m->outcome.fired & PASS_BIT(LOOP_GUARDS) || savings->copied_scalars > MAX_ARRAY_SCALARS)
         return true;
     /* A small gain in a graphics stage is not worth a hitch in a precompiled game. */
-    return is_all_compute(m) &&
-           (m->outcome.savings.copied_scalars > SMALL_AGGREGATE ||
-            m->outcome.savings.has_workgroup_zeroing ||
-            m->outcome.savings.clamps_in_loops >= FEWEST_CLAMPS_WORTH_REMOVING);
+    if (!is_all_compute(m))
+        return saves_one_part_in(m, bulk, SMALLEST_SAVING_IN_GRAPHICS);
+    return saves_one_part_in(m, bulk, SMALLEST_SAVING_IN_COMPUTE) ||
+           savings->copied_scalars > SMALL_AGGREGATE || savings->has_workgroup_zeroing ||
+           savings->clamps_in_loops >= FEWEST_CLAMPS_WORTH_REMOVING;
 }
 
 static bool compiles_sooner(Bulk before, Bulk after) {
@@ -68,8 +74,10 @@ static bool compiles_sooner(Bulk before, Bulk after) {
 }
 
 HoneWorth judge_worth(Module *m, Bulk before) {
-    if (runs_faster(m))
+    Bulk after = measure_bulk(m);
+    if (runs_faster(m, after))
         return HONE_WORTH_RUNS_FASTER;
-    return compiles_sooner(before, measure_bulk(m)) ? HONE_WORTH_COMPILES_SOONER
-                                                    : HONE_WORTH_NOTHING;
+    bool stays_rolled = m->outcome.fired & PASS_BIT(KEEP_ROLLED);
+    return stays_rolled || compiles_sooner(before, after) ? HONE_WORTH_COMPILES_SOONER
+                                                          : HONE_WORTH_NOTHING;
 }

@@ -1,1 +1,1 @@
-target_sources(hone PRIVATE clone.c demote.c reload.c returns.c)
+target_sources(hone PRIVATE builder.c clone.c demote.c reload.c returns.c versions.c)

@@ -141,6 +141,7 @@ typedef struct Savings {
     uint32_t copied_scalars; /* in the largest array that is no longer copied */
     uint32_t clamps_in_loops;
     bool has_workgroup_zeroing;
+    uint64_t work, work_before; /* of functions with loops, as analysis/cost.h weighs it */
 } Savings;
 
 /* What the caller is told. */
@@ -173,6 +174,8 @@ typedef struct Function {
     bool is_entry_point, is_root;
     bool is_harmless;       /* a call to it may go if its result is unused */
     bool computes_position; /* analysis/positions.h; it gets only the in-place passes */
+
+    uint32_t register_limit; /* analysis/pressure.h; as its code first needed them */
 
     /* Where there may be work for a pass. */
     bool is_simplified;            /* nowhere, until a pass changes it */

@@ -45,7 +45,7 @@ static HonePassSet passes_of_level(const char *level) {
 }
 
 HonePassSet hone_in_place_passes(void) {
-    return IN_PLACE_PASSES | OPT_IN_PASSES;
+    return IN_PLACE_PASSES | FINISHING_PASSES;
 }
 
 HonePassSet hone_active_passes(const HoneOptions *options) {

@@ -31,6 +31,12 @@
     X(RANGES, "ranges", "safe", "removes clamps and tests that the ranges of integers decide")     \
     X(ZEROING, "zeroing", "safe", "drops the zeroing of memory that is written before it is read") \
     X(GUARD, "guard", "safe", "adds a copy of the shader for given uniform values, behind a test") \
+    X(HOIST, "hoist", "safe", "moves what a loop does not change out of it, also from branches")   \
+    X(STEP, "step", "safe", "adds a stride in each round, in place of multiplying by a counter")   \
+    X(RECIPROCALS, "reciprocals", "safe", "works out a divisor's reciprocal once, before a loop")  \
+    X(LIMITS, "limits", "safe", "moves the bounds tests in a loop into the loop's limits")         \
+    X(KEEP_ROLLED, "keep-rolled", "opt-in",                                                        \
+      "marks loops DontUnroll that lavapipe should not unroll")                                    \
     X(STRIP_DEBUG, "strip-debug", "opt-in",                                                        \
       "drops source-level debug information, so that every pass may run")
 
@@ -47,10 +53,16 @@ typedef enum Pass {
     (PASS_BIT(SHIFTS) | PASS_BIT(ACCESS_CHAINS) | PASS_BIT(CLAMP) | PASS_BIT(SELECT) |             \
      PASS_BIT(IDENTITIES) | PASS_BIT(DUPLICATES) | PASS_BIT(DEAD_CODE))
 
-/* These may leave more code than they found. */
-#define GROWING_PASSES (PASS_BIT(INLINE) | PASS_BIT(SPLIT) | PASS_BIT(SSA) | PASS_BIT(UNROLL))
+#define LOOP_PASSES                                                                                \
+    (PASS_BIT(HOIST) | PASS_BIT(STEP) | PASS_BIT(RECIPROCALS) | PASS_BIT(LIMITS) |                 \
+     PASS_BIT(KEEP_ROLLED))
 
-#define OPT_IN_PASSES (PASS_BIT(REPLICATE) | PASS_BIT(LOWER_MATH) | PASS_BIT(STRIP_DEBUG))
+/* These may leave more code than they found. */
+#define GROWING_PASSES                                                                             \
+    (PASS_BIT(INLINE) | PASS_BIT(SPLIT) | PASS_BIT(SSA) | PASS_BIT(UNROLL) | LOOP_PASSES)
+
+/* Opt-in ones that a driver or the user needs, whatever else is held back. */
+#define FINISHING_PASSES (PASS_BIT(REPLICATE) | PASS_BIT(LOWER_MATH) | PASS_BIT(STRIP_DEBUG))
 
 /* These keep every variable, scope and call that source-level debug information describes. */
 #define DEBUGGABLE_PASSES                                                                          \

@@ -53,10 +53,45 @@ enum {
     FEWEST_DEAD_INSTRUCTIONS = 1000,
 };
 
+/* Loops. Costs are in additions, as GPUs and lavapipe roughly agree on them. */
+enum {
+    COST_OF_PRODUCT = 2,
+    COST_OF_BRANCH = 2,
+    COST_OF_UNIFORM_READ = 2,
+    COST_OF_FUNCTION = 4,
+    COST_OF_MEMORY = 8,
+    COST_OF_DIVISION = 20,
+    /* Of a loop whose rounds are not known, as Mesa's compilers guess; and the most that count. */
+    GUESSED_ROUNDS = 8,
+    MOST_COUNTED_ROUNDS = 16,
+    /* A reciprocal takes a division, and saves half of each one that uses it. */
+    FEWEST_DIVISIONS = 4,
+    /* Bounds tests are worth a second copy of their loop from one part in this many of its cost. */
+    SMALLEST_SHARE_OF_BOUNDS = 12,
+    /* In instructions: helpers that work out an address, read a uniform, or test bounds. */
+    LARGEST_INLINED_FOR_LOOP = 128,
+    SIZE_OF_LIMITS = 64, /* in instructions */
+    /* Lavapipe's own work for a round of a rolled loop is a tenth of this. */
+    CHEAPEST_ROLLED_ROUND = 160,
+    /* Cheaper loops make a shader run faster if they save one part in this many of its work. */
+    SMALLEST_SAVING_IN_COMPUTE = 16,
+    SMALLEST_SAVING_IN_GRAPHICS = 5,
+    /* Most GPUs keep a value that all invocations share once, and not once for each. */
+    REGISTER = 4,
+    UNIFORM_REGISTER = 1,
+};
+
+/* What a function may grow to, from what its most crowded place needed. GPUs run as many
+ * invocations as they can up to about 32 registers, and fewer in steps of a sixth or so. */
+static inline uint32_t register_limit(uint32_t peak) {
+    uint32_t limit = peak + peak / 10;
+    return limit > 32 * REGISTER ? limit : 32 * REGISTER;
+}
+
 /* What is left to spend, in instructions. Each is in proportion to the input, so that time is too,
  * with a floor that lets a small module be unfolded whole. */
 typedef struct Budgets {
-    int64_t inlining, splitting, unrolling;
+    int64_t inlining, splitting, unrolling, versions;
     int64_t execution; /* in steps of work, for running invocations to see what they write */
     int64_t rows;      /* the most there may be: copies that fold away leave theirs behind */
 } Budgets;
@@ -66,6 +101,7 @@ static inline Budgets budgets_for(int64_t instructions, int64_t rows, bool await
     return (Budgets){.inlining = 2 * instructions + 4096,
                      .splitting = instructions + 2048,
                      .unrolling = awaits_values ? 128 : instructions / 2 + 2048,
+                     .versions = instructions / 4 + 512,
                      .execution = 16 * instructions + (1 << 20),
                      .rows = 3 * rows + 6144};
 }

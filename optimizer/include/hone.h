@@ -70,7 +70,7 @@ typedef enum HoneStage {
 typedef enum HoneWorth {
     HONE_WORTH_NOTHING = 0,     /* it would have done the same itself */
     HONE_WORTH_COMPILES_SOONER, /* much of the code was dead */
-    HONE_WORTH_RUNS_FASTER      /* WebGPU's checks, or the copy of an array, are gone */
+    HONE_WORTH_RUNS_FASTER /* WebGPU's checks, an array's copy or much of a loop's work is gone */
 } HoneWorth;
 
 /* Bit i stands for hone_pass(i). */
@@ -144,6 +144,10 @@ typedef struct HoneOptions {
     /* Functions that compute a position or a depth get only the in-place passes, unless it is
      * Invariant. A driver then gives it the same bits as it does in the input. */
     bool keeps_positions;
+    /* A read past the end of a uniform buffer is harmless, so one may be moved out of a branch. */
+    bool has_robust_buffers;
+    /* The driver runs on the processor, and has no cheaper way to read what invocations share. */
+    bool is_for_cpu;
     /* Fills in HoneOutput.worth and has_free_floats. */
     bool find_worth;
     /* Fills in HoneOutput.decisive_push_words and float_shaping_push_words. */
@@ -243,8 +247,8 @@ const HonePass *hone_pass(size_t index);
 /* The set holding just this pass, or 0 if there is none of that name. */
 HonePassSet hone_pass_named(const char *name);
 
-/* The passes that leave float operations as they stand, and the opt-in ones. With only these, a
- * driver has no occasion to round differently. */
+/* The passes that leave float operations as they stand, and the opt-in ones but keep-rolled. With
+ * only these, a driver has no occasion to round differently. */
 HonePassSet hone_in_place_passes(void);
 
 /* The passes that these options run. NULL options mean the defaults. */

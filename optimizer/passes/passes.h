@@ -4,6 +4,7 @@
 #define HONE_PASSES_H
 
 #include "analysis/locals.h"
+#include "analysis/loops.h"
 #include "analysis/ranges.h"
 #include "core/calls.h"
 #include "core/constants.h"
@@ -11,6 +12,7 @@
 typedef void ModulePass(Module *m);
 typedef bool FunctionPass(Module *m, Function *function);
 typedef bool LocalsPass(Module *m, Function *function, const Locals *locals);
+typedef bool LoopsPass(Module *m, Function *function, const Loops *loops);
 typedef bool RangesPass(Module *m, Function *function, const Ranges *ranges);
 
 static inline bool has_variables(const Module *m, const Function *function) {
@@ -37,6 +39,9 @@ INTERNAL LocalsPass split_aggregates, promote_to_ssa, eliminate_copies, hoist_co
 /* The constant that a local holds whenever it is read; or 0. */
 INTERNAL Id constant_table_in(Module *m, Function *function, const Locals *locals,
                               const Local *local);
+
+INTERNAL LoopsPass divide_by_reciprocals, regroup_by_loop, hoist_invariants,
+    move_bounds_into_limits, step_linear_values, keep_loops_rolled;
 
 /* The analysis stays true when a loop's counter goes, since that could never have acted. */
 INTERNAL RangesPass remove_loop_counters, apply_ranges;

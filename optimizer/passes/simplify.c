@@ -108,8 +108,11 @@ static bool may_be_safety_check(const Module *m, Id inst) {
 static void simplify_instruction(Walk *w, Id inst, const Block *block) {
     Module *m = w->m;
     if (opcode(m, inst) == SpvOpPhi) {
-        if (is_enabled(m, PASS_IDENTITIES))
-            replace_phi(m, inst, sole_value(w, inst, block));
+        if (!is_enabled(m, PASS_IDENTITIES))
+            return;
+        if (shape_of(m, inst).kind == KIND_BOOL && settle_short_circuit(m, inst))
+            record_fired(m, PASS_IDENTITIES);
+        replace_phi(m, inst, sole_value(w, inst, block));
         return;
     }
     if (apply_rules(m, inst, NULL) != inst)

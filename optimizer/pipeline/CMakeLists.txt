@@ -1,1 +1,1 @@
-target_sources(hone PRIVATE function.c inlining.c module.c)
+target_sources(hone PRIVATE function.c inlining.c loops.c module.c)

@@ -76,3 +76,10 @@ void simplify_function(Module *m, Function *function) {
     recount_calls(m, function);
     function->is_simplified = true;
 }
+
+void tidy_function(Module *m, Function *function) {
+    run(m, simplify, function);
+    simplify_control_flow(m, function);
+    run(m, remove_dead_code, function);
+    recount_calls(m, function);
+}

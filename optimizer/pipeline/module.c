@@ -89,6 +89,8 @@ bool optimize_module(Module *m, CopyPolicy copies, HoneOutput *output) {
     run_on_module(m, keep_reflection);
     run_on_module(m, process_declarations);
     run_on_module(m, analyze_module);
+    if (awaits_values(m)) /* they may decide the loops */
+        m->enabled &= ~LOOP_PASSES;
     bool has_positions = options->keeps_positions && find_position_functions(m);
     if (has_positions) /* these reach across functions */
         m->enabled &= ~(PASS_BIT(LOCALIZE) | PASS_BIT(ZEROING));
@@ -107,6 +109,8 @@ bool optimize_module(Module *m, CopyPolicy copies, HoneOutput *output) {
     }
     run_on_module(m, remove_zeroing);
     run_on_module(m, simplify_changed_functions);
+    for_each_function (m, function, CALLERS_FIRST)
+        run(m, improve_loops, function);
     if (uses_fast_math)
         run_on_module(m, apply_fast_math);
     if (options->find_worth) {

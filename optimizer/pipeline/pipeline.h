@@ -16,7 +16,7 @@
 static inline void enter_pass(Module *m, const Function *function) {
     m->frames[m->frame_count++] = (struct Frame){enter_scope(m), m->enabled};
     if (function && function->computes_position)
-        m->enabled &= IN_PLACE_PASSES | OPT_IN_PASSES;
+        m->enabled &= IN_PLACE_PASSES | FINISHING_PASSES;
 }
 
 static inline bool leave_pass(Module *m, const char *name, Function *function, bool made_work) {
@@ -29,6 +29,11 @@ static inline bool leave_pass(Module *m, const char *name, Function *function, b
 
 /* The rounds of passes that bring one function to rest. */
 INTERNAL void simplify_function(Module *m, Function *function);
+
+/* One such round, with nothing that restructures code. */
+INTERNAL void tidy_function(Module *m, Function *function);
+
+INTERNAL FunctionPass improve_loops;
 
 /* Returns whether it copied a function for the sake of literal arguments. */
 INTERNAL bool inline_functions(Module *m, CopyPolicy copies);

@@ -32,6 +32,9 @@ INTERNAL Rule fold_loosely, add_loosely, subtract_loosely, multiply_loosely, div
     raise_loosely;
 INTERNAL Rule clamp_loosely, mix_loosely;
 
+/* Puts constants for the booleans that a phi gets from branches on their opposites. */
+INTERNAL bool settle_short_circuit(Module *m, Id phi);
+
 /* The only label that a terminator can go to, or 0. */
 INTERNAL Id decided_target(Module *m, Id terminator);
 

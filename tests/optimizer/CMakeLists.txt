@@ -9,7 +9,7 @@ find_package(Threads REQUIRED)
 add_library(test_library STATIC library.c)
 target_link_libraries(test_library PUBLIC test_cases test_shapes test_unit)
 
-foreach(name interface input host variations checks proofs)
+foreach(name interface input host variations checks proofs limits)
   add_executable(optimizer-${name} ${name}_test.c)
   target_link_libraries(optimizer-${name} PRIVATE test_library)
   add_test(NAME optimizer.${name} COMMAND optimizer-${name})
@@ -19,7 +19,7 @@ target_compile_definitions(optimizer-variations PRIVATE
 target_link_libraries(optimizer-host PRIVATE test_heap Threads::Threads)
 
 # An object's own definitions win over libhone's, so these run with the checks on.
-foreach(name variations checks proofs)
+foreach(name variations checks proofs limits)
   target_sources(optimizer-${name} PRIVATE insides.c)
   target_link_libraries(optimizer-${name} PRIVATE hone_checked)
 endforeach()

@@ -54,6 +54,8 @@ static void apply_setting(Settings *settings, const Line *line) {
     options->is_final |= strcmp(line->key, "final") == 0;
     options->find_decisive_push_words |= strcmp(line->key, "decisive") == 0;
     options->find_worth |= line_matches(line->key, "@(worth|floats)");
+    options->has_robust_buffers |= strcmp(line->key, "robust") == 0;
+    options->is_for_cpu |= strcmp(line->key, "for-cpu") == 0;
     options->keeps_positions |= strcmp(line->key, "keeps-positions") == 0;
     if (strcmp(line->key, "words") == 0)
         options->survey = &settings->survey;

@@ -1,5 +1,5 @@
-/* The analyses that remove guards, against brute force on narrow integers. An argument multiplies
- * the number of trials. */
+/* The analyses that remove safety checks, against brute force on narrow integers. An argument
+ * multiplies the number of trials. */
 #include "insides.h"
 
 #include "analysis/counters.h"
@@ -114,12 +114,12 @@ typedef struct LoopInput {
 
 /* for (i = start; (i or next) + offset TEST bound; i = next)  next = ((i + before) OP step) + after
  */
-typedef struct Loop {
+typedef struct ByteLoop {
     LoopInput start, bound, step;
     unsigned before, after, offset;
     uint32_t op, test;
     bool tests_next, stays_if;
-} Loop;
+} ByteLoop;
 
 static unsigned loops_proven, loops_that_end;
 
@@ -131,7 +131,7 @@ static unsigned compute_byte(uint32_t op, unsigned a, unsigned b, bool *is_defin
 }
 
 /* The most rounds from a start, or UNBOUNDED; with a check of each value that the phi takes. */
-static uint64_t run_loop(const Loop *l, unsigned bound, unsigned step, const Range *range) {
+static uint64_t run_loop(const ByteLoop *l, unsigned bound, unsigned step, const Range *range) {
     int next[256];
     uint64_t longest = 0, rounds[256] = {0}; /* plus 1, once known */
     for (unsigned i = 0; i < 256; i++) {
@@ -160,7 +160,7 @@ static uint64_t run_loop(const Loop *l, unsigned bound, unsigned step, const Ran
 }
 
 static void check_loop(Module *m, Function *function, const void *context) {
-    const Loop *l = context;
+    const ByteLoop *l = context;
     Id phi = first_with_opcode(m, function, SpvOpPhi);
     Ranges ranges = infer_ranges(m, function);
     uint64_t claimed = ranges.rounds[block_holding(m, function, phi)->position], longest = 0;
@@ -186,7 +186,7 @@ static char *input_text(const char *name, LoopInput input) {
                   name, name, name, input.mask, name, name, input.bits);
 }
 
-static void try_loop(const Loop *l) {
+static void try_loop(const ByteLoop *l) {
     char *inputs[] = {input_text("start", l->start), input_text("bound", l->bound),
                       input_text("step", l->step)};
     char *text = format(
@@ -233,16 +233,16 @@ TEST(a_loop_keeps_to_its_range_and_its_bound) {
                                    SpvOpShiftRightLogical,
                                    SpvOpShiftRightArithmetic};
     for (unsigned trial = 0; trial < 2000 * effort; trial++) {
-        Loop l = {.start = draw_input(),
-                  .bound = draw_input(),
-                  .step = {below(5) ? 0 : 3, (unsigned)(below(4) ? 1 + below(3) : hostile(8))},
-                  .before = draw_offset(),
-                  .after = draw_offset(),
-                  .offset = draw_offset(),
-                  .op = ONE_OF(ops),
-                  .test = SpvOpIEqual + (uint32_t)below(10),
-                  .tests_next = below(2),
-                  .stays_if = below(2)};
+        ByteLoop l = {.start = draw_input(),
+                      .bound = draw_input(),
+                      .step = {below(5) ? 0 : 3, (unsigned)(below(4) ? 1 + below(3) : hostile(8))},
+                      .before = draw_offset(),
+                      .after = draw_offset(),
+                      .offset = draw_offset(),
+                      .op = ONE_OF(ops),
+                      .test = SpvOpIEqual + (uint32_t)below(10),
+                      .tests_next = below(2),
+                      .stays_if = below(2)};
         try_loop(&l);
     }
     print_message("%u of the %u loops that always end were proven to\n", loops_proven,
@@ -253,13 +253,13 @@ TEST(a_loop_keeps_to_its_range_and_its_bound) {
 /* (i + 1) / 2 stays at 1, although it is below i everywhere above. */
 TEST(halving_upwards_never_reaches_zero) {
     unsigned proven = loops_proven;
-    try_loop(&(Loop){.start = {127, 0},
-                     .step = {0, 2},
-                     .before = 1,
-                     .op = SpvOpUDiv,
-                     .test = SpvOpUGreaterThan,
-                     .tests_next = true,
-                     .stays_if = true});
+    try_loop(&(ByteLoop){.start = {127, 0},
+                         .step = {0, 2},
+                         .before = 1,
+                         .op = SpvOpUDiv,
+                         .test = SpvOpUGreaterThan,
+                         .tests_next = true,
+                         .stays_if = true});
     assert_int_equal(loops_proven, proven);
 }
 

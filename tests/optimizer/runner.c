@@ -13,7 +13,7 @@
 
 #define SETTINGS                                                                                   \
     "@(|level|passes|specialize|final|keeps-positions|spec|push|guard|report|sampling|"            \
-    "entry|spirv|debug|needs|invalid-input)"
+    "robust|for-cpu|entry|spirv|debug|needs|invalid-input)"
 
 typedef struct Run {
     Cases cases;

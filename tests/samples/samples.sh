@@ -17,6 +17,7 @@ test_each_sample_has_its_rewrite() {
   fires folding composites
   fires array-copy copies
   fires webgpu loop-guards
+  fires convolution hoist
 }
 
 test_suite_is_valid_and_matches() {

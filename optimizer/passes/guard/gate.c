@@ -36,13 +36,6 @@ static WordSet words_vouched_for(Module *m, const WordTable *table, Id inst, boo
     return end < 4 ? (WordSet){0} : words_between(table, span.start, end - 3);
 }
 
-static bool may_end_invocation(const Module *m, Id inst) {
-    uint32_t op = opcode(m, inst);
-    return op == SpvOpDemoteToHelperInvocationEXT ||
-           (op == SpvOpFunctionCall && !is_removable(m, inst)) ||
-           (has_trait(m, inst, TRAIT_TERMINATOR) && first_target(m, inst) == NONE);
-}
-
 static bool only_returns(const Module *m, const Block *block, const BlockReads *reads) {
     uint32_t op = opcode(m, next_of(m, block->label));
     return op == SpvOpReturn || (op == SpvOpBranch && reads[block->successors[0]].only_returns);

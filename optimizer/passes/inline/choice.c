@@ -125,7 +125,7 @@ static bool copies_cost_nothing(const Module *m, Id call, const Function *callee
     return !callee->callees.count && body * callee->call_count <= callee->call_count + body + frame;
 }
 
-bool should_inline(Module *m, Inlining *inlining, Id call) {
+bool should_inline(Module *m, Inlining *inlining, Id call, bool is_in_loop) {
     const Function *callee = callee_of(m, call);
     const Summary *summary = summary_of(m, inlining, callee);
     if (!callee->entry || literal(m, callee->id, 0) & SpvFunctionControlDontInlineMask)
@@ -141,6 +141,10 @@ bool should_inline(Module *m, Inlining *inlining, Id call) {
     /* WebGPU divides in helpers, whose tests only the caller's ranges can decide. */
     if (summary->divides && summary->size <= SMALL_LEAF && callee->block_count == 1 &&
         (is_enabled(m, PASS_RANGES) || is_enabled(m, PASS_LOOP_GUARDS)) && !awaits_values(m))
+        return true;
+    /* Part of what it computes may be the same in every round. */
+    if (is_in_loop && is_enabled(m, PASS_HOIST) && summary->size <= LARGEST_INLINED_FOR_LOOP &&
+        !summary->returns_from_loop)
         return true;
     if (inlining->copies == COPY_ALWAYS || summary->reads_copy || passes_large_array(m, call))
         return true;

@@ -10,12 +10,13 @@ enum {
     NESTING_TO_SPARE = 32
 };
 
-/* What a call's block rules out. */
+/* What is around a call. */
 enum {
     IN_CONTINUE_CONSTRUCT = 1, /* which must always reach its back edge */
     CANNOT_SPLIT = 2,
+    IN_LOOP = 8,
     IS_NESTED = 4,   /* it was cloned in this run */
-    DEPTH_SHIFT = 3, /* above the flags: how many constructs are around the block */
+    DEPTH_SHIFT = 4, /* above the flags: how many constructs are around the block */
 };
 
 typedef struct Inliner {
@@ -41,7 +42,7 @@ static uint32_t context_of(const Function *function, const Block *block) {
                                               !can_move_branch_out_of_header(function, block));
     return (block->depth + is_loop_header(block)) << DEPTH_SHIFT |
            (block->in_continue_construct ? IN_CONTINUE_CONSTRUCT : 0) |
-           (is_stuck ? CANNOT_SPLIT : 0);
+           (is_stuck ? CANNOT_SPLIT : 0) | (block->loop != NONE ? IN_LOOP : 0);
 }
 
 static bool is_straight(const Module *m, const Function *function) {
@@ -79,7 +80,7 @@ static bool is_wanted(Inliner *in, Id call, uint32_t context) {
     if (is_straight(m, callee))
         return (in->depth != INLINE_SMALL_LEAVES ||
                 (summary->size <= SMALL_LEAF && !callee->callees.count)) &&
-               should_inline(m, in->inlining, call);
+               should_inline(m, in->inlining, call, context & IN_LOOP);
     /* Specialization will copy the caller, and most of a dispatching function is then never
      * reached. */
     if (awaits_values(m) && in->caller->call_count > 1 && summary->size > SMALL_LEAF)
@@ -91,7 +92,7 @@ static bool is_wanted(Inliner *in, Id call, uint32_t context) {
         (context >> DEPTH_SHIFT) + callee->depth + NESTING_TO_SPARE > HONE_MAX_NESTING ||
         !(is_void || type_has_flag(m, call, FLAG_STORABLE)))
         return false;
-    return should_inline(m, in->inlining, call);
+    return should_inline(m, in->inlining, call, context & IN_LOOP);
 }
 
 static bool returns_from_its_loop(const Inliner *in, Id call) {
@@ -206,8 +207,8 @@ static Returns redirect_returns(Inliner *in, const Clone *clone, Id tail, uint32
         Id label = clone->labels[i], ending = terminator_of(m, label);
         uint32_t outer_depth = ((context >> DEPTH_SHIFT) + (callee->depth > 0)) << DEPTH_SHIFT;
         add_block(in, label,
-                  outer_depth +
-                      ((context & IN_CONTINUE_CONSTRUCT) | IS_NESTED | context_of(callee, block)));
+                  outer_depth + ((context & (IN_CONTINUE_CONSTRUCT | IN_LOOP)) | IS_NESTED |
+                                 context_of(callee, block)));
         is_in_switch[i] = opcode(m, ending) == SpvOpSwitch ||
                           (block->header != NONE && is_in_switch[block->header]);
         if (!is_return(m, ending))

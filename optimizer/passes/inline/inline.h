@@ -44,7 +44,7 @@ static inline Summary *summary_of(const Module *m, const Inlining *inlining,
 INTERNAL bool summarize_for_inlining(Module *m, Function *function, Inlining *inlining);
 
 /* Whether a call is worth inlining, within the budget. */
-INTERNAL bool should_inline(Module *m, Inlining *inlining, Id call);
+INTERNAL bool should_inline(Module *m, Inlining *inlining, Id call, bool is_in_loop);
 
 /* The callees that would be inlined if they did not return from a loop. Each is listed once. */
 INTERNAL IdList callees_to_prepare(Module *m, Function *function, Inlining *inlining);

@@ -39,6 +39,30 @@ Id simplify_not(Module *m, Id inst) {
     return rewrite(m, inst, opposite, OPERANDS(operand(m, x, 0), operand(m, x, 1)));
 }
 
+static bool is_opposite(const Module *m, Id a, Id b) {
+    return negates(m, a, b) ||
+           (opposite_of(opcode(m, a)) && is_op(m, b, opposite_of(opcode(m, a))) &&
+            !has_flag(m, a, FLAG_DECORATED) && !has_flag(m, b, FLAG_DECORATED) &&
+            operand(m, a, 0) == operand(m, b, 0) && operand(m, a, 1) == operand(m, b, 1));
+}
+
+/* x || y is a branch on !x and a phi of x. Once !x is a comparison of its own, a driver no longer
+ * sees that x is true on that edge, and keeps both. */
+bool settle_short_circuit(Module *m, Id phi) {
+    bool changed = false;
+    for (uint32_t i = 0; i < operand_count(m, phi); i += 2) {
+        Id branch = terminator_of(m, operand(m, phi, i + 1));
+        if (opcode(m, branch) != SpvOpBranchConditional ||
+            operand(m, branch, 1) == operand(m, branch, 2) ||
+            !is_opposite(m, operand(m, branch, 0), operand(m, phi, i)))
+            continue;
+        Id truth = make_bool(m, operand(m, branch, 2) == parent_of(m, phi));
+        set_operand(m, phi, i, truth);
+        changed = true;
+    }
+    return changed;
+}
+
 Id simplify_connective(Module *m, Id inst) {
     Id x = binary_of(m, inst).x, y = binary_of(m, inst).y;
     bool neutral = opcode(m, inst) == SpvOpLogicalAnd;

@@ -54,3 +54,8 @@ uint x = src[0], y = src[1];
 dst[0] = x * y;
 if (x > 1u) { dst[1] = y * x; dst[2] = y / x; }
 dst[3] = y / x;
+
+// case: a short circuit keeps one of two opposite comparisons
+// count: 1 OpS@(LessThan|GreaterThanEqual) * %int_0
+int x = int(src[0]);
+if (x < 0 || x >= int(src[1])) dst[0] = 1u;

@@ -1,0 +1,59 @@
+/* Marks the loops DontUnroll whose unrolling takes lavapipe long to compile and gains it nothing.
+ * It compiles an access to memory lane by lane, and a round of a rolled loop costs it about what
+ * two such scalars do. So short rounds need the unrolling, and long ones only pay for it. */
+#include "analysis/cost.h"
+#include "analysis/divergence.h"
+#include "analysis/pointers.h"
+#include "passes/passes.h"
+
+typedef struct RoundCost {
+    uint64_t cost;
+    bool accesses_lanes;
+    bool indexes_local; /* only unrolling gets such an array out of memory */
+} RoundCost;
+
+static void charge_access(const Module *m, const Notes *divergent, Id access, RoundCost *round) {
+    Id pointer = operand(m, access, 0);
+    if (is_own_memory(m, pointer)) {
+        round->indexes_local |= is_access_chain(m, pointer);
+    } else if (note(divergent, pointer)) {
+        round->cost += (uint64_t)scalar_count(m, pointee_type(m, pointer)) * COST_OF_MEMORY;
+        round->accesses_lanes = true;
+    }
+}
+
+static RoundCost cost_of_round(Module *m, const Notes *divergent, Notes *is_counted,
+                               const Loop *loop) {
+    RoundCost round = {0};
+    clear_notes(is_counted);
+    for_each_block_in (block, loop) {
+        for_each_inst (m, inst, block->label) {
+            if (opcode(m, inst) != SpvOpLoad && opcode(m, inst) != SpvOpStore) {
+                round.cost += cost_of(m, inst);
+            } else if (!note(is_counted, operand(m, inst, 0))) {
+                set_note(is_counted, operand(m, inst, 0), true);
+                charge_access(m, divergent, inst, &round);
+            }
+        }
+    }
+    return round;
+}
+
+bool keep_loops_rolled(Module *m, Function *function, const Loops *loops) {
+    if (!is_enabled(m, PASS_KEEP_ROLLED))
+        return false;
+    const Notes *divergent = find_divergent_values(m, function);
+    Notes *is_counted = open_notes(m);
+    for_each_loop (loop, loops) {
+        Id merge = merge_of(m, loop->header->label);
+        /* With one round, the unrolled loop is the shorter. */
+        if (loop->trips <= 2 || literal(m, merge, 2) != SpvLoopControlMaskNone)
+            continue;
+        RoundCost round = cost_of_round(m, divergent, is_counted, loop);
+        if (round.accesses_lanes && !round.indexes_local && round.cost >= CHEAPEST_ROLLED_ROUND) {
+            set_operand(m, merge, 2, SpvLoopControlDontUnrollMask);
+            record_fired(m, PASS_KEEP_ROLLED);
+        }
+    }
+    return false;
+}

@@ -1,0 +1,38 @@
+// passes: +keep-rolled
+layout(local_size_x = 64) in;
+shared uvec4 tile[512];
+#define id gl_LocalInvocationIndex
+#define START tile[id] = uvec4(src[id]); barrier(); uvec4 sum = uvec4(1u);
+#define FINISH dst[id] = sum.x + sum.y + sum.z + sum.w;
+#define ROUND sum = sum * tile[id + k] + tile[id + k + 64u] * tile[id + k + 128u] + tile[id + k + 192u] * tile[id + k + 256u];
+
+// case: long rounds stay rolled, which compiles sooner
+// fired: keep-rolled
+// expect: OpLoopMerge * DontUnroll
+// worth: sooner
+START for (uint k = 0u; k < 8u; k++) ROUND FINISH
+
+// case: only when asked
+// passes: -keep-rolled
+// absent: DontUnroll
+START for (uint k = 0u; k < 8u; k++) ROUND FINISH
+
+// case: short rounds gain from unrolling
+// fired: -keep-rolled
+START for (uint k = 0u; k < 8u; k++) sum = sum * 3u + tile[id + k]; FINISH
+
+// case: so does a loop that indexes a local array
+// passes: -unroll
+// fired: -keep-rolled
+START uint kept[8];
+for (uint k = 0u; k < 8u; k++) { ROUND kept[k] = sum.x; }
+dst[id] = kept[1] + kept[7];
+
+// case: the source's own wish is kept
+// passes: -unroll
+// fired: -keep-rolled
+START [[unroll]] for (uint k = 0u; k < 8u; k++) ROUND FINISH
+
+// case: a loop that cannot be unrolled needs no mark
+// fired: -keep-rolled
+START for (uint k = 0u; k < src[0]; k++) ROUND FINISH
