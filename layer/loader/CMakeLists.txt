@@ -1,4 +1,4 @@
-target_sources(hone_layer PRIVATE configure.c devices.c replicate.c)
+target_sources(hone_layer PRIVATE configure.c devices.c options.c replicate.c)
 
 add_library(VkLayer_hone MODULE extensions.c instances.c)
 target_link_libraries(VkLayer_hone PRIVATE hone_layer)

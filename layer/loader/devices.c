@@ -1,6 +1,7 @@
 #include "layer/loader/devices.h"
 
 #include "layer/base/chain.h"
+#include "layer/loader/options.h"
 #include "layer/loader/replicate.h"
 #include "layer/profile/frames.h"
 #include "layer/profile/profile.h"
@@ -95,7 +96,7 @@ VKAPI_ATTR VkResult VKAPI_CALL device_create(VkPhysicalDevice physical_device,
         return result;
     }
     device->handle = *handle;
-    device->options = replicate_options(instance, &taken);
+    device->options = options_for_device(device, &taken);
     commands_load(&device->next, *handle, link->pfnNextGetDeviceProcAddr);
     if (instance->next.SetDebugUtilsObjectNameEXT)
         device->next.SetDebugUtilsObjectNameEXT = instance->next.SetDebugUtilsObjectNameEXT;

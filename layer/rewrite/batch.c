@@ -22,11 +22,20 @@ static void take_code(Batch *batch, StageRecord *stage, const void *words, size_
     stage->request.source = source_acquire(batch->device, stage->request.code);
 }
 
-static void find_source(Batch *batch, StageRecord *stage,
+static bool disables_robustness(const void *chain) {
+    const VkPipelineRobustnessCreateInfoEXT *robustness =
+        chain_find(chain, VK_STRUCTURE_TYPE_PIPELINE_ROBUSTNESS_CREATE_INFO_EXT);
+    return robustness &&
+           robustness->uniformBuffers == VK_PIPELINE_ROBUSTNESS_BUFFER_BEHAVIOR_DISABLED_EXT;
+}
+
+static void find_source(Batch *batch, StageRecord *stage, const void *pipeline_chain,
                         const VkPipelineShaderStageCreateInfo *info) {
     const VkShaderModuleCreateInfo *chained =
         chain_find(info->pNext, VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO);
-    stage->choice = (StageChoice){info->stage, info->pName, info->pSpecializationInfo};
+    stage->choice =
+        (StageChoice){info->stage, info->pName, info->pSpecializationInfo,
+                      disables_robustness(pipeline_chain) || disables_robustness(info->pNext)};
     if (info->module) {
         ModuleUse use = module_use(batch->device, info->module, &batch->scratch);
         stage->request = (Request){.source = use.source, .code = use.code};
@@ -52,7 +61,8 @@ static void read_shader_object(Batch *batch, PipelineRecord *record) {
     const VkShaderCreateInfoEXT *info = &record->original.as.object;
     if (!allocate_stages(batch, record, 1))
         return;
-    record->stages->choice = (StageChoice){info->stage, info->pName, info->pSpecializationInfo};
+    record->stages->choice =
+        (StageChoice){info->stage, info->pName, info->pSpecializationInfo, false};
     if (info->codeType == VK_SHADER_CODE_TYPE_SPIRV_EXT)
         take_code(batch, record->stages, info->pCode, info->codeSize);
     else
@@ -75,7 +85,7 @@ static void read_pipeline(Batch *batch, PipelineRecord *record) {
         const VkPipelineShaderStageCreateInfo *infos = info_stages(&record->original, &count);
         if (count && allocate_stages(batch, record, count))
             for (uint32_t i = 0; i < count; i++)
-                find_source(batch, &record->stages[i], &infos[i]);
+                find_source(batch, &record->stages[i], chain, &infos[i]);
     }
 }
 

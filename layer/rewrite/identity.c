@@ -34,7 +34,8 @@ uint64_t identity_fingerprint(const Instance *instance) {
 }
 
 Digest identity_context(const Device *device, bool specializes) {
-    const uint64_t facts[] = {hone_active_passes(&device->options), specializes};
+    const uint64_t facts[] = {hone_active_passes(&device->options), specializes,
+                              device->options.has_robust_buffers, device->options.is_for_cpu};
     return digest_with(digest_of_settings(device->instance), facts, sizeof facts);
 }
 

@@ -148,6 +148,7 @@ Request request_in_place(const Device *device, Source *source, Code code) {
 Request request_for_stage(const Device *device, Source *source, Code code,
                           const StageChoice *choice, Scratch *scratch) {
     Request request = request_for_module(device, source, code);
+    request.options.has_robust_buffers &= !choice->disables_robustness;
     if (!source->has_variants || !choice->entry_point)
         return request;
     HoneOptions options = request.options;
@@ -175,6 +176,7 @@ Digest request_key(const Device *device, const Request *request) {
                               options->specialize,
                               options->stage,
                               options->keeps_positions,
+                              options->has_robust_buffers,
                               options->spec_value_count,
                               request->is_asked_for};
     Digest key = digest_with(rewriter_of(device)->context, facts, sizeof facts);

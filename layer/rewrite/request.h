@@ -18,6 +18,7 @@ typedef struct StageChoice {
     VkShaderStageFlagBits stage;
     const char *entry_point;
     const VkSpecializationInfo *specialization; /* may be NULL */
+    bool disables_robustness;                   /* of uniform buffers */
 } StageChoice;
 
 /* For the module as it is, with every pass that the settings allow. */

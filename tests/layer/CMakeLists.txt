@@ -17,7 +17,7 @@ target_compile_definitions(layer-settings PRIVATE
   SETTINGS_MANUAL="${PROJECT_SOURCE_DIR}/docs/settings.md")
 add_test(NAME layer.settings COMMAND layer-settings)
 
-foreach(name features modules pipelines precompiled positions store recorder identity faults memory threads hosts tuning addresses)
+foreach(name features loops modules pipelines precompiled positions store recorder identity faults memory threads hosts tuning addresses)
   add_executable(layer-${name} ${name}_test.c)
   target_link_libraries(layer-${name} PRIVATE test_mock)
   add_test(NAME layer.${name} COMMAND layer-${name})

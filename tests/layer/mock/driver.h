@@ -41,7 +41,8 @@ enum {
 
 typedef struct Mock {
     /* How it behaves. */
-    uint32_t vendor_id, device_id;
+    uint32_t vendor_id, device_id, driver_version;
+    VkPhysicalDeviceType device_type;
     bool lacks_cache_control;
     bool offers_replicate, offers_addresses;
     bool refuses_replicate;

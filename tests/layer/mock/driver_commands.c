@@ -204,6 +204,8 @@ static VkDeviceAddress get_address(VkDevice device, const VkBufferDeviceAddressI
 static void get_properties(VkPhysicalDevice device, VkPhysicalDeviceProperties *properties) {
     *properties = (VkPhysicalDeviceProperties){.vendorID = mock.vendor_id,
                                                .deviceID = mock.device_id,
+.driverVersion = mock.driver_version,
+.deviceType = mock.device_type,
                                                .deviceName = "mock",
                                                .limits.timestampPeriod = mock_gpu.period};
 }
