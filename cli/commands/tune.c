@@ -10,7 +10,7 @@
 #include <stdlib.h>
 
 enum {
-    USUAL_RUNS = 2 + CHECKING_RUNS,
+    USUAL_RUNS = 2 + MOST_CHECKING_RUNS,
     SEPARATE_RUNS = 20, /* in all, where sides take no turns */
     MOST_RUNS = 200,
     FEWEST_ROUNDS = 3, /* of separate runs, which differ more than turns do */
@@ -22,6 +22,7 @@ typedef struct Tuning {
     Runner runner;
     bool has_chosen_limit; /* on runs or time, which is then there to be used */
     Shaders shaders;
+    Reference reference;
 } Tuning;
 
 static void judge_shader(TunedShader *shader) {
@@ -35,6 +36,7 @@ static bool measure_by_turns(Tuning *t) {
         refuse_failing(&t->runner, &t->shaders, run);
         return false;
     }
+    note_repetition(&t->reference, run);
     read_latest(&t->shaders, run.folder);
     for (size_t i = 0; i < t->shaders.count; i++) {
         TunedShader *shader = shader_at(&t->shaders, i);
@@ -126,15 +128,25 @@ static void measure_by_runs(Tuning *t) {
         return;
     for (size_t round = 0; awaits_separate_runs(&t->shaders); round++) {
         bool is_backwards = round % 2;
-        if (!has_room_for(&t->runner, round < FEWEST_ROUNDS ? 2 : 2 + CHECKING_RUNS) ||
+        if (!has_room_for(&t->runner,
+                          round < FEWEST_ROUNDS ? 2 : 2 + checking_runs(&t->reference)) ||
             !time_side(t, is_backwards, pairs) || !time_side(t, !is_backwards, pairs))
             return;
         add_round(&t->shaders, pairs, round);
     }
 }
 
-static bool is_unclear(Fate fate) {
-    return fate == FATE_UNCLEAR;
+/* Without a limit of the user's, another run has to promise a hundredth of the GPU time. */
+static bool is_worth_measuring_again(const Tuning *t) {
+    uint64_t promised_ns = 0;
+    for (size_t i = 0; i < t->shaders.count; i++) {
+        const Subject *subject = t->shaders.subjects[i];
+        int32_t thousandths = gain_of(&subject->measures.pairs).thousandths;
+        if (subject->fate == FATE_UNCLEAR && thousandths > 0)
+            promised_ns += gpu_ns_of(&subject->measures.timing) * 2 * (uint64_t)thousandths / 1000;
+    }
+    uint64_t total_ns = total_gpu_ns(t->shaders.subjects, t->shaders.count);
+    return promised_ns > (t->has_chosen_limit ? 0 : total_ns / 100);
 }
 
 static void measure(Tuning *t) {
@@ -145,8 +157,10 @@ static void measure(Tuning *t) {
         measure_by_runs(t);
         return;
     }
-    while (t->has_chosen_limit && count_shaders(&t->shaders, is_unclear) &&
-           has_room_for(&t->runner, 1 + CHECKING_RUNS))
+    /* Where there is nothing to check, a person may be playing. */
+    size_t checks = checking_runs(&t->reference);
+    while ((checks || t->has_chosen_limit) && is_worth_measuring_again(t) &&
+           has_room_for(&t->runner, 1 + checks))
         measure_by_turns(t);
 }
 
@@ -194,7 +208,7 @@ static Status tune(const Arguments *arguments) {
     bool is_fast = t.runner.is_fast;
     if (option_value(arguments, "tolerance") && !is_fast)
         bad_usage(arguments, "--tolerance needs --level fast; level safe lets no frame change");
-    double tolerance =
+    t.reference.tolerance =
         option_number(arguments, "tolerance", 0, 255, is_fast ? DEFAULT_TOLERANCE : 0);
     const char *chosen_file = chosen_file_of(arguments, t.runner.settings);
     enable_layer();
@@ -203,14 +217,14 @@ static Status tune(const Arguments *arguments) {
     os_set_environment("DISABLE_FOSSILIZE", "1");
     forget_databases();
 
-    Run observed = run_observing(&t.runner);
-    plan_trials(&t.shaders, observed.folder, compile_budget_ns(&t.runner));
+    t.reference.observed = run_observing(&t.runner);
+    plan_trials(&t.shaders, t.reference.observed.folder, compile_budget_ns(&t.runner));
     if (t.shaders.obstacle)
         warn("some shaders could not be observed: %s", t.shaders.obstacle);
     add_earlier_guards(&t.shaders, chosen_file, is_fast);
     measure(&t);
     close_trials(&t.shaders);
-    const char *notes = check_output(&t.runner, &t.shaders, observed, tolerance);
+    const char *notes = check_output(&t.runner, &t.shaders, &t.reference);
     progress_end();
     print_summary(&t.shaders, t.runner.count);
     fputs(notes, stdout);

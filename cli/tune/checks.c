@@ -22,6 +22,18 @@ typedef struct Difference {
     bool is_output_checked, has_other_output;
 } Difference;
 
+void note_repetition(Reference *reference, Run run) {
+    const Run *observed = &reference->observed;
+    reference->has_repeated |= run.output && same_text(run.output, observed->output) &&
+                               !count_pictures(observed->pictures);
+}
+
+size_t checking_runs(const Reference *reference) {
+    if (!reference->observed.output && !count_pictures(reference->observed.pictures))
+        return 0;
+    return reference->has_repeated ? 1 : MOST_CHECKING_RUNS;
+}
+
 static Difference difference_from_observed(const Checker *c, Run tuned) {
     bool is_checked = c->observed.output && tuned.output;
     return (Difference){compare_pictures(c->observed.pictures, tuned.pictures, NULL, 0), is_checked,
@@ -118,22 +130,28 @@ static const char *describe(const Checker *c, Difference difference) {
     return lines;
 }
 
-const char *check_output(Runner *runner, Shaders *shaders, Run observed, double tolerance) {
+const char *check_output(Runner *runner, Shaders *shaders, const Reference *reference) {
     if (!count_in_play(shaders))
         return "";
-    if (!observed.output && !count_pictures(observed.pictures))
+    if (!checking_runs(reference))
         return "There was no output to check; --compare can name a file.\n";
-    if (!has_room_for(runner, CHECKING_RUNS))
+    if (!has_room_for(runner, checking_runs(reference)))
         return "The output was not checked, for lack of runs or time.\n";
-    Checker c = {runner, shaders, tolerance, .observed = observed};
+    Checker c = {runner,
+                 shaders,
+                 reference->tolerance,
+                 reference->observed,
+                 reference->observed,
+                 .only_needs_success = false};
     Run tuned = run_tuned(runner, shaders, NULL, "checking the output", true);
     if (tuned.status)
         show_failure(tuned);
     Difference difference = difference_from_observed(&c, tuned);
-    if (!tuned.status && difference.frames.largest <= tolerance && !difference.has_other_output)
+    if (!tuned.status && difference.frames.largest <= c.tolerance && !difference.has_other_output)
         return describe(&c, difference);
 
-    c.untuned = run_untuned(runner, "checking that the output repeats", true);
+    if (has_room_for(runner, 1) || !reference->has_repeated)
+        c.untuned = run_untuned(runner, "checking that the output repeats", true);
     if (c.untuned.status)
         return text("The output was not checked: untuned, the program ended with status %d.\n",
                     c.untuned.status);

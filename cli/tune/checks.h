@@ -5,14 +5,24 @@
 #include "cli/tune/runs.h"
 
 enum {
-    CHECKING_RUNS = 2 /* a tuned one, and an untuned one if that differs */
+    MOST_CHECKING_RUNS = 2 /* a tuned one, and an untuned one if that differs */
 };
+
+/* What tuned output is compared with. */
+typedef struct Reference {
+    Run observed;
+    bool has_repeated; /* all of it, in another run, so that no untuned run is needed */
+    double tolerance;  /* how far a channel of a frame may move */
+} Reference;
+
+void note_repetition(Reference *reference, Run run);
+
+size_t checking_runs(const Reference *reference);
 
 /* After a run with guards has failed. Exits if the program fails without them too. */
 void refuse_failing(Runner *runner, Shaders *shaders, Run failed);
 
-/* Runs the shaders in play. `tolerance` is how far a channel of a frame may move. Returns lines
- * that say what was found. */
-const char *check_output(Runner *runner, Shaders *shaders, Run observed, double tolerance);
+/* Runs the shaders in play. Returns lines that say what was found. */
+const char *check_output(Runner *runner, Shaders *shaders, const Reference *reference);
 
 #endif

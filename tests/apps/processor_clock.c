@@ -1,5 +1,5 @@
-/* Preloaded into a program: gives the layer, and nothing else, its thread's processor time for a
- * clock. A profile's creation times then leave out the waits for a core. */
+/* Preloaded into a program: gives the layer, and nothing else, the processor time of its thread or
+ * of its process for a clock. A profile's times then leave out the waits for a core. */
 #include <dlfcn.h>
 #include <string.h>
 #include <sys/syscall.h>
@@ -11,6 +11,6 @@ int clock_gettime(clockid_t clock, struct timespec *time) {
     Dl_info caller;
     if (clock == CLOCK_MONOTONIC && dladdr(__builtin_return_address(0), &caller) &&
         strstr(caller.dli_fname, "libVkLayer_hone"))
-        clock = CLOCK_THREAD_CPUTIME_ID;
+        clock = CHOSEN_CLOCK;
     return (int)syscall(SYS_clock_gettime, clock, time);
 }

@@ -143,9 +143,14 @@ prepare_retroarch() {
   use_system retroarch retroarch libvulkan1
   python3 "$here/make_preset.py" "$work/preset"
   cp "$here/retroarch.cfg" "$work" # it writes playlists beside this
-  command=(env HOME=. "${inside[@]}" retroarch --config "$work/retroarch.cfg"
-    --set-shader "${preset:-$work/preset/glow.slangp}" --max-frames 3 --max-frames-ss
-    --max-frames-ss-path out.png "$work/preset/picture.tga")
+  retroarch_command "${preset:-$work/preset/glow.slangp}" 3
+}
+
+# PRESET FRAMES [OPTION OF BUBBLEWRAP]...
+retroarch_command() {
+  command=(env HOME=. "${inside[@]}" "${@:3}" retroarch --config "$work/retroarch.cfg"
+    --set-shader "$1" --max-frames "$2" --max-frames-ss --max-frames-ss-path out.png
+    "$work/preset/picture.tga")
 }
 
 # Debian 12's RetroArch has no Vulkan.

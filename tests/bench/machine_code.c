@@ -4,6 +4,7 @@
 #include "pipeline.h"
 
 #include "optimizer/case_input.h"
+#include "os/files.h"
 #include "support/check.h"
 #include "support/files.h"
 #include "support/isolate.h"
@@ -25,6 +26,7 @@ typedef enum Side {
 typedef struct Pipeline {
     char *name;
     Spirv modules[MAX_STAGES];
+    Guards *guards[MAX_STAGES]; /* or NULL */
     uint32_t count;
     VkShaderStageFlags stages;
     Statistics statistics[SIDES];
@@ -37,6 +39,7 @@ typedef struct Bench {
     HoneOptions options[SIDES];
     const char *reference_passes; /* NULL if the reference is the original */
     bool unspecialized, use_spirv_opt, list_all, read_sources, record, only_loops, only_changed;
+    bool reads_guards;
     unsigned repeats;
     Gpu gpu;
 } Bench;
@@ -63,6 +66,21 @@ static Pipeline *pipeline_for(Bench *bench, const char *path, VkShaderStageFlags
     return &bench->pipelines[bench->count++];
 }
 
+static Guards *read_guard_beside(const char *module_path) {
+    char *path = format("%s.guard", module_path);
+    Guards *guards = NULL;
+    if (os_exists(path)) {
+        char *text = read_file(path, NULL);
+        guards = allocate(1, sizeof *guards);
+        const char *mistake = guards_read(guards, text_of(text));
+        if (mistake)
+            die("%s: %s", path, mistake);
+        free(text);
+    }
+    free(path);
+    return guards;
+}
+
 static void add_module(Bench *bench, const char *path, Spirv module) {
     Message ignored;
     VkShaderStageFlags stage =
@@ -72,6 +90,8 @@ static void add_module(Bench *bench, const char *path, Spirv module) {
         return;
     }
     Pipeline *pipeline = pipeline_for(bench, path, stage);
+    if (bench->reads_guards)
+        pipeline->guards[pipeline->count] = read_guard_beside(path);
     pipeline->modules[pipeline->count++] = module;
     pipeline->stages |= stage;
 }
@@ -107,7 +127,8 @@ static size_t load(Bench *bench, char *const *roots) {
 }
 
 /* The caller frees it. */
-static Spirv module_for(const Bench *bench, Side side, Spirv input) {
+static Spirv module_for(const Bench *bench, Side side, const Pipeline *pipeline, uint32_t stage) {
+    Spirv input = pipeline->modules[stage];
     if (side == REFERENCE && !bench->reference_passes)
         return spirv_copy(input.words, input.count);
     Spirv result = {0};
@@ -115,16 +136,21 @@ static Spirv module_for(const Bench *bench, Side side, Spirv input) {
         spirv_opt(input, bench->options[side].specialize, &result);
         return result.words ? result : spirv_copy(input.words, input.count);
     }
+    HoneOptions options = bench->options[side];
+    HoneGuard views[HONE_MAX_GUARDS];
+    if (pipeline->guards[stage])
+        guards_lend(pipeline->guards[stage], views, &options);
     HoneOutput output;
-    hone_optimize(input.words, input.count, &bench->options[side], &output);
+    hone_optimize(input.words, input.count, &options, &output);
     Spirv chosen = module_to_use(input, &output);
     result = spirv_copy(chosen.words, chosen.count);
     hone_output_free(&output);
     return result;
 }
 
-static bool sides_differ(const Bench *bench, Spirv input) {
-    Spirv a = module_for(bench, REFERENCE, input), b = module_for(bench, OPTIMIZED, input);
+static bool sides_differ(const Bench *bench, const Pipeline *pipeline, uint32_t stage) {
+    Spirv a = module_for(bench, REFERENCE, pipeline, stage);
+    Spirv b = module_for(bench, OPTIMIZED, pipeline, stage);
     bool differ = a.count != b.count || memcmp(a.words, b.words, a.count * sizeof *a.words) != 0;
     spirv_free(&a);
     spirv_free(&b);
@@ -132,9 +158,9 @@ static bool sides_differ(const Bench *bench, Spirv input) {
 }
 
 static bool is_wanted(const Bench *bench, const Pipeline *pipeline) {
-    for (const Spirv *m = pipeline->modules; m < pipeline->modules + pipeline->count; m++)
-        if ((!bench->only_loops || has_loop(*m)) &&
-            (!bench->only_changed || sides_differ(bench, *m)))
+    for (uint32_t i = 0; i < pipeline->count; i++)
+        if ((!bench->only_loops || has_loop(pipeline->modules[i])) &&
+            (!bench->only_changed || sides_differ(bench, pipeline, i)))
             return is_complete(pipeline);
     return false;
 }
@@ -148,7 +174,7 @@ static double compile_side(const Bench *bench, Pipeline *pipeline, Side side) {
     double start = cpu_seconds();
     Spirv modules[MAX_STAGES];
     for (uint32_t i = 0; i < pipeline->count; i++)
-        modules[i] = module_for(bench, side, pipeline->modules[i]);
+        modules[i] = module_for(bench, side, pipeline, i);
     pipeline->statistics[side] =
         compile_pipeline(&bench->gpu, &resources, modules, pipeline->count);
     double seconds = cpu_seconds() - start;
@@ -317,6 +343,8 @@ int main(int argc, char **argv) {
          .given = &bench->read_sources},
         {"unspecialized", NULL, "leave specialization constants to the driver",
          .given = &bench->unspecialized},
+        {"guards", NULL, "give MODULE.spv the guard that MODULE.spv.guard holds",
+         .given = &bench->reads_guards},
         {"spirv-opt", NULL, "measure spirv-opt -O in Hone's place", .given = &bench->use_spirv_opt},
         {"against", "+A,-B", "compare with Hone with these passes on top, not with the original",
          .text = &bench->reference_passes},

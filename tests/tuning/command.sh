@@ -31,6 +31,15 @@ test_only_a_real_difference_has_a_ratio() {
   [[ ! -e $own ]]
 }
 
+test_a_spare_run_settles_what_is_unclear() {
+  tune -- "$PROGRAM" --rounds 5
+  has err 'could not take turns'
+  tune -o file.txt -- sh -c '"$PROGRAM" --percent 100 && "$PROGRAM" --first 1 --rounds 5'
+  has err 'run 3: measuring'
+  has out ' 4.00x .* kept$'
+  has out '1 made faster; 4 runs\.$'
+}
+
 test_a_shader_that_takes_no_time_gets_no_trial() {
   tune -- "$PROGRAM" --shaders 3 --tiny
   [[ $(grep -c ' 50% .* kept$' out) == 2 ]]
