@@ -180,6 +180,8 @@ static void run(void *context, size_t index) {
                             .seed = tester->first + (uint32_t)index,
                             .options = tester->options,
                             .activity = "the generator"};
+    tester->trial.options.has_robust_buffers = tester->trial.seed % 3 == 0;
+    tester->trial.options.is_for_cpu = tester->trial.seed % 5 < 3;
     make_shader(tester);
     for (Topic topic = 0; topic < TOPIC_COUNT; topic++)
         tester->topics[topic] += tester->trial.shader.topics >> topic & 1;
