@@ -132,9 +132,9 @@ static HoneSpecConstant describe_spec_constant(Module *m, Id inst, Id spec_id) {
         return constant;
     if (shape.lanes != 1)
         unsupported(m, "specialization constant %u has an unknown type", constant.id);
-    constant.kind = shape.kind == KIND_FLOAT ? HONE_SCALAR_FLOAT
-                    : shape.is_signed        ? HONE_SCALAR_SIGNED
-                                             : HONE_SCALAR_UNSIGNED;
+    constant.kind = shape.is_signed ? HONE_SCALAR_SIGNED : HONE_SCALAR_UNSIGNED;
+    if (shape.kind == KIND_FLOAT)
+        constant.kind = HONE_SCALAR_FLOAT;
     constant.width = shape.width;
     constant.default_bits = literal_bits(m, inst) & low_bits(shape.width);
     return constant;

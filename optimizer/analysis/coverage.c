@@ -89,8 +89,8 @@ static void want_parts(Tour *t, Id type, uint32_t first, const Id *indices, uint
         set_missing(t, (Extent){first, scalar_count(m, type)}, true);
         return;
     }
-    bool is_fixed = only < members;
-    for (uint32_t i = is_fixed ? only : 0; i < (is_fixed ? only + 1 : members); i++)
+    uint32_t start = only < members ? only : 0, end = only < members ? only + 1 : members;
+    for (uint32_t i = start; i < end; i++)
         want_parts(t, member_type(m, type, i), first + offset_of_member(m, type, i), indices + 1,
                    count - 1);
 }

@@ -137,7 +137,9 @@ static Id accumulated_into(Module *m, const Regions *regions, Id inst, uint32_t 
     if (code_of(m, inst) != code)
         return 0;
     Id a = operand(m, inst, 2), b = operand(m, inst, 3);
-    return is_foreign_load(m, regions, a) ? b : is_foreign_load(m, regions, b) ? a : 0;
+    if (is_foreign_load(m, regions, a))
+        return b;
+    return is_foreign_load(m, regions, b) ? a : 0;
 }
 
 /* top = max(top, a[i]), starting from a finite constant. Nothing rounds, and however many of the

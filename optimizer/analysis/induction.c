@@ -152,8 +152,9 @@ static uint64_t constant_factor(const Module *m, Scalar s, uint32_t side) {
     uint64_t bits;
     if (!read_scalar(m, argument_of(m, s, side), &bits))
         return 0;
-    bool is_shift = code >= SpvOpShiftRightLogical && code <= SpvOpShiftLeftLogical;
-    return !is_shift ? bits : bits < width_of(m, s) ? (uint64_t)1 << bits : 0;
+    if (code < SpvOpShiftRightLogical || code > SpvOpShiftLeftLogical)
+        return bits;
+    return bits < width_of(m, s) ? (uint64_t)1 << bits : 0;
 }
 
 /* next = phi * factor. If a natural start never overflows, it only grows. */

@@ -82,11 +82,11 @@ static bool evaluate_integer_call(const LaneOperation *op, uint64_t *result) {
     case GLSL(SMax):
         return answer(result, signed_less(op, a, b) ? b : a);
     case GLSL(UClamp):
-        return b <= c && answer(result, a < b ? b : c < a ? c : a);
+        a = a < b ? b : a;
+        return b <= c && answer(result, c < a ? c : a);
     case GLSL(SClamp):
-        return !signed_less(op, c, b) && answer(result, signed_less(op, a, b)   ? b
-                                                        : signed_less(op, c, a) ? c
-                                                                                : a);
+        a = signed_less(op, a, b) ? b : a;
+        return !signed_less(op, c, b) && answer(result, signed_less(op, c, a) ? c : a);
     case GLSL(FindILsb):
         return answer(result, highest_bit(a & -a));
     case GLSL(FindUMsb):

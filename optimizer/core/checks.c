@@ -31,7 +31,8 @@ static const char *find_fault(Module *m, Function *function, Notes *is_defined, 
     const char *fault = NULL;
     for_each_block (m, block, function) {
         for_each_inst (m, inst, block->label) {
-            fault = fault_of_place(m, *culprit = inst, block->label);
+            *culprit = inst;
+            fault = fault_of_place(m, inst, block->label);
             for_each_id_operand (m, i, inst)
                 if (!fault && opcode(m, inst) != SpvOpPhi)
                     fault = fault_of_operand(m, function, is_defined, operand(m, inst, i), block);
@@ -40,19 +41,26 @@ static const char *find_fault(Module *m, Function *function, Notes *is_defined, 
             set_note(is_defined, inst, true);
         }
     }
-    for_each_block (m, block, function)
-        for_each_phi (m, phi, block->label)
+    for_each_block (m, block, function) {
+        for_each_phi (m, phi, block->label) {
+            *culprit = phi;
             for (uint32_t i = 0; !fault && i < operand_count(m, phi); i += 2)
-                fault = fault_of_operand(m, function, is_defined, operand(m, *culprit = phi, i),
+                fault = fault_of_operand(m, function, is_defined, operand(m, phi, i),
                                          block_of(m, function, operand(m, phi, i + 1)));
-    return fault;
+            if (fault)
+                return fault;
+        }
+    }
+    return NULL;
 }
 
 static const char *find_fault_in(Module *m, Function *only, Id *culprit) {
     Scope scope = enter_scope(m);
     Notes *is_defined = open_notes(m);
-    const char *fault = only ? find_fault(m, only, is_defined, culprit) : NULL;
-    if (!only)
+    const char *fault = NULL;
+    if (only)
+        fault = find_fault(m, only, is_defined, culprit);
+    else
         for_each_function (m, function, CALLEES_FIRST)
             fault = fault ? fault : find_fault(m, function, is_defined, culprit);
     leave_scope(m, scope);

@@ -313,7 +313,9 @@ INTERNAL Id follow_replacements(const Module *m, Id id) HINTS(cold);
 
 static inline Id resolve(const Module *m, Id id) {
     Id next = m->rows[id].replacement;
-    return !next ? id : m->rows[next].replacement ? follow_replacements(m, id) : next;
+    if (!next)
+        return id;
+    return m->rows[next].replacement ? follow_replacements(m, id) : next;
 }
 
 INTERNAL uint32_t next_far_id_operand(const Module *m, Id inst, uint32_t from) HINTS(pure, cold);

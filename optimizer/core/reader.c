@@ -26,7 +26,8 @@ typedef struct Reader {
 static HINTS(cold) Id read_unusual_id(Reader *r, uint32_t *word) {
     if (!*word || *word >= r->bound)
         malformed(r->m, "id %u is outside the bound of %u", *word, r->bound);
-    return *word = renumber(r->m, &r->renumbering, *word);
+    *word = renumber(r->m, &r->renumbering, *word);
+    return *word;
 }
 
 static inline Id read_id(Reader *r, uint32_t *word) {

@@ -46,6 +46,12 @@ static bool keeps_all_bits_of(const Site *s, uint32_t index) {
     return true;
 }
 
+static uint32_t first_that_holds(bool first, bool second) {
+    if (first)
+        return 0;
+    return second ? 1 : NONE;
+}
+
 /* The argument that the operation gives back unchanged, or NONE. */
 static uint32_t unchanged_argument(const Site *s, uint32_t code) {
     bool is_signed = code == GLSL(SMin) || code == GLSL(SMax) || code == GLSL(SClamp);
@@ -53,10 +59,10 @@ static uint32_t unchanged_argument(const Site *s, uint32_t code) {
     switch (code) {
     case GLSL(UMin):
     case GLSL(SMin):
-        return are_in_order(s, 0, at_most, 1) ? 0 : are_in_order(s, 1, at_most, 0) ? 1 : NONE;
+        return first_that_holds(are_in_order(s, 0, at_most, 1), are_in_order(s, 1, at_most, 0));
     case GLSL(UMax):
     case GLSL(SMax):
-        return are_in_order(s, 1, at_most, 0) ? 0 : are_in_order(s, 0, at_most, 1) ? 1 : NONE;
+        return first_that_holds(are_in_order(s, 1, at_most, 0), are_in_order(s, 0, at_most, 1));
     case GLSL(UClamp):
     case GLSL(SClamp):
         return are_in_order(s, 1, at_most, 0) && are_in_order(s, 0, at_most, 2) ? 0 : NONE;
@@ -65,7 +71,7 @@ static uint32_t unchanged_argument(const Site *s, uint32_t code) {
     case SpvOpUMod:
         return are_in_order(s, 0, (Ordering){BELOW, UNSIGNED}, 1) ? 0 : NONE;
     case SpvOpBitwiseAnd:
-        return keeps_all_bits_of(s, 0) ? 0 : keeps_all_bits_of(s, 1) ? 1 : NONE;
+        return first_that_holds(keeps_all_bits_of(s, 0), keeps_all_bits_of(s, 1));
     default:
         return NONE;
     }

@@ -27,7 +27,9 @@ static Id state_of(const Propagation *p, Id value) {
 }
 
 static Id meet(Id a, Id b) {
-    return !a || a == b ? b : b ? VARYING : a;
+    if (!a || !b)
+        return a ? a : b;
+    return a == b ? a : VARYING;
 }
 
 static Id evaluate_phi(Propagation *p, Id phi, const Block *block) {

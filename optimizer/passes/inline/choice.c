@@ -19,7 +19,9 @@ static uint32_t parameter_bit(uint32_t index) {
 }
 
 static uint32_t inputs_of(const Module *m, Notes *sources, Id value) {
-    return is_constant(m, value) ? 0 : note(sources, value) ? note(sources, value) : RUN_TIME;
+    if (is_constant(m, value))
+        return 0;
+    return note(sources, value) ? note(sources, value) : RUN_TIME;
 }
 
 static void add_decision(Summary *summary, uint32_t inputs) {

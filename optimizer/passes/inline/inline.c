@@ -14,8 +14,8 @@ enum {
 enum {
     IN_CONTINUE_CONSTRUCT = 1, /* which must always reach its back edge */
     CANNOT_SPLIT = 2,
+    IS_NESTED = 4, /* it was cloned in this run */
     IN_LOOP = 8,
-    IS_NESTED = 4,   /* it was cloned in this run */
     DEPTH_SHIFT = 4, /* above the flags: how many constructs are around the block */
 };
 

@@ -52,7 +52,9 @@ static uint32_t trips_of(Chooser *c, const Block *header) {
         !c->function->blocks[header->continue_target].is_merge &&
         can_move_branch_out_of_header(c->function, header) && !continues_from_switch(c, header))
         *trips = count_trips(&c->execution, header, MAX_TRIPS);
-    return *trips = *trips ? *trips : NONE;
+    if (!*trips)
+        *trips = NONE;
+    return *trips;
 }
 
 static bool is_counted(Chooser *c, Id index, uint32_t depth, IdList *loops);

@@ -22,7 +22,9 @@ static Id partner_in(const Module *m, Id inst, uint32_t op, Id value) {
     if (!is_op(m, inst, op))
         return 0;
     Id a = operand(m, inst, 0), b = operand(m, inst, 1);
-    return a == value ? b : b == value ? a : 0;
+    if (a == value)
+        return b;
+    return b == value ? a : 0;
 }
 
 Id simplify_add(Module *m, Id inst) {
@@ -121,7 +123,9 @@ static Id simplify_mask(Module *m, Id inst, Binary b) {
         kept |= ones & mask.bits[i];
         dropped |= ones & ~mask.bits[i];
     }
-    return !kept ? splat_result(m, inst, 0) : !dropped ? same_bits_as(m, inst, b.x) : 0;
+    if (!kept)
+        return splat_result(m, inst, 0);
+    return dropped ? 0 : same_bits_as(m, inst, b.x);
 }
 
 Id simplify_and_or(Module *m, Id inst) {
