@@ -26,6 +26,7 @@ typedef struct Instance {
     Log log;
     HoneOptions options;
     void *states[FEATURE_COUNT];
+    bool has_watcher;     /* a feature that wants to hear of shaders, even if none is rewritten */
     uint64_t refinements; /* a hash of what features will add to shaders; 0 for nothing */
     uint64_t fingerprint; /* see rewrite/identity.h */
 } Instance;

@@ -18,6 +18,12 @@ typedef struct Profiler {
     TurnsRecords turns;
 } Profiler;
 
+static void *configure(Instance *instance) {
+    if (settings_path(&instance->settings, SETTING_PROFILE))
+        instance->has_watcher = true;
+    return NULL;
+}
+
 static void write_process(const Instance *instance) {
     if (!settings_path(&instance->settings, SETTING_PROFILE))
         return;
@@ -98,6 +104,7 @@ static const Observer observer = {
 };
 
 const Feature profile_feature = {
+    .configure = configure,
     .instance_created = write_process,
     .start = start,
     .stop = stop,

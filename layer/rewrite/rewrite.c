@@ -13,9 +13,8 @@
 #include <stdlib.h>
 
 static bool watches_shaders(const Instance *instance) {
-    return instance->fingerprint || instance->log.level != LOG_NONE ||
-           settings_path(&instance->settings, SETTING_DUMP_DIR) ||
-           settings_path(&instance->settings, SETTING_PROFILE);
+    return instance->fingerprint || instance->has_watcher || instance->log.level != LOG_NONE ||
+           settings_path(&instance->settings, SETTING_DUMP_DIR);
 }
 
 static bool is_asked_to_rewrite(const Instance *instance) {

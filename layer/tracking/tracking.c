@@ -7,6 +7,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+bool is_tracking(const Device *device) {
+    return tracker_of(device);
+}
+
 TrackedPipeline *tracked_pipeline(const Device *device, VkObjectType type, uint64_t handle) {
     Tracker *tracker = tracker_of(device);
     if (!tracker || (type != VK_OBJECT_TYPE_PIPELINE && type != VK_OBJECT_TYPE_SHADER_EXT))

@@ -7,6 +7,9 @@
 
 extern const Feature tracking_feature;
 
+/* False too if there was no memory to start. */
+bool is_tracking(const Device *device);
+
 /* NULL unless the object is a pipeline or a shader object that is being tracked. */
 TrackedPipeline *tracked_pipeline(const Device *device, VkObjectType type, uint64_t handle);
 

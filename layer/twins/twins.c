@@ -1,6 +1,7 @@
 #include "layer/twins/twins.h"
 
 #include "layer/rewrite/rewriter.h"
+#include "layer/tracking/tracking.h"
 #include "layer/twins/creation.h"
 #include "layer/twins/frame_pairs.h"
 #include "layer/twins/lots.h"
@@ -99,7 +100,7 @@ void twins_visit(Device *device, ComparisonVisitor *visit, void *context) {
 }
 
 static void add_twins(Device *device, Batch *batch) {
-    if (device->states[FEATURE_TRACKING]) /* which binds them, and tells when they go */
+    if (is_tracking(device)) /* which binds them, and tells when they go */
         create_twins(batch, twins_of(device)->twins_side);
 }
 
