@@ -240,7 +240,7 @@ if (report.later) {
   fill('later', ...cardsOf(report.later));
 }
 if (compared) {
-  const bars = report.once ? 'a mean frame, and the GPU time of the whole run' : 'medians';
+  const bars = report.once ? 'estimates from the turns of each side' : 'medians';
   fill('notes', element('p', '', `Bars are ${bars}. A ratio is the time with Hone over the time ` +
     `without; whiskers and ranges give its ${100 * report.confidence}% confidence interval.`));
 }
@@ -264,5 +264,6 @@ find('unfold').addEventListener('click', () => {
   isUnfolded = true;
   showRows();
 });
+table.classList.toggle('roomy', report.once);
 table.tHead.append(element('tr', '', ...columns.map(columnHeading)));
 showRows();
