@@ -8,7 +8,7 @@
 
 /* A value that is linear in a loop's variable, and the bounds that it is tested against. */
 typedef struct Position {
-    bool is_signed;
+    bool is_signed, is_plain; /* its numbers are read before the loop */
     Text name, value, low, limit;
 } Position;
 
@@ -22,6 +22,7 @@ typedef struct Level {
 typedef struct Nest {
     Level levels[MAX_DEPTH];
     unsigned open, depth, most_rounds;
+    bool is_filter; /* its innermost loop is of the kind whose tests can become limits */
     Text invariants[INVARIANTS];
 } Nest;
 
@@ -49,9 +50,9 @@ static Text spelled(Generator *g, bool is_signed, uint32_t value) {
 }
 
 /* Either read here, or wherever it is used. */
-static Text parameter(Generator *g, bool is_signed, uint32_t value) {
-    Text text = spelled(g, is_signed, value);
-    return one_in(g, 2) ? named(g, is_signed, text) : text;
+static Text parameter(Generator *g, const Position *position, uint32_t value) {
+    Text text = spelled(g, position->is_signed, value);
+    return position->is_plain || one_in(g, 2) ? named(g, position->is_signed, text) : text;
 }
 
 static uint32_t random_stride(Generator *g) {
@@ -65,8 +66,7 @@ static uint32_t random_stride(Generator *g) {
 /* Adds a multiple of the variable to the position. Returns what that comes to in some round. */
 static uint32_t add_multiple(Generator *g, Position *position, const Known *variable) {
     uint32_t stride = random_stride(g);
-    Text factor =
-        stride == 1 && one_in(g, 2) ? text_of("1") : parameter(g, position->is_signed, stride);
+    Text factor = stride == 1 && one_in(g, 2) ? text_of("1") : parameter(g, position, stride);
     position->value = text_of("%s%s(%s) * %s + ", position->value.text,
                               integer_type(position->is_signed), variable->name, factor.text);
     return stride * PICK(g, variable->samples);
@@ -74,7 +74,8 @@ static uint32_t add_multiple(Generator *g, Position *position, const Known *vari
 
 /* In some round it is beside one of its bounds, or about to wrap. */
 static Position random_position(Generator *g, const Nest *nest, const Known *variable) {
-    Position position = {.is_signed = !one_in(g, 4), .name = new_name(g)};
+    Position position = {
+        .is_signed = !one_in(g, 4), .is_plain = nest->is_filter, .name = new_name(g)};
     uint32_t reached = add_multiple(g, &position, variable);
     if (nest->open && one_in(g, 3))
         reached += add_multiple(g, &position, &nest->levels[below(g, nest->open)].variable);
@@ -84,14 +85,13 @@ static Position random_position(Generator *g, const Nest *nest, const Known *var
     uint32_t limit = one_in(g, 4) ? hostile_number(g) : low + 2 + below(g, 8);
     const uint32_t edges[] = {low, low, low, low + 1, limit - 2, limit - 1, limit - 1, INT32_MAX};
     uint32_t offset = PICK(g, edges) + below(g, 3) - 1 - reached;
-    position.value =
-        text_of("%s%s", position.value.text, parameter(g, position.is_signed, offset).text);
+    position.value = text_of("%s%s", position.value.text, parameter(g, &position, offset).text);
     if (one_in(g, 3))
         position.value =
             text_of("%s - %s(id & 3u)", position.value.text, integer_type(position.is_signed));
-    position.low = starts_at_zero ? integer_text(position.is_signed, 0)
-                                  : parameter(g, position.is_signed, low);
-    position.limit = parameter(g, position.is_signed, limit);
+    position.low =
+        starts_at_zero ? integer_text(position.is_signed, 0) : parameter(g, &position, low);
+    position.limit = parameter(g, &position, limit);
     return position;
 }
 
@@ -329,7 +329,7 @@ static void print_round(Generator *g, Nest *nest) {
     bool is_innermost = nest->open == nest->depth;
     if (is_innermost)
         address(g, nest);
-    if (one_in(g, is_innermost ? 1 : 4))
+    if (one_in(g, is_innermost && !nest->is_filter ? 1 : 4))
         work(g, nest);
     if (!is_innermost)
         print_level(g, nest);
@@ -342,13 +342,23 @@ static void print_round(Generator *g, Nest *nest) {
         side_effect(g, nest);
 }
 
+static bool counts_up_to_unknown(const Loop *loop) {
+    return loop->progress == ADDING && loop->step.value == 1 && loop->step.spelling == CONSTANT &&
+           loop->exit == AT_TOP && loop->bound.spelling != CONSTANT &&
+           loop->bound.spelling != STORED;
+}
+
 static void print_level(Generator *g, Nest *nest) {
     Level *level = &nest->levels[nest->open];
-    Loop loop = finite_loop(g, nest->most_rounds, &level->variable);
+    bool is_filter = nest->is_filter && nest->open + 1 == nest->depth;
+    Loop loop;
+    do
+        loop = finite_loop(g, nest->most_rounds, &level->variable);
+    while (is_filter && !counts_up_to_unknown(&loop));
     if (nest->open && one_in(g, 2))
         loop.start.varies_with = loop.bound.varies_with = level[-1].variable.name;
     level->position = random_position(g, nest, &level->variable);
-    level->is_tested = !one_in(g, 4);
+    level->is_tested = is_filter || !one_in(g, 4);
     level->may_continue = loop.exit != AFTER_BODY;
 
     OpenLoop open = open_finite_loop(g, &loop, level->variable.name);
@@ -365,6 +375,7 @@ void loop_nest(Generator *g) {
     static const unsigned most_rounds[MAX_DEPTH + 1] = {[1] = 8, [2] = 5, [3] = 4, [4] = 3};
     /* Lavapipe ends all loops after 65,535 rounds, so those around this nest and in it are few. */
     Nest nest = {.depth = g->current || g->loops ? 1 + below(g, 2) : PICK(g, depths)};
+    nest.is_filter = one_in(g, 2);
     nest.most_rounds = most_rounds[nest.depth];
     unsigned loops = g->loops;
     int calls_left = g->calls_left;
