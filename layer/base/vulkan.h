@@ -118,6 +118,10 @@ typedef void(VKAPI_PTR *PFN_vkDestroyShaderEXT)(VkDevice device, VkShaderEXT,
                                                 const VkAllocationCallbacks *);
 #endif
 
+#ifndef VK_EXT_descriptor_heap
+#define VK_EXT_DESCRIPTOR_HEAP_EXTENSION_NAME "VK_EXT_descriptor_heap"
+#endif
+
 #ifndef VK_KHR_pipeline_binary
 #define VK_KHR_PIPELINE_BINARY_EXTENSION_NAME "VK_KHR_pipeline_binary"
 #define VK_STRUCTURE_TYPE_PIPELINE_BINARY_CREATE_INFO_KHR ((VkStructureType)1000483001)

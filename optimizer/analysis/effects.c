@@ -123,7 +123,8 @@ bool can_speculate(const Module *m, Id inst) {
 
 bool may_end_invocation(const Module *m, Id inst) {
     uint32_t op = opcode(m, inst);
-    return op == SpvOpDemoteToHelperInvocationEXT ||
+    return op == SpvOpDemoteToHelperInvocationEXT || op == SpvOpReportIntersectionKHR ||
+           op == SpvOpIgnoreIntersectionNV || op == SpvOpTerminateRayNV ||
            (op == SpvOpFunctionCall && !is_removable(m, inst)) ||
            (has_trait(m, inst, TRAIT_TERMINATOR) && first_target(m, inst) == NONE);
 }

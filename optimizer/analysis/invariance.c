@@ -35,6 +35,9 @@ static bool gives_the_same_anywhere(const Module *m, Id inst) {
     uint32_t op = opcode(m, inst);
     if (op == SpvOpLoad)
         return is_immutable(m, operand(m, inst, 0)) && can_speculate(m, inst);
+    /* A driver may fetch the descriptor here, and the array may end before it. */
+    if (is_access_chain(m, inst) && is_descriptor_array(m, operand(m, inst, 0)))
+        return false;
     if (is_integer_division(op))
         return shape_of(m, inst).lanes == 1;
     if (glsl_function(m, inst) || (op >= SpvOpMatrixTimesScalar && op <= SpvOpUMulExtended) ||

@@ -140,12 +140,17 @@ Readable **find_readable(Module *m, Function *function) {
     return lists;
 }
 
+/* An aggregate may reach past its span, as a struct does whose members are out of order. */
+static bool find_whole_span(Module *m, Id load, Span *span) {
+    return shape_of(m, load).lanes && find_span(m, load, span) && span->size;
+}
+
 const Block *readable_from(Module *m, const Readable *list, Id inst) {
     Id variable = descriptor_used_by(m, inst);
     Span span = {0};
     /* After a varying index, only robust access keeps a load inside its buffer. */
     bool needs_bytes = opcode(m, inst) == SpvOpLoad && !m->options->has_robust_buffers;
-    if (!variable || (needs_bytes && !(find_span(m, inst, &span) && span.size)))
+    if (!variable || (needs_bytes && !find_whole_span(m, inst, &span)))
         return NULL;
     const Readable *cover = earliest_cover(list, variable, span.start.offset + span.size);
     return cover ? cover->from : NULL;

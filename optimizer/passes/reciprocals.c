@@ -119,7 +119,7 @@ static void find_moduli(Dividing *d, const IdList *divisions) {
 }
 
 /* WebGPU takes a remainder as n - q * (its tested divisor). Where MIN / -1 was tested for, q * 1
- * and q * -1 are both MIN, so that test can go. */
+ * and q * -1 are both MIN, so that test can go, unless the product promises not to wrap. */
 static void untest_remainder(Module *m, const Notes *nonzero_divisors, Id product) {
     for (uint32_t side = 0; side < 2; side++) {
         Scalar quotient = scalar_of(m, operand(m, product, side), 0);
@@ -164,7 +164,7 @@ bool divide_by_reciprocals(Module *m, Function *function, const Loops *loops) {
         return false;
     for_each_block (m, block, function)
         for_each_inst (m, inst, block->label)
-            if (opcode(m, inst) == SpvOpIMul)
+            if (opcode(m, inst) == SpvOpIMul && !has_flag(m, inst, FLAG_OTHER_DECORATION))
                 untest_remainder(m, nonzero_divisors, inst);
     for (uint32_t i = 0; i < replacements.count; i += 2)
         replace(m, replacements.items[i], replacements.items[i + 1]);

@@ -192,6 +192,20 @@ static void tests_in_nest(const Sections *out, unsigned n) {
     wide_nest(out, n, INVARIANT BOUNDS_TEST("%i2", "%next2") ADD("%place#"));
 }
 
+/* One value to hoist, with n operands that have to go first. */
+static void table_in_loop(const Sections *out, unsigned n) {
+    repeat(out->globals, n + 1, CONSTANT);
+    emit(out->globals, n, "%table = OpTypeArray %uint %k# %tables = OpTypePointer Function %table");
+    emit(out->variables, 0, "%copy = OpVariable %tables Function");
+    emit(out->body, 0, FOR "%size_at = OpAccessChain %pushed %sizes %zero");
+    emit(out->body, 0, "%size = OpLoad %uint %size_at");
+    repeat(out->body, n, "%entry# = OpBitwiseXor %uint %size %k>");
+    emit(out->body, 0, "%whole = OpCompositeConstruct %table");
+    repeat(out->body, n, "%entry#");
+    emit(out->body, 0, "OpStore %copy %whole %at = OpAccessChain %local %copy %i#");
+    emit(out->body, 0, "%read = OpLoad %uint %at " ADD("%read") END_FOR);
+}
+
 static void nests(const Sections *out, unsigned n) {
     start_addresses(out, 2 * n);
     for (unsigned outer = 0; outer < 2 * n; outer += 2) {
@@ -263,6 +277,7 @@ const Shape shapes[] = {
     {"deep-nest", 100, deep_nest},
     {"invariants-in-nest", 500, invariants_in_nest},
     {"tests-in-nest", 200, tests_in_nest},
+    {"table-in-loop", 1600, table_in_loop},
     {"nests", 200, nests},
     {"switch-cases", 1600, switch_cases},
     {"early-returns", 1000, early_returns},

@@ -38,10 +38,9 @@ static bool fires(const char *pass) {
 }
 
 /* Whether the driver gets the division before the loop. */
-static bool reads_ahead(const void *device_chain, const void *pipeline_chain,
-                        const void *stage_chain) {
+static bool reads_ahead(AppConfig device, const void *pipeline_chain, const void *stage_chain) {
     Spirv code = glsl_code("loops.comp", unsure_read);
-    App app = app_open((AppConfig){.device_chain = device_chain});
+    App app = app_open(device);
     VkShaderModule module = create_module(&app, code);
     Stage stage;
     VkComputePipelineCreateInfo info = compute_info(&stage, module, code, 0);
@@ -65,12 +64,16 @@ TEST(only_robust_access_lets_a_read_go_past_what_is_sure) {
     VkPhysicalDeviceVulkan13Features with_inline_blocks = {
         VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_FEATURES, &robust,
         .inlineUniformBlock = VK_TRUE};
+    AppConfig plain = {.device_chain = &robust};
+    AppConfig with_heaps = {.device_chain = &robust,
+                            .extension = VK_EXT_DESCRIPTOR_HEAP_EXTENSION_NAME};
     /* The store has the first answer when the others are asked for. */
-    assert_true(reads_ahead(&robust, NULL, NULL));
-    assert_false(reads_ahead(NULL, NULL, NULL));
-    assert_false(reads_ahead(&robust, &disabled, NULL));
-    assert_false(reads_ahead(&robust, NULL, &disabled));
-    assert_false(reads_ahead(&with_inline_blocks, NULL, NULL));
+    assert_true(reads_ahead(plain, NULL, NULL));
+    assert_false(reads_ahead((AppConfig){0}, NULL, NULL));
+    assert_false(reads_ahead(plain, &disabled, NULL));
+    assert_false(reads_ahead(plain, NULL, &disabled));
+    assert_false(reads_ahead((AppConfig){.device_chain = &with_inline_blocks}, NULL, NULL));
+    assert_false(reads_ahead(with_heaps, NULL, NULL));
 }
 
 static void be_lavapipe(uint32_t driver_version) {

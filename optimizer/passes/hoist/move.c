@@ -34,15 +34,17 @@ static void bring_handles(Module *m, Id user) {
     }
 }
 
-static Id operand_inside(const Loops *loops, const Loop *loop, Id inst) {
+/* The index of the first operand from `from` on that has to move too; or NONE. */
+static uint32_t operand_inside(const Loops *loops, const Loop *loop, Id inst, uint32_t from) {
     Module *m = loops->m;
-    spend(m, operand_count(m, inst));
-    for_each_id_operand (m, i, inst) {
+    for (uint32_t i = next_id_operand(m, inst, from); i != NONE;
+         i = next_id_operand(m, inst, i + 1)) {
+        spend(m, 1);
         Id value = id_operand(m, inst, i);
         if (is_inside_loop(loops, loop, value) && !type_has_flag(m, value, FLAG_HANDLE))
-            return value;
+            return i;
     }
-    return 0;
+    return NONE;
 }
 
 static uint64_t move_instruction(const Loops *loops, const Loop *loop, Id inst) {
@@ -60,16 +62,23 @@ static uint64_t move_instruction(const Loops *loops, const Loop *loop, Id inst) 
 uint64_t move_out_of_loop(const Loops *loops, const Loop *loop, Id value) {
     Module *m = loops->m;
     Scope scope = enter_scope(m);
-    IdList waiting = {0};
+    IdList waiting = {0}; /* pairs of an instruction and the operand to go on from */
     uint64_t saved = 0;
-    if (is_inside_loop(loops, loop, value))
+    if (is_inside_loop(loops, loop, value)) {
         push(m, &waiting, value);
+        push(m, &waiting, 0);
+    }
     while (waiting.count) {
-        Id first = operand_inside(loops, loop, waiting.items[waiting.count - 1]);
-        if (first)
-            push(m, &waiting, first);
-        else
+        uint32_t from = pop(&waiting);
+        Id inst = waiting.items[waiting.count - 1];
+        uint32_t index = operand_inside(loops, loop, inst, from);
+        if (index == NONE) {
             saved += move_instruction(loops, loop, pop(&waiting));
+            continue;
+        }
+        push(m, &waiting, index + 1);
+        push(m, &waiting, id_operand(m, inst, index));
+        push(m, &waiting, 0);
     }
     leave_scope(m, scope);
     return saved;

@@ -209,7 +209,8 @@ bool find_bounded_loop(const Loops *loops, const Loop *loop, BoundedLoop *found)
         for_each_inst (m, inst, block->label) {
             if (minds_its_company(m, inst))
                 return false;
-            if (is_integer_comparison(opcode(m, inst)) && inst != found->end.test &&
+            /* The header runs once more than the rest, with the value out of bounds. */
+            if (is_integer_comparison(opcode(m, inst)) && block != loop->header &&
                 count < MAX_TESTS_TRIED)
                 tests[count++] = inst;
         }

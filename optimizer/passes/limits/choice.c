@@ -31,6 +31,12 @@ static bool starts_cheaply(const Loops *loops, const Loop *loop, const Linear *l
     return !divides || is_shared;
 }
 
+/* MinIterations and its kin would no longer be true. */
+static bool has_promises_about_rounds(const Module *m, const Loop *loop) {
+    uint32_t wishes = SpvLoopControlUnrollMask | SpvLoopControlDontUnrollMask;
+    return literal(m, merge_of(m, loop->header->label), 2) & ~wishes;
+}
+
 static int64_t size_of_loop(const Module *m, const Loop *loop) {
     int64_t size = 0;
     for_each_block_in (block, loop)
@@ -59,10 +65,12 @@ static bool parts_shared_reads(const Loops *loops, const Notes *divergent, const
     return false;
 }
 
-static bool pays(const Loops *loops, const Notes *divergent, const Loop *loop, const BoundedLoop *found) {
+static bool pays(const Loops *loops, const Notes *divergent, const Loop *loop,
+                 const BoundedLoop *found) {
     uint64_t cost = cost_of_blocks(loops, loop->header->position, loop->header->merge);
     return cost_of_bounds(found) * loop->weight * SMALLEST_SHARE_OF_BOUNDS >= cost &&
-           starts_cheaply(loops, loop, &found->linear) && !parts_shared_reads(loops, divergent, loop, found);
+           starts_cheaply(loops, loop, &found->linear) &&
+           !parts_shared_reads(loops, divergent, loop, found);
 }
 
 /* The header's last run will have another counter, so nothing after the loop may depend on that. */
@@ -91,8 +99,9 @@ BoundedLoop **choose_bounded_loops(const Loops *loops) {
     for_each_loop (loop, loops) {
         BoundedLoop found;
         /* A driver may unroll a loop whose limits are constants. */
-        if (loop->trips || !can_add_fallback(loops->function, loop) ||
-            !find_bounded_loop(loops, loop, &found) || reads_chosen_loop(loops, chosen, &found))
+        if (loop->trips || has_promises_about_rounds(m, loop) ||
+            !can_add_fallback(loops->function, loop) || !find_bounded_loop(loops, loop, &found) ||
+            reads_chosen_loop(loops, chosen, &found))
             continue;
         if (!divergent)
             divergent = find_divergent_values(m, loops->function);

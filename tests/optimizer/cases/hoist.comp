@@ -116,6 +116,12 @@ LOOP(i) if (src[i] == 7u) dst[i] = other.value ^ id;
 dst[1] = u.table[3];
 LOOP(i) if (src[i] == 7u) dst[i] = p.table[p.a] ^ u.table[p.b];
 
+// case: a driver fetches a descriptor at the chain, and an array of them may end before this one
+// expect: OpPhi
+// then: OpAccessChain * %buffers
+layout(binding = 7) buffer Each { uint words[]; } buffers[1000];
+void main() { LOOP(i) if (src[i] == 7u) buffers[999].words[id] = i; }
+
 // case: a division gets a test of its divisor
 // count: 1 OpUDiv
 // expect: OpSelect

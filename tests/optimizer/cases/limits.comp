@@ -80,6 +80,17 @@ uint sum = 0u;
 LOOP(i) { int x = id + i; if (x >= int(sum)) continue; ADD(x); }
 dst[id] = sum;
 
+// case: a test before the exit still guards its index when the loop ends
+// fired: -limits
+uint sum = 0u;
+for (int i = 0;; i++) {
+    bool is_inside = uint(id + i) < uint(p.width);
+    uint value = src[is_inside ? id + i : 0];
+    if (i >= p.count) break;
+    if (is_inside) sum += value;
+}
+dst[id] = sum;
+
 // case: a subgroup must stay in the same round
 // fired: -limits
 uint sum = 0u;
