@@ -66,7 +66,9 @@ void choose_trials(Subject **subjects, size_t count, uint64_t compile_budget_ns)
     }
 }
 
-Fate judge_trial(const Pairs *pairs, const Timing *timing) {
+Fate judge_trial(const Pairs *pairs, const Timing *timing, bool is_guarded) {
+    if (run_count(timing) && !is_guarded)
+        return FATE_SHAPES_FLOATS;
     Gain gain = gain_of(pairs);
     if (!pair_count(pairs))
         return FATE_NOT_MEASURED;
@@ -89,6 +91,7 @@ const char *fate_text(Fate fate) {
         [FATE_OVER_BUDGET] = "not tried: over the budget",
         [FATE_COMPILES_TOO_LONG] = "dropped: 100 launches would not repay the compiling",
         [FATE_NOT_MEASURED] = "dropped: it ran too seldom to be timed",
+        [FATE_SHAPES_FLOATS] = "dropped: these values shape floats",
         [FATE_UNCLEAR] = "dropped: no clear gain",
         [FATE_NO_GAIN] = "dropped: no gain",
         [FATE_SLOWER] = "dropped: slower",

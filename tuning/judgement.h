@@ -15,8 +15,9 @@ uint64_t total_gpu_ns(Subject *const *subjects, size_t count);
  * Those on trial are expected to compile within the budget. */
 void choose_trials(Subject **subjects, size_t count, uint64_t compile_budget_ns);
 
-/* The fate of a shader on trial. `timing` is of one launch, with the guarded code's compiling. */
-Fate judge_trial(const Pairs *pairs, const Timing *timing);
+/* The fate of a shader on trial. `timing` is of one launch, with the guarded code's compiling. The
+ * optimizer adds no guard if the level forbids all its values. */
+Fate judge_trial(const Pairs *pairs, const Timing *timing, bool is_guarded);
 
 /* Whether more pairs could change it. */
 static inline bool is_undecided(Fate fate) {

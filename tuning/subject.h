@@ -33,6 +33,7 @@ typedef enum Fate {
     FATE_OVER_BUDGET,
     FATE_COMPILES_TOO_LONG,
     FATE_NOT_MEASURED, /* as every trial starts */
+    FATE_SHAPES_FLOATS,
     FATE_UNCLEAR,
     FATE_NO_GAIN,
     FATE_SLOWER,

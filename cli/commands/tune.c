@@ -26,7 +26,9 @@ typedef struct Tuning {
 } Tuning;
 
 static void judge_shader(TunedShader *shader) {
-    shader->subject.fate = judge_trial(&shader->subject.measures.pairs, &shader->trial_timing);
+    Subject *subject = &shader->subject;
+    subject->fate =
+        judge_trial(&subject->measures.pairs, &shader->trial_timing, subject->measures.is_guarded);
 }
 
 /* False if the program failed. */
@@ -44,6 +46,7 @@ static bool measure_by_turns(Tuning *t) {
             continue;
         if (!run_count(&shader->trial_timing))
             shader->trial_timing = shader->latest.timing;
+        shader->subject.measures.is_guarded |= shader->latest.is_guarded;
         shader->subject.measures.paired_count += shader->latest.paired_count;
         pairs_add_all(&shader->subject.measures.pairs, &shader->latest.pairs);
         judge_shader(shader);
@@ -57,7 +60,7 @@ static bool needs_separate_runs(const Shaders *shaders) {
     for (size_t i = 0; i < shaders->count; i++) {
         TunedShader *shader = shader_at(shaders, i);
         const Measures *measures = &shader->subject.measures;
-        if (!run_count(&shader->trial_timing))
+        if (!measures->is_guarded)
             continue;
         shader->takes_no_turns = pair_count(&measures->pairs) < FEWEST_PAIRS;
         if (shader->takes_no_turns)

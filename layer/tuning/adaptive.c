@@ -133,7 +133,7 @@ static void add_judged(Changes *changes, NewEntry trial, Pairs *pairs) {
     }
     const Measures *measures = &sighting->subject->measures;
     pairs_add_all(pairs, &measures->pairs);
-    Fate fate = judge_trial(pairs, &measures->timing);
+    Fate fate = judge_trial(pairs, &measures->timing, measures->is_guarded);
     SpeedText speed = speed_text(pairs);
     if (fate == FATE_KEPT) {
         add_change(changes, (NewEntry){ENTRY_SHADER, .shader = trial.shader, .guards = trial.guards,

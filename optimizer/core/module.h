@@ -235,14 +235,10 @@ static inline bool is_enabled(const Module *m, Pass pass) {
     return m->enabled >> pass & 1;
 }
 
-/* Whether the module asks for its floats to be computed in one way, at any level. */
-static inline bool pins_floats(const Module *m) {
-    return m->input.has_invariant || m->input.has_float_controls;
-}
-
-/* Whether words may become constants even if a driver could then round floats differently. */
+/* Whether words may become constants even if a driver could then round floats differently. Float
+ * controls do not stand in the way: they bind the driver whatever it knows. */
 static inline bool may_shape_floats(const Module *m) {
-    return m->options->level == HONE_LEVEL_FAST && !pins_floats(m);
+    return m->options->level == HONE_LEVEL_FAST && !m->input.has_invariant;
 }
 
 /* Whether the shader is to count the values of its uniform words. */

@@ -111,7 +111,7 @@ typedef struct HoneSurvey {
     uint32_t word_count;
     uint32_t withheld_count; /* decisive words that are left out because they shape floats */
     HoneUniformWord words[HONE_MAX_UNIFORM_WORDS];
-    uint32_t fast_count; /* decisive words and floats that only level fast would list */
+    uint32_t fast_count; /* decisive words and floats that only level fast folds at any value */
 } HoneSurvey;
 
 typedef struct HoneWordValue {

@@ -124,8 +124,10 @@ static Fate fate_of(unsigned count, uint64_t tuned_ns, uint64_t noise_ns, uint64
     Pairs pairs = {0};
     for (unsigned i = 0; i < count; i++)
         pairs_add(&pairs, (TimePair){MS + noise_ns * (i % 2), tuned_ns + noise_ns * (1 - i % 2)});
-    return judge_trial(&pairs, &(Timing){compile_ns, .later_ns = 100 * (MS + tuned_ns) / 2,
-                                         .later_count = 100, .pipeline_count = 100});
+    return judge_trial(&pairs,
+                       &(Timing){compile_ns, .later_ns = 100 * (MS + tuned_ns) / 2,
+                                 .later_count = 100, .pipeline_count = 100},
+                       true);
 }
 
 TEST(a_clear_gain_is_kept_if_many_launches_repay_its_compiling) {
@@ -137,6 +139,8 @@ TEST(a_clear_gain_is_kept_if_many_launches_repay_its_compiling) {
     assert_int_equal(fate_of(8, MS - MS / 10, MS / 2, 0), FATE_UNCLEAR);
     assert_int_equal(fate_of(1, MS / 2, 0, 0), FATE_UNCLEAR);
     assert_int_equal(fate_of(0, 0, 0, 0), FATE_NOT_MEASURED);
+    assert_int_equal(judge_trial(&(Pairs){0}, &(Timing){.later_count = 9}, false),
+                     FATE_SHAPES_FLOATS);
 }
 
 TEST(noise_is_seldom_kept) {
@@ -150,7 +154,7 @@ TEST(noise_is_seldom_kept) {
                 pairs_add(&pairs, (TimePair){untuned_ns, MS + random_below(&random, MS / 2)});
             }
             Timing timing = {.later_ns = MS, .later_count = 1, .pipeline_count = 1};
-            kept += judge_trial(&pairs, &timing) == FATE_KEPT;
+            kept += judge_trial(&pairs, &timing, true) == FATE_KEPT;
         }
         assert_in_range(kept, 0, 70);
     }

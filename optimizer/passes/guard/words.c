@@ -55,7 +55,7 @@ static WordSet number_words(Module *m, WordTable *table) {
     table->takes_integers = true;
     WordSet decisive = find_decisive_words(m, table);
     number_used_words(m, table);
-    if (!pins_floats(m)) {
+    if (!m->input.has_invariant) {
         table->takes_floats = true;
         decisive = find_decisive_words(m, table);
         number_used_words(m, table);
@@ -88,12 +88,12 @@ void find_guardable_words(Module *m, Guardable *guardable) {
         uint32_t traits = (has_word(&decisive, i) ? HONE_WORD_DECISIVE : 0) |
                           (has_word(&always_shaping, i) ? HONE_WORD_SHAPES_FLOATS : 0) |
                           (has_word(&table->floats, i) ? HONE_WORD_FLOAT : 0);
-        if (has_word(&withheld, i)) {
+        if (!may_shape_floats(m) && !m->input.has_invariant)
+            found->fast_count += has_word(&wanted, i) && has_word(&shaping.words, i);
+        if (has_word(&withheld, i))
             found->withheld_count += has_word(&decisive, i) && !has_word(&table->floats, i);
-            found->fast_count += has_word(&wanted, i) && !pins_floats(m);
-        } else if (has_word(&guardable->gate.readable, i)) {
+        else if (has_word(&guardable->gate.readable, i))
             add_word(guardable, i, traits);
-        }
     }
 }
 
