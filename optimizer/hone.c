@@ -104,7 +104,7 @@ HoneResult hone_optimize(const uint32_t *words, size_t word_count, const HoneOpt
     for (size_t i = 0; i < sizeof attempts / sizeof *attempts; i++) {
         hone_output_free(output);
         if (options->survey)
-            *options->survey = (HoneSurvey){0};
+            memset(options->survey, 0, sizeof *options->survey);
         Module m = {.options = options,
                     .enabled = hone_active_passes(options) & ~attempts[i].left_out};
         result = run_job(&m, &(Job){optimize, words, word_count, output, NULL, attempts[i].copies});

@@ -63,7 +63,7 @@ static void add_old_text(Writer *w) {
         next = lines.start + lines.length;
     }
     add(w, next);
-    if (w->text[w->size - 1] != '\n')
+    if (*next && old->text[old->size - 1] != '\n')
         add(w, "\n");
 }
 

@@ -9,11 +9,11 @@ typedef struct NewEntry {
     const char *device;
     const char *shader; /* "" for a rest */
     bool is_fast;
+    bool only_removes; /* the entry that it would replace */
     uint32_t launches;
     const Guards *guards; /* these three may be NULL */
     const Pairs *pairs;
     const char *remark;
-    bool only_removes; /* the entry that it would replace */
 } NewEntry;
 
 typedef struct UpdateError {

@@ -53,13 +53,17 @@ static void print_table(const Shaders *shaders, uint64_t total_ns) {
          "that has the shader.");
 }
 
+static bool needs_level_fast(const Subject *subject) {
+    return subject->measures.has_fast_words && !subject->measures.is_guarded;
+}
+
 static void print_fast_shaders(const Shaders *shaders, uint64_t total_ns) {
     size_t count = 0;
     double share = 0;
     for (size_t i = 0; i < shaders->count; i++) {
         const Subject *subject = shaders->subjects[i];
-        count += subject->measures.has_fast_words != 0;
-        if (subject->measures.has_fast_words && !subject->measures.is_vertex)
+        count += needs_level_fast(subject);
+        if (needs_level_fast(subject) && !subject->measures.is_vertex)
             share += share_of(subject, total_ns);
     }
     printf("--level fast could try %zu shader%s, with %.0f%% of the GPU time, on values that "
@@ -73,7 +77,7 @@ void print_summary(const Shaders *shaders, size_t run_count) {
            steady = count_shaders(shaders, has_steady_values);
     bool has_withheld = false;
     for (size_t i = 0; i < shaders->count; i++)
-        has_withheld |= shaders->subjects[i]->measures.has_fast_words != 0;
+        has_withheld |= needs_level_fast(shaders->subjects[i]);
     if (rows)
         print_table(shaders, total_ns);
     printf("%zu shader%s, %zu with steady values%s, %zu made faster; %zu run%s.\n", shaders->count,

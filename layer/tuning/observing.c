@@ -47,7 +47,7 @@ static Sighting *prepare_sighting(Device *device, const char *name, VkShaderStag
 
 static void keep_words(Sighting *sighting, const HoneSurvey *survey) {
     size_t size = survey->word_count * sizeof *survey->words;
-    sighting->words = malloc(size);
+    sighting->words = size ? malloc(size) : NULL;
     if (!sighting->words)
         return;
     memcpy(sighting->words, survey->words, size);

@@ -51,9 +51,9 @@ Sighting *find_sighting(const Sightings *sightings, const char *name);
 Sighting *add_sighting(Sightings *sightings, const char *name);
 
 /* For an Observer. */
-void sightings_add_pipeline(TrackedPipeline *pipeline, const PipelineRecord *record);
-void sightings_remove_pipeline(const TrackedPipeline *pipeline);
-void sightings_bind_pipeline(const TrackedPipeline *pipeline);
+void sightings_add_pipeline(TrackedPipeline *tracked, const PipelineRecord *record);
+void sightings_remove_pipeline(const TrackedPipeline *tracked);
+void sightings_bind_pipeline(const TrackedPipeline *tracked);
 void sightings_add_work(Device *device, const Work *work, uint64_t gpu_ns, uint32_t count);
 
 /* Gives each guarded subject the pairs that the twins have now. Call it without the lock. */

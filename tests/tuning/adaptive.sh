@@ -76,10 +76,11 @@ test_a_trial_whose_shader_stays_away_ends() {
 }
 
 test_it_leaves_the_rest_of_the_file_alone() {
-  exits 0 "$HONE" tune -o file.txt -- "$PROGRAM"
-  echo '# mine' >>file.txt
-  cp file.txt before.txt
   export HONE_TUNING=file.txt
+  launch
+  launch
+  sed -i 's/^rest.*/# mine/' file.txt
+  cp file.txt before.txt
   launch --shaders 2 --width 7
   launch --shaders 2 --width 7
   cmp -n "$(wc -c <before.txt)" before.txt file.txt

@@ -159,6 +159,12 @@ test_one_that_never_ends_is_stopped() {
   [[ ! -e /proc/$(<process) ]]
 }
 
+test_a_program_that_is_stopped_is_tuned() {
+  tune --seconds 1 -- "$PROGRAM" --rounds 1000000000
+  has out ' 4.00x .* kept$'
+  has out '; 2 runs\.$'
+}
+
 test_the_budget_bounds_all_runs() {
   tune --budget 5 -- sh -c '"$PROGRAM"; sleep 60'
   has out ' kept$'

@@ -14,8 +14,7 @@
 enum {
     MAX_SHADERS = 8,
     SALT = 0x5A170000,
-    USUAL_NS = 100000000,
-    HOLDER_BYTES = 1 << 16 /* that the layer allocates at first */
+    USUAL_NS = 100000000
 };
 
 static struct {
@@ -91,12 +90,19 @@ static VkPipeline create_pipeline(Spirv code, unsigned number) {
     return HANDLE_OF(VkPipeline, create_compute(&recorder.app, info));
 }
 
-/* As hone.h says that a shader does. The mock's addresses are pointers. */
+static uint64_t value_of(Spirv code, uint32_t id) {
+    for (const uint32_t *i = NULL; (i = spirv_next(code, i));)
+        if (spirv_opcode(i) == SpvOpConstant && i[2] == id)
+            return i[3];
+    return 0;
+}
+
+/* As hone.h says that a shader does. The mock's addresses are pointers, and the shader's only
+ * composite constants are those of the two halves of its table's address. */
 static void count_width(Spirv code) {
-    uint32_t base = (uint32_t)(uintptr_t)mock.first_addressed;
-    uint32_t offset = *find_constant(code, base, HOLDER_BYTES) - base;
-    uint64_t address;
-    memcpy(&address, mock.first_addressed + offset - offset % sizeof address, sizeof address);
+    const uint32_t *halves = spirv_find(code, SpvOpConstantComposite);
+    uint64_t holder = value_of(code, halves[4]) << 32 | value_of(code, halves[3]);
+    uint64_t address = *MOCK_OBJECT(uint64_t, holder - holder % sizeof address);
     uint32_t *slot = MOCK_OBJECT(uint32_t, address);
     if (slot && slot[0]++ == 0)
         slot[1] = given.width;

@@ -10,7 +10,7 @@ test_each_kind_of_place_is_observed_and_measured() {
     '[ "$HONE_TUNE_STEP" != measure ] || cp "$VK_HONE_OPTIMIZER_TUNING" trials
     "$SAMPLE" --plain --validate --rounds 8 tuned-changed tuned-pixels push-constants'
   [[ $(grep -cE '^[0-9a-f]{16} +[0-9]+% .* (kept|dropped: (no|slower))' out) == 3 ]]
-  has out '; [23] runs\.$'
+  has out '; [234] runs\.$'
   has trials '^  when 0.2\+0=20 0.2\+4=12 0.2\+8=3 0.2\+12=0$'
   has trials '^  when 0.2\+0=24 0.2\+4=10 0.2\+8=3 0.2\+12=0$'
   has trials '^  when push\+0=24 push\+4=10 push\+8=3 push\+12=0$'

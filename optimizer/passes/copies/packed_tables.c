@@ -104,13 +104,16 @@ static Id emit_choice(Module *m, Id before, Id selector, const IdList *choices) 
 
 static IdList pack_codes(Module *m, const PackedTable *table) {
     IdList words = {0};
-    uint32_t per_word = 32 / table->code_bits;
-    for (uint32_t first = 0; first < table->entry_count; first += per_word) {
-        uint32_t word = 0;
-        for (uint32_t i = 0; i < per_word && first + i < table->entry_count; i++)
-            word |= table->codes.items[first + i] << i * table->code_bits;
-        push(m, &words, make_uint(m, word));
+    uint32_t word = 0, filled_bits = 0;
+    for (uint32_t i = 0; i < table->codes.count; i++) {
+        if (filled_bits == 32) {
+            push(m, &words, make_uint(m, word));
+            word = filled_bits = 0;
+        }
+        word |= table->codes.items[i] << filled_bits;
+        filled_bits += table->code_bits;
     }
+    push(m, &words, make_uint(m, word));
     return words;
 }
 

@@ -60,7 +60,6 @@ typedef struct Mock {
     atomic_bool has_properties2, has_replicate, has_cache_control;
     atomic_uint graphs;
     _Atomic uint64_t allocated_bytes;
-    char *first_addressed; /* the memory of the first buffer whose address was taken */
     atomic_uint compilations, misses;
     _Atomic uint64_t cached_keys[MOCK_CACHE_SIZE]; /* of the latest compilations */
 } Mock;

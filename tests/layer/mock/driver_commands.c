@@ -195,17 +195,14 @@ static VkResult map(VkDevice device, VkDeviceMemory memory, VkDeviceSize offset,
 }
 
 static VkDeviceAddress get_address(VkDevice device, const VkBufferDeviceAddressInfo *info) {
-    char *memory = MOCK_OBJECT(Buffer, info->buffer)->memory;
-    if (!mock.first_addressed)
-        mock.first_addressed = memory;
-    return (uintptr_t)memory;
+    return (uintptr_t)MOCK_OBJECT(Buffer, info->buffer)->memory;
 }
 
 static void get_properties(VkPhysicalDevice device, VkPhysicalDeviceProperties *properties) {
     *properties = (VkPhysicalDeviceProperties){.vendorID = mock.vendor_id,
                                                .deviceID = mock.device_id,
-.driverVersion = mock.driver_version,
-.deviceType = mock.device_type,
+                                               .driverVersion = mock.driver_version,
+                                               .deviceType = mock.device_type,
                                                .deviceName = "mock",
                                                .limits.timestampPeriod = mock_gpu.period};
 }
