@@ -30,11 +30,11 @@ INTERNAL void merge_duplicate(Module *m, Id inst, Id equal);
 INTERNAL FunctionPass simplify, propagate_through_loops, narrow_loads, narrow_loop_phis;
 INTERNAL FunctionPass dissolve_constructs, nest_early_exits, merge_blocks, convert_to_selects;
 INTERNAL FunctionPass remove_dead_components, remove_dead_code, repeat_handles, lower_math,
-    legalize;
+    legalize, pack_constant_tables;
 
-/* The analysis stays good while these return false. */
+/* The analysis stays good while these return false, except for a constant table's list of uses. */
 INTERNAL LocalsPass split_aggregates, promote_to_ssa, eliminate_copies, hoist_constant_tables,
-    pack_constant_tables, unroll_loops;
+    unroll_loops;
 
 /* The constant that a local holds whenever it is read; or 0. */
 INTERNAL Id constant_table_in(Module *m, Function *function, const Locals *locals,

@@ -50,8 +50,7 @@ static bool restructure(Module *m, Function *function) {
            run_with(m, hoist_constant_tables, function, &locals) ||
            run(m, narrow_loads, function) || run(m, narrow_loop_phis, function) ||
            run(m, propagate_through_loops, function) ||
-           run_with(m, unroll_loops, function, &locals) ||
-           run_with(m, pack_constant_tables, function, &locals);
+           run_with(m, unroll_loops, function, &locals) || run(m, pack_constant_tables, function);
 }
 
 void simplify_function(Module *m, Function *function) {

@@ -138,22 +138,25 @@ static void replace_load(Module *m, Id load, const PackedTable *table, const IdL
 }
 
 /* A driver may fold a select of constants into the floats around it. */
-bool pack_constant_tables(Module *m, Function *function, const Locals *locals) {
+bool pack_constant_tables(Module *m, Function *function) {
     if (!is_enabled(m, PASS_COPIES) || !(m->outcome.fired & PASS_BIT(GUARD)) ||
         !may_shape_floats(m))
         return false;
+    /* Anew, since equal tables may just have become one variable. */
+    Locals locals;
+    analyze_locals(m, function, LOCAL_VARIABLES, &locals);
     bool has_packed = false;
-    for (const Local *local = locals->items; local != locals->items + locals->count; local++) {
-        Id constant = constant_table_in(m, function, locals, local);
+    for (const Local *local = locals.items; local != locals.items + locals.count; local++) {
+        Id constant = constant_table_in(m, function, &locals, local);
         PackedTable table = {0};
         if (!constant || local->first_use == NONE ||
-            !plan_packing(m, locals, local, constant, &table))
+            !plan_packing(m, &locals, local, constant, &table))
             continue;
         IdList words = pack_codes(m, &table);
-        for_each_use (load, locals, local)
+        for_each_use (load, &locals, local)
             if (opcode(m, load) == SpvOpLoad)
                 replace_load(m, load, &table, &words);
-        for_each_use (use, locals, local)
+        for_each_use (use, &locals, local)
             if (opcode(m, use) != SpvOpLoad)
                 remove_inst(m, use);
         remove_inst(m, local->variable);

@@ -10,6 +10,12 @@ const vec3 mask[2][3] = {{r, g, b}, {b, r, g}};
 // absent: OpVariable * Function
 if (u.mode == 1u) dst[0] = floatBitsToUint(length(mask[src[0]][src[1]] * src[2]));
 
+// case: one that both bodies read
+// guard: 0.2+0=0
+// absent: OpVariable * Function
+dst[0] = floatBitsToUint(length(mask[src[0]][src[1]] * src[2]));
+if (u.mode == 1u) dst[1] = floatBitsToUint(mask[src[3]][src[4]].y);
+
 // case: not without a guard
 // count: 1 OpVariable * Function*
 if (u.mode == 1u) dst[0] = floatBitsToUint(length(mask[src[0]][src[1]] * src[2]));
