@@ -160,11 +160,19 @@ static bool find_counter(const Loops *loops, const Loop *loop, BoundedLoop *foun
            read_scalar(m, linear.nodes[node->right].value, &step) && step == 1;
 }
 
+/* Such as a cooperative matrix, whose very sums and copies take the whole subgroup. */
+static bool is_opaque(const Module *m, Id value) {
+    return type_of(m, value) && !type_has_flag(m, value, FLAG_STORABLE | FLAG_HANDLE) &&
+           opcode(m, type_of(m, value)) != SpvOpTypePointer;
+}
+
 /* Invocations will skip different rounds, and so run a round in other company than before. Only
  * what reads, or writes the invocation's own memory, cannot tell. */
 static bool minds_its_company(const Module *m, Id inst) {
     uint32_t op = opcode(m, inst);
     Id pointer = operand(m, inst, 0);
+    if (is_opaque(m, op == SpvOpStore ? operand(m, inst, 1) : inst))
+        return true;
     if (op == SpvOpStore)
         return !is_own_memory(m, pointer);
     if (op == SpvOpLoad)
