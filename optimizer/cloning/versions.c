@@ -3,15 +3,6 @@
 #include "cloning/clone.h"
 #include "core/edit.h"
 
-static void set_incoming(Module *m, Id phi, Id from, Id value, Id label) {
-    for (uint32_t i = 0; i < operand_count(m, phi); i += 2) {
-        if (operand(m, phi, i + 1) == from) {
-            set_operand(m, phi, i, value);
-            set_operand(m, phi, i + 1, label);
-        }
-    }
-}
-
 static void clone_loop(Clone *clone, const Loop *loop, Id entered_from) {
     Module *m = clone->m;
     Id header = loop->header->label, latch = loop->latch->label;

@@ -36,3 +36,12 @@ void declare_extension(Module *m, uint32_t capability, const char *extension) {
         emit(m, m->sections[SECTION_EXTENSIONS], SpvOpExtension, 0, list_operands(&name));
     }
 }
+
+void set_incoming(Module *m, Id phi, Id from, Id value, Id label) {
+    for (uint32_t i = 0; i < operand_count(m, phi); i += 2) {
+        if (operand(m, phi, i + 1) == from) {
+            set_operand(m, phi, i, value);
+            set_operand(m, phi, i + 1, label);
+        }
+    }
+}

@@ -17,6 +17,9 @@ INTERNAL void declare_extension(Module *m, uint32_t capability, const char *exte
 /* Every use of `id` reads `value` from now on. */
 INTERNAL void redirect_uses(Module *m, Id id, Id value);
 
+/* What the phi takes from the block `from` becomes `value`, from the block `label`. */
+INTERNAL void set_incoming(Module *m, Id phi, Id from, Id value, Id label);
+
 static inline void replace(Module *m, Id inst, Id value) {
     redirect_uses(m, inst, value);
     remove_inst(m, inst);

@@ -53,7 +53,7 @@ static void count_uses(Hoister *h, Id inst) {
 }
 
 /* A driver fuses and regroups the float operations that it sees side by side, so an expression
- * moves whole or not at all. */
+ * stays if an operation that must stay rounds its result again. */
 static void mark_operands(Hoister *h, const Loop *loop, Id user) {
     Module *m = h->m;
     bool is_tied = note(h->marks, user) & IS_TIED;
@@ -68,7 +68,6 @@ static void mark_operands(Hoister *h, const Loop *loop, Id user) {
             add_note_bits(h->marks, value, IS_WANTED);
         else if (depth == loop->depth)
             add_note_bits(h->marks, value, IS_TIED);
-        h->count++;
     }
 }
 
@@ -96,27 +95,38 @@ static void consider(Hoister *h, const Loop *loop, Id inst, uint32_t floor) {
         return;
     uint32_t registers = registers_of(&h->pressure, inst);
     uint64_t gain = note(h->costs, inst) * (loop->weight - loop_at_depth(loop, depth)->weight);
-    if (gain)
-        h->candidates[h->count] =
-            (Candidate){inst, depth, registers, h->count, gain / (registers ? registers : 1)};
-    h->count += gain > 0;
+    if (!gain)
+        return;
+    h->candidates[h->count] =
+        (Candidate){inst, depth, registers, h->count, gain / (registers ? registers : 1)};
+    h->count++;
+}
+
+/* Returns how many values could leave their loop. */
+static uint32_t mark_values(Hoister *h) {
+    Module *m = h->m;
+    Function *function = h->loops->function;
+    const Loop **around = h->loops->around;
+    uint32_t invariants = 0;
+    for_each_block (m, block, function) {
+        if (!around[block->position]->depth)
+            continue;
+        for_each_inst (m, inst, block->label) {
+            count_uses(h, inst);
+            invariants += is_loop_invariant(&h->invariance, inst);
+        }
+    }
+    for (uint32_t at = function->block_count; at-- > 0;)
+        if (around[at]->depth)
+            for_each_inst_reverse (m, inst, function->blocks[at].label)
+                mark_operands(h, around[at], inst);
+    return invariants;
 }
 
 static void find_candidates(Hoister *h) {
     Module *m = h->m;
     Function *function = h->loops->function;
     const Loop **around = h->loops->around;
-    for_each_block (m, block, function)
-        if (around[block->position]->depth)
-            for_each_inst (m, inst, block->label)
-                count_uses(h, inst);
-    for (uint32_t at = function->block_count; at-- > 0;)
-        if (around[at]->depth)
-            for_each_inst_reverse (m, inst, function->blocks[at].label)
-                mark_operands(h, around[at], inst);
-
-    h->candidates = scratch_array(m, Candidate, h->count);
-    h->count = 0;
     uint32_t *floors = scratch_array(m, uint32_t, function->block_count);
     for_each_block (m, block, function) {
         const Loop *loop = around[block->position];
@@ -161,6 +171,8 @@ bool hoist_invariants(Module *m, Function *function, const Loops *loops) {
     h.pressure = find_pressure(loops);
     h.marks = open_notes(m);
     h.costs = open_notes(m);
+    uint32_t invariants = mark_values(&h);
+    h.candidates = scratch_array(m, Candidate, invariants);
     find_candidates(&h);
     qsort(h.candidates, h.count, sizeof *h.candidates, compare_candidates);
     bool changed = false;

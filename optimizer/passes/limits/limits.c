@@ -15,8 +15,7 @@
 #include "passes/limits/choice.h"
 #include "passes/passes.h"
 
-/* Numbers are compared as signed. A value that falls is looked at as its complement, which rises.
- */
+/* Numbers are compared as signed. A value that falls is seen as its complement, which rises. */
 typedef struct Limits {
     Builder b;
     bool falls;
@@ -69,8 +68,7 @@ static void add_signed_bound(Limits *l, Id limit, bool is_upper, Relation relati
     const Builder *b = &l->b;
     limit = oriented(l, limit);
     is_upper = is_upper != l->falls;
-    /* x <= limit is x < limit + 1, and limit < x is limit + 1 <= x, as long as that does not wrap.
-     */
+    /* x <= limit is x < limit + 1, and limit < x is limit + 1 <= x, unless that wraps. */
     if (is_upper == (relation == AT_MOST)) {
         Id has_room = build_test(b, SpvOpSLessThan, limit, l->high);
         limit = build_select(b, has_room, build_successor(b, limit), l->high);
@@ -107,12 +105,10 @@ static Id build_skipped_rounds(const Limits *l) {
     return build(b, SpvOpUDiv, rounded_up, build_select(b, is_zero, one, stride));
 }
 
-static void start_later(const Builder *b, const Loop *loop, Id counter, Id skipped) {
+static void start_later(const Builder *b, Id counter, Id entered_from, Id skipped) {
     Module *m = b->m;
-    uint32_t at = operand(m, counter, 1) == loop->latch->label ? 2 : 0;
-    Id start = build(b, SpvOpIAdd, operand(m, counter, at), skipped);
-    start = build_as(b, type_of(m, counter), start);
-    set_operand(m, counter, at, start);
+    Id start = build(b, SpvOpIAdd, phi_value_from(m, counter, entered_from), skipped);
+    set_incoming(m, counter, entered_from, build_as(b, type_of(m, counter), start), entered_from);
 }
 
 /* The value, now a counter itself, decides when the loop ends. */
@@ -142,9 +138,9 @@ static void move_bounds(Module *m, Function *function, const Loop *loop, const B
         build(&l.b, SpvOpIAdd, value.first, build(&l.b, SpvOpIMul, skipped, value.stride));
 
     Id entered_from = add_fallback(m, function, loop, l.is_exact);
-    start_later(&l.b, loop, found->counter, skipped);
+    start_later(&l.b, found->counter, entered_from, skipped);
     Id counter = add_loop_counter(m, loop, value);
-    set_operand(m, counter, 1, entered_from);
+    set_incoming(m, counter, loop->preheader->label, value.first, entered_from);
     end_at(&l, loop, found, counter);
     for (uint32_t i = 0; i < found->count; i++)
         replace(m, found->bounds[i].test, make_bool(m, found->bounds[i].passes_if));
