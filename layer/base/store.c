@@ -33,7 +33,7 @@ struct Store {
     uint32_t ring_bytes;
     _Atomic uint64_t last_seen_end;
     OsMutex lock;       /* for writing */
-    bool waits_no_more; /* guarded by that */
+    bool waits_no_more; /* protected by that */
 };
 
 static uint64_t read_end(Store *store) {

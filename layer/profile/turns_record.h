@@ -6,7 +6,7 @@
 #include "layer/base/device.h"
 #include "layer/base/handle_map.h"
 
-/* All zeros is empty. The twins' lock guards it. */
+/* All zeros is empty. The twins' lock protects it. */
 typedef struct TurnsRecords {
     HandleMap by_id;
 } TurnsRecords;

@@ -59,7 +59,7 @@ typedef struct Rewriter {
     Totals totals;
 
     OsMutex finishing; /* no thread hears that a deferred call is done while another reads it */
-    OsMutex lock;      /* guards the rest; never held while optimizing or calling down */
+    OsMutex lock;      /* protects the rest; never held while optimizing or calling down */
     SourceCache sources;
     HandleMap modules;  /* VkShaderModule to Module */
     HandleMap deferred; /* VkDeferredOperationKHR to Batch */

@@ -13,7 +13,7 @@ struct Source {
     bool has_variants;       /* a pipeline has something to choose, and the device specializes */
     bool needs_code;         /* for rewrites that only a pipeline can ask for */
 
-    /* Guarded by the rewriter's lock. */
+    /* Protected by the rewriter's lock. */
     unsigned references;
     bool is_kept; /* if not, it was past MAX_KEPT_BYTES and lasts for one call */
     bool is_loose;

@@ -34,7 +34,7 @@ typedef struct Timeline {
     uint64_t *pipelines; /* ids, sorted within each span */
     size_t pipeline_count, pipeline_capacity;
 
-    /* Guarded by the timer's lock. */
+    /* Protected by the timer's lock. */
     uint32_t unread_executions;
     uint64_t frame; /* of the latest */
     struct Timeline *next_unread;

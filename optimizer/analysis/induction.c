@@ -122,7 +122,7 @@ static void keep_to_one_side(Induction *v, Signedness order, bool is_down) {
                         : within(v->range, order, v->start.in[order].low, UINT64_MAX);
 }
 
-static void study_sum(Induction *v, const Range *step) {
+static void analyze_sum(Induction *v, const Range *step) {
     int64_t low = least_signed(step), high = greatest_signed(step);
     Stride stride = low >= 0 ? (Stride){false, (uint64_t)low, (uint64_t)high}
                              : (Stride){true, -(uint64_t)high, -(uint64_t)low};
@@ -158,7 +158,7 @@ static uint64_t constant_factor(const Module *m, Scalar s, uint32_t side) {
 }
 
 /* next = phi * factor. If a natural start never overflows, it only grows. */
-static void study_product(Induction *v) {
+static void analyze_product(Induction *v) {
     Module *m = v->r->m;
     uint32_t code = operation_of(m, v->next), width = v->range->width;
     uint32_t side = code == SpvOpIMul && !is_same_scalar(argument_of(m, v->next, 0), v->phi);
@@ -180,7 +180,7 @@ static void study_product(Induction *v) {
 
 /* next = (phi + before) / divisor + after. Where that is below the phi, it is below for all greater
  * values too. */
-static void study_quotient(Induction *v) {
+static void analyze_quotient(Induction *v) {
     Module *m = v->r->m;
     uint64_t before, after;
     Scalar quotient = without_offset(m, v->next, &after);
@@ -206,17 +206,17 @@ static void study_quotient(Induction *v) {
         bound_rounds(v, width + 1);
 }
 
-static void study_lane(Induction *v) {
+static void analyze_lane(Induction *v) {
     Range next = when_repeating(v, v->next), step;
     Range entered = either(&v->start, &next);
     *v->range = both(v->range, &entered);
     if (find_step(v, v->next, &(uint32_t){MAX_STEP_PARTS}, &step))
-        study_sum(v, &step);
-    study_product(v);
-    study_quotient(v);
+        analyze_sum(v, &step);
+    analyze_product(v);
+    analyze_quotient(v);
 }
 
-bool study_loop(Ranges *r, const Block *header) {
+bool analyze_induction(Ranges *r, const Block *header) {
     Module *m = r->m;
     const Block *entry = preheader_of(r->function, header), *latch = latch_of(r->function, header);
     bool changed = false;
@@ -236,7 +236,7 @@ bool study_loop(Ranges *r, const Block *header) {
             if (!v.range || operation_of(m, v.phi) != SpvOpPhi || !is_stable(r, v.phi))
                 continue;
             Range before = *v.range;
-            study_lane(&v);
+            analyze_lane(&v);
             changed |= memcmp(before.in, v.range->in, sizeof before.in) != 0;
         }
     }

@@ -9,6 +9,6 @@
 
 /* Narrows the table's ranges for the header's phis, and its bound on the loop's rounds, from the
  * ranges in the loop's body. Returns whether a range changed. */
-INTERNAL bool study_loop(Ranges *r, const Block *header);
+INTERNAL bool analyze_induction(Ranges *r, const Block *header);
 
 #endif

@@ -155,7 +155,7 @@ static Range range_of_definition(const Ranges *r, const Block *block, Scalar s,
     }
 }
 
-/* Returns whether the study of a loop narrowed a range. */
+/* Returns whether the analysis of a loop narrowed a range. */
 static bool sweep_blocks(Ranges *r, const Block *block, const Block *end) {
     Module *m = r->m;
     bool changed = false;
@@ -168,7 +168,7 @@ static bool sweep_blocks(Ranges *r, const Block *block, const Block *end) {
             }
         }
         const Block *header = loop_repeated_by(r->function, block);
-        changed |= header && study_loop(r, header);
+        changed |= header && analyze_induction(r, header);
     }
     return changed;
 }

@@ -92,7 +92,7 @@ uint copy[256];
 for (uint i = 0u; i < 256u; i++) copy[255u - i] = src[i];
 dst[0] = copy[src[0]];
 
-// case: a guarded copy is not read unguarded
+// case: a copy below a branch is not read in place outside it
 // expect: OpVariable * Function
 uint copy[64];
 Far far = Far(address);

@@ -80,7 +80,7 @@ uint sum = 0u;
 LOOP(i) { int x = id + i; if (x >= int(sum)) continue; ADD(x); }
 dst[id] = sum;
 
-// case: a test before the exit still guards its index when the loop ends
+// case: a test before the exit still protects its index when the loop ends
 // fired: -limits
 uint sum = 0u;
 for (int i = 0;; i++) {

@@ -10,189 +10,189 @@ layout(binding = 1) buffer Output { uint dst[]; };
 #define NAGA(c) if (all(equal(uvec2(0), c))) break; c -= uvec2(c.y == 0 ? 1 : 0, 1)
 #define TINT(c) if (all(equal(c, uvec2(0)))) break; c.x -= 1; c.y -= c.x == ~0u ? 1 : 0
 #define UPWARD(c) if (all(equal(uvec2(~0u), c))) break; c += uvec2(c.y == ~0u ? 1 : 0, 1)
-#define GUARDED(head) uint n = src[0], k = src[1]; COUNTER(c); head { NAGA(c); dst[i]++; }
+#define COUNTED(head) uint n = src[0], k = src[1]; COUNTER(c); head { NAGA(c); dst[i]++; }
 // passes: -unroll
 
 // case: ends: up to a run-time bound
 // fired: +loop-guards
 // absent: OpAll
 void main() {
-    GUARDED(for (uint i = 0; i < n; i++))
+    COUNTED(for (uint i = 0; i < n; i++))
 }
 
 // case: ends: signed, down to a run-time bound
 // fired: +loop-guards
 // absent: OpAll
 void main() {
-    GUARDED(for (int i = int(k); i > int(n); i--))
+    COUNTED(for (int i = int(k); i > int(n); i--))
 }
 
 // case: ends: signed, down to 0
 // fired: +loop-guards
 // absent: OpAll
 void main() {
-    GUARDED(for (int i = int(k); i >= 0; i -= 3))
+    COUNTED(for (int i = int(k); i >= 0; i -= 3))
 }
 
 // case: ends: a wide step with room at the top
 // fired: +loop-guards
 // absent: OpAll
 void main() {
-    GUARDED(for (uint i = k; i < n >> 1; i += 64))
+    COUNTED(for (uint i = k; i < n >> 1; i += 64))
 }
 
 // case: ends: a step that the bound is a multiple of
 // fired: +loop-guards
 // absent: OpAll
 void main() {
-    GUARDED(for (uint i = 0; i < n * 4; i += 4))
+    COUNTED(for (uint i = 0; i < n * 4; i += 4))
 }
 
 // case: ends: a run-time step that is never 0
 // fired: +loop-guards
 // absent: OpAll
 void main() {
-    GUARDED(for (uint i = 0; i < 100; i += (k & 7) + 1))
+    COUNTED(for (uint i = 0; i < 100; i += (k & 7) + 1))
 }
 
 // case: ends: a test with an offset
 // fired: +loop-guards
 // absent: OpAll
 void main() {
-    GUARDED(for (uint i = 0; i + k < n; i++))
+    COUNTED(for (uint i = 0; i + k < n; i++))
 }
 
 // case: ends: an odd step to an exact end
 // fired: +loop-guards
 // absent: OpAll
 void main() {
-    GUARDED(for (uint i = k; i != n; i += 3))
+    COUNTED(for (uint i = k; i != n; i += 3))
 }
 
 // case: ends: an even step that meets its end
 // fired: +loop-guards
 // absent: OpAll
 void main() {
-    GUARDED(for (uint i = 0; i != 12; i += 2))
+    COUNTED(for (uint i = 0; i != 12; i += 2))
 }
 
 // case: ends: doubling
 // fired: +loop-guards
 // absent: OpAll
 void main() {
-    GUARDED(for (int i = 1; i < int(n & 0xFFFF); i *= 2))
+    COUNTED(for (int i = 1; i < int(n & 0xFFFF); i *= 2))
 }
 
 // case: ends: halving
 // fired: +loop-guards
 // absent: OpAll
 void main() {
-    GUARDED(for (uint i = n; i > 0; i >>= 1))
+    COUNTED(for (uint i = n; i > 0; i >>= 1))
 }
 
 // case: ends: halving a signed number
 // fired: +loop-guards
 // absent: OpAll
 void main() {
-    GUARDED(for (int i = int(n); i > 0; i /= 2))
+    COUNTED(for (int i = int(n); i > 0; i /= 2))
 }
 
 // case: ends: halving upwards, to 1
 // fired: +loop-guards
 // absent: OpAll
 void main() {
-    GUARDED(for (uint i = n; i > 1; i = (i - 1) / 2 + 1))
+    COUNTED(for (uint i = n; i > 1; i = (i - 1) / 2 + 1))
 }
 
 // case: ends: one of two tests
 // fired: +loop-guards
 // absent: OpAll
 void main() {
-    GUARDED(for (uint i = 0; i < n && src[i] != k; i++))
+    COUNTED(for (uint i = 0; i < n && src[i] != k; i++))
 }
 
 // case: ends: the second of two tests
 // fired: +loop-guards
 // absent: OpAll
 void main() {
-    GUARDED(for (uint i = 0; src[i] != k && i < src[2]; i++))
+    COUNTED(for (uint i = 0; src[i] != k && i < src[2]; i++))
 }
 
 // case: may not end: the bound may be the largest value
 // fired: -loop-guards
 // expect: OpAll
 void main() {
-    GUARDED(for (uint i = 0; i <= n; i++))
+    COUNTED(for (uint i = 0; i <= n; i++))
 }
 
 // case: may not end: the step may jump over the top
 // fired: -loop-guards
 // expect: OpAll
 void main() {
-    GUARDED(for (uint i = 0; i < n; i += 2))
+    COUNTED(for (uint i = 0; i < n; i += 2))
 }
 
 // case: may not end: the step may be 0
 // fired: -loop-guards
 // expect: OpAll
 void main() {
-    GUARDED(for (uint i = 0; i < 100; i += k))
+    COUNTED(for (uint i = 0; i < 100; i += k))
 }
 
 // case: may not end: an unsigned value is never below 0
 // fired: -loop-guards
 // expect: OpAll
 void main() {
-    GUARDED(for (uint i = n; i >= k; i--))
+    COUNTED(for (uint i = n; i >= k; i--))
 }
 
 // case: may not end: an even step may miss its end
 // fired: -loop-guards
 // expect: OpAll
 void main() {
-    GUARDED(for (uint i = 0; i != n; i += 2))
+    COUNTED(for (uint i = 0; i != n; i += 2))
 }
 
 // case: may not end: the end is read anew
 // fired: -loop-guards
 // expect: OpAll
 void main() {
-    GUARDED(for (uint i = 0; i != src[2]; i++))
+    COUNTED(for (uint i = 0; i != src[2]; i++))
 }
 
 // case: may not end: doubling may overflow
 // fired: -loop-guards
 // expect: OpAll
 void main() {
-    GUARDED(for (uint i = 1; i < n; i *= 2))
+    COUNTED(for (uint i = 1; i < n; i *= 2))
 }
 
 // case: may not end: doubling may start at 0
 // fired: -loop-guards
 // expect: OpAll
 void main() {
-    GUARDED(for (uint i = k; i < 64; i *= 2))
+    COUNTED(for (uint i = k; i < 64; i *= 2))
 }
 
 // case: may not end: an arithmetic shift stops at -1
 // fired: -loop-guards
 // expect: OpAll
 void main() {
-    GUARDED(for (int i = int(n); i != 0; i >>= 1))
+    COUNTED(for (int i = int(n); i != 0; i >>= 1))
 }
 
 // case: may not end: either test keeps it going
 // fired: -loop-guards
 // expect: OpAll
 void main() {
-    GUARDED(for (uint i = 0; i < n || src[i] != k; i++))
+    COUNTED(for (uint i = 0; i < n || src[i] != k; i++))
 }
 
 // case: may not end: the step is sometimes skipped
 // fired: -loop-guards
 // expect: OpAll
 void main() {
-    GUARDED(for (uint i = 0; i < n; i += src[i] > 3 ? 1 : 0))
+    COUNTED(for (uint i = 0; i < n; i += src[i] > 3 ? 1 : 0))
 }
 
 // case: Tint's counter, and a test at the bottom
@@ -301,7 +301,7 @@ void main() {
 // case: may not end: the remainder of a negative number is undefined
 // fired: -loop-guards
 void main() {
-    GUARDED(for (int i = 2; i != 0; i = (i - 4) % 2))
+    COUNTED(for (int i = 2; i != 0; i = (i - 4) % 2))
 }
 
 // case: a counter that another loop steps is ordinary code

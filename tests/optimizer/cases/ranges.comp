@@ -144,7 +144,7 @@ void main() {
         dst[min(at, 32u)] += 1;
 }
 
-// case: division guards go, and the division becomes unsigned
+// case: a division's safety checks go, and the division becomes unsigned
 // absent: Op@(Select|SDiv|IEqual|FunctionCall)
 // count: 2 OpUDiv
 int divide(int a, int b) {
