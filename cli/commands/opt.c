@@ -187,7 +187,8 @@ static Status optimize(const Arguments *arguments) {
 static const Option options[] = {
     {"output", "OUT", "The file or folder to write. It may be IN.", 'o'},
     {"level", "LEVEL", "off, safe (the default) or fast, where float results may change.", 0},
-    {"passes", "LIST", "Passes to switch on top of the level, such as +replicate,-inline.", 0},
+    {"passes", "LIST", "Passes to add to the level or take from it, such as +replicate,-inline.",
+     0},
     {"spec", "ID=VALUE", "Bake this specialization constant, and the rest at their defaults.", 0},
     {"specialize", NULL, "Bake the specialization constants even if no value is given.", 0},
     {"entry", "NAME", "Keep only this entry point.", 0},
