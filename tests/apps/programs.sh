@@ -10,8 +10,8 @@
 #   lasting     more arguments, with which it goes on until it is stopped
 #   prepare     a command that sets `command` instead, once the packages are there
 
-all_programs=(gtk ffmpeg9 ffmpeg5 libplacebo llama pygfx tensorflow deno training glmark2 vkcube vkd3d
-  d3d9 d3d11 retroarch ubershader identifiers)
+all_programs=(gtk ffmpeg9 ffmpeg5 libplacebo llama llamabench pygfx tensorflow deno training glmark2
+  vkcube vkd3d d3d9 d3d11 retroarch ubershader identifiers)
 
 program_gtk() {
   conda=(gtk4=4.22:bin/gtk4-rendernode-tool)
@@ -57,6 +57,15 @@ program_llama() {
   command=(env GGML_VK_VISIBLE_DEVICES=0 "$prefix/bin/llama-debug" -ngl 99 -t 1 --no-warmup
     -m "$build/tests/apps/model.gguf" -p "Hone never changes a pixel." --save-logits)
   output=data/llamacpp-model.bin
+}
+
+# It runs the model many times. Its only output is its speed, so it is for --once.
+program_llamabench() {
+  program_llama
+  compilers=() output='' lasting=(-r 1000000)
+  [[ $action == time_once ]] || drivers=()
+  command=(env GGML_VK_VISIBLE_DEVICES=0 "$prefix/bin/llama-bench" -ngl 99 -t 1 -p 16 -n 0 -r 40
+    -m "$build/tests/apps/model.gguf")
 }
 
 program_pygfx() {

@@ -3,6 +3,7 @@
 
 #include "support/files.h"
 #include "support/isolate.h"
+#include "support/options.h"
 
 #include <hone.h>
 #include <stdlib.h>
@@ -54,7 +55,11 @@ static struct rlimit cap_memory(void) {
     return before;
 }
 
-int main(void) {
+int main(int argc, char **argv) {
+    parse_command_line(
+        argc, argv,
+        &(Usage){.synopsis =
+                     "\nTimes the refusal of a module past each limit, with little memory."});
     if (IS_SANITIZED) {
         puts("skipped: a sanitizer holds on to freed memory, which would count against the cap");
         return EXIT_SKIPPED;
