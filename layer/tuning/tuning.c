@@ -70,8 +70,9 @@ static Shader *refine(Device *device, const Request *untuned, VkShaderStageFlagB
         return NULL;
     Shader *tuned = add_guards_of(device, untuned, entry);
     _Atomic EntryUse *use = &tuner->uses[entry - file_of(device)->entries];
-    EntryUse earlier = atomic_exchange(use, tuned ? ENTRY_APPLIED : ENTRY_WITHOUT_EFFECT);
-    if (!tuned && earlier == ENTRY_UNMET)
+    if (tuned)
+        *use = ENTRY_APPLIED;
+    else if (atomic_compare_exchange_strong(use, &(EntryUse){ENTRY_UNMET}, ENTRY_WITHOUT_EFFECT))
         log_line(&device->instance->log, LOG_SUMMARY, "tuning of %s ignored: no guard was added",
                  untuned->name);
     return tuned;
@@ -104,20 +105,20 @@ static void log_outcome(Device *device) {
     const Log *log = &device->instance->log;
     if (!tuning_count(file, ENTRY_SHADER) || atomic_exchange(&tuner->has_logged, true))
         return;
-    size_t applied = 0, unused = 0, foreign = 0;
+    size_t applied = 0, ignored = 0, foreign = 0;
     for (const TuningEntry *it = file->entries; it < file->entries + file->entry_count; it++) {
         EntryUse use = tuner->uses[it - file->entries];
         applied += use == ENTRY_APPLIED;
+        ignored += use != ENTRY_APPLIED && it->kind == ENTRY_SHADER;
         if (use != ENTRY_UNMET || it->kind != ENTRY_SHADER)
             continue;
-        unused++;
         foreign += !text_equals(it->device, tuner->device_name.text);
         log_line(log, LOG_SHADERS, "tuning of %.*s ignored: %s", TEXT_ARGUMENTS(it->shader),
                  why_unused(device, it));
     }
     log_line(log, LOG_SUMMARY,
              "tuning: %zu applied, %zu ignored (%zu for another device or driver than %s)", applied,
-             unused, foreign, tuner->device_name.text);
+             ignored, foreign, tuner->device_name.text);
 }
 
 static void stop(Device *device) {

@@ -118,6 +118,7 @@ TEST(entries_that_do_not_fit_are_ignored_and_logged) {
     use_tuning("safe\nwhen 0.2+4=24 push+0=1");
     assert_int_equal(divisions(), 1);
     assert_int_equal(logged("no guard was added"), 1);
+    assert_int_equal(logged("tuning: 0 applied, 1 ignored"), 3); /* mock_name opens a device too */
     write_tuning("tuning.txt", "1002:163f Another (RADV)", its_hash(), "safe\nwhen 0.2+0=24");
     assert_int_equal(divisions(), 1);
     assert_int_equal(logged("it was measured on another device or driver"), 1);
