@@ -7,6 +7,9 @@
 /* Makes the file that keeps what has been read. The first folder counts. */
 bool os_open_recording(const char *folder);
 
+/* After the last run. On Windows and on NFS, a folder cannot be removed while the file is open. */
+void os_close_recording(void);
+
 /* Waits for some of the input; 0 at its end. */
 typedef size_t OsInputReader(char *piece, size_t size);
 

@@ -1,6 +1,7 @@
 #include "os/process.h"
 
 #include "os/files.h"
+#include "os/input.h"
 #include "os/internal.h"
 #include "os/system.h"
 #include "os/windows/win32.h"
@@ -26,6 +27,7 @@ char *os_make_temporary_folder(void) {
 }
 
 void os_remove_temporary_folder(const char *path) {
+    os_close_recording();
     os_remove_tree(path);
 }
 

@@ -145,6 +145,7 @@ test_every_run_gets_the_input() {
   mkfifo silent
   tune -o silent.txt -- "$PROGRAM" <>silent
   has silent.txt 'when 0.2\+0=24$'
+  [[ -z $(ls tmp) ]]
 }
 
 test_a_program_in_the_background_is_awaited() {
