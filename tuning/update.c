@@ -154,14 +154,32 @@ static const char *rewrite_file(const char *path, const TuningFile *old, const N
     return error;
 }
 
+/* Returns its path, from malloc; or NULL. */
+static char *make_folder_of(const char *path) {
+    char *folder = os_exists(path) ? os_real_path(path) : os_absolute_path(path);
+    if (!folder)
+        return NULL;
+    folder[os_file_name(folder) - folder] = 0;
+    if (os_make_private_folders(folder))
+        return folder;
+    free(folder);
+    return NULL;
+}
+
+bool tuning_prepare_update(const char *path) {
+    char *folder = make_folder_of(path);
+    if (!folder)
+        return false;
+    free(folder);
+    return os_can_write_file(path);
+}
+
 /* The file is replaced, so it is its folder that is locked. Where that cannot be, going on risks
  * less than giving up. */
 static bool lock_folder_of(const char *path, OsSharedFile *lock) {
-    char *folder = os_exists(path) ? os_real_path(path) : os_absolute_path(path);
+    char *folder = make_folder_of(path);
     if (!folder)
         return false;
-    folder[os_file_name(folder) - folder] = 0;
-    os_make_private_folders(folder);
     bool is_locked = os_try_lock_folder(lock, folder);
     for (int waited = 0; !is_locked && errno == EAGAIN && waited < LONGEST_LOCK_WAIT_MS; waited++) {
         os_sleep_ms(1);

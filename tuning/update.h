@@ -20,6 +20,9 @@ typedef struct UpdateError {
     char text[TUNING_ERROR_SIZE]; /* empty if there was none */
 } UpdateError;
 
+/* Makes the file's folder. False, with the cause in errno, if an update is sure to fail. */
+bool tuning_prepare_update(const char *path);
+
 /* Puts the entries in place of the file's own for the same shaders, in one step. The rest, comments
  * included, stays as it is. Only a `shader` entry replaces another, and takes over its guards as
  * far as there is room. A damaged file is left alone. */

@@ -5,6 +5,7 @@
 #include "toolkit/files.h"
 #include "toolkit/support.h"
 
+#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -51,13 +52,14 @@ static TuningFile read_to_extend(const char *path) {
     TuningFile file = tuning_read(path, false);
     if (*file.error)
         fail(STATUS_FAILED, "cannot add to %s: %s", printable(path), file.error);
+    if (!tuning_prepare_update(path))
+        fail(STATUS_FAILED, "cannot write %s: %s", printable(path), os_error_text(errno));
     return file;
 }
 
 void check_tuning_file(const char *path) {
     TuningFile file = read_to_extend(path);
     tuning_free(&file);
-    check_destination(path);
 }
 
 void add_earlier_guards(const Shaders *shaders, const char *chosen_file, bool is_fast) {

@@ -5,6 +5,7 @@
 #include "layer/tuning/observing.h"
 #include "layer/tuning/tuning.h"
 #include "os/shared_file.h"
+#include "tuning/update.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -119,7 +120,7 @@ static void save_at_end(Device *device) {
 }
 
 /* By the lock, the command tells that a program in the background still runs. */
-static void join_command(Stepper *stepper, const char *folder) {
+static bool join_command(Stepper *stepper, const char *folder) {
     char name[64];
     uint32_t process = os_process_id();
     stepper->record_path =
@@ -129,6 +130,25 @@ static void join_command(Stepper *stepper, const char *folder) {
         stepper->record_path && os_shared_open(&stepper->sign_of_life, folder, name);
     if (stepper->shows_life)
         os_shared_try_lock(stepper->sign_of_life);
+    return stepper->record_path != NULL;
+}
+
+static bool begin_adaptive_step(const Device *device, Stepper *stepper, const char *obstacle) {
+    const Log *log = &device->instance->log;
+    const char *path = setup_of(device->instance)->path;
+    if (obstacle) {
+        log_warning(log, "adaptive is off: %s", obstacle);
+        return false;
+    }
+    /* A step that cannot be noted would be taken again at every launch. */
+    if (!tuning_prepare_update(path)) {
+        log_warning(log, "adaptive is off: cannot write %s: %s", path, os_error_text(errno));
+        return false;
+    }
+    stepper->next_save_ns = stepper->start_ns + FIRST_ADAPTIVE_PAUSE_NS;
+    log_line(log, LOG_SUMMARY, "adaptive: this launch %s",
+             stepper->sightings.step == STEP_OBSERVE ? "observes" : "measures");
+    return true;
 }
 
 /* Returns why an ordinary launch should not take its step, or NULL. */
@@ -154,16 +174,7 @@ static void *start(Device *device, const VkDeviceCreateInfo *info) {
                          .start_ns = os_now_ns()};
     const char *obstacle = find_obstacle(device, &stepper->sightings, info);
     const char *folder = setup_of(device->instance)->command_folder;
-    if (folder) {
-        join_command(stepper, folder);
-    } else if (obstacle) {
-        log_warning(&device->instance->log, "adaptive is off: %s", obstacle);
-    } else {
-        stepper->next_save_ns = stepper->start_ns + FIRST_ADAPTIVE_PAUSE_NS;
-        log_line(&device->instance->log, LOG_SUMMARY, "adaptive: this launch %s",
-                 step == STEP_OBSERVE ? "observes" : "measures");
-    }
-    if (folder ? stepper->record_path != NULL : !obstacle)
+    if (folder ? join_command(stepper, folder) : begin_adaptive_step(device, stepper, obstacle))
         return stepper;
     free(stepper);
     return NULL;

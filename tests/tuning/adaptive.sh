@@ -100,4 +100,14 @@ test_a_named_file_is_made_and_a_damaged_one_is_kept() {
   [[ ! -e $own ]]
 }
 
+test_a_file_that_cannot_be_written_costs_nothing_and_is_still_used() {
+  launch
+  launch
+  sed -i '/^rest/d' $own
+  chmod a-w $own
+  launch --shaders 2
+  has err 'adaptive is off: cannot write .*mock-program.txt'
+  has err '^no hooks; guarded runs: 12 0$'
+}
+
 run_tests "$@"

@@ -192,4 +192,16 @@ test_mistakes_are_named_before_any_work() {
   has err 'never saw a device'
 }
 
+test_a_file_that_cannot_be_written_is_named_before_measuring() {
+  mkdir -p "${own%/*}"
+  touch $own
+  chmod a-w $own
+  exits 1 "$HONE" tune -- "$PROGRAM"
+  has err 'cannot write .*mock-program.txt'
+  lacks err 'run 2'
+  exits 1 "$HONE" tune -o $own -- "$PROGRAM"
+  has err 'cannot write .*mock-program.txt'
+  lacks err 'run 1'
+}
+
 run_tests "$@"
