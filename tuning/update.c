@@ -49,7 +49,7 @@ static const TuningEntry *old_entry_for(const Writer *w, const NewEntry *entry) 
 }
 
 static bool may_replace(const NewEntry *entry, const TuningEntry *old) {
-    return !old || old->kind != ENTRY_SHADER || entry->kind == ENTRY_SHADER;
+    return !old || old->kind != ENTRY_SHADER || entry->kind == ENTRY_SHADER || entry->retracts;
 }
 
 static void add_old_text(Writer *w) {

@@ -10,6 +10,7 @@ typedef struct NewEntry {
     const char *shader; /* "" for a rest */
     bool is_fast;
     bool only_removes; /* the entry that it would replace */
+    bool retracts;     /* a `shader` entry that the same launch has written */
     uint32_t launches;
     const Guards *guards; /* these three may be NULL */
     const Pairs *pairs;
@@ -24,8 +25,8 @@ typedef struct UpdateError {
 bool tuning_prepare_update(const char *path);
 
 /* Puts the entries in place of the file's own for the same shaders, in one step. The rest, comments
- * included, stays as it is. Only a `shader` entry replaces another, and takes over its guards as
- * far as there is room. A damaged file is left alone. */
+ * included, stays as it is. A `shader` entry gives way only to a retraction, or to another, which
+ * takes over its guards as far as there is room. A damaged file is left alone. */
 UpdateError tuning_update(const char *path, const NewEntry *entries, size_t count);
 
 #endif

@@ -125,7 +125,7 @@ static NewEntry continued_trial(Changes *changes, const TuningEntry *trial, Pair
 }
 
 static void add_judged(Changes *changes, NewEntry trial, Pairs *pairs) {
-    const Sighting *sighting = find_sighting(sightings_of(changes->device), trial.shader);
+    Sighting *sighting = find_sighting(sightings_of(changes->device), trial.shader);
     if (!sighting || !sighting->subject) {
         trial.only_removes = trial.launches == 0; /* it is new again when it next runs */
         add_change(changes, trial);
@@ -135,6 +135,9 @@ static void add_judged(Changes *changes, NewEntry trial, Pairs *pairs) {
     pairs_add_all(pairs, &measures->pairs);
     Fate fate = judge_trial(pairs, &measures->timing, measures->is_guarded);
     SpeedText speed = speed_text(pairs);
+    /* A launch saves many times, in case it is killed. Its last verdict is the one that counts. */
+    trial.retracts = sighting->was_kept;
+    sighting->was_kept = fate == FATE_KEPT;
     if (fate == FATE_KEPT) {
         add_change(changes, (NewEntry){ENTRY_SHADER, .shader = trial.shader, .guards = trial.guards,
                                        .remark = speed.text});
@@ -145,8 +148,8 @@ static void add_judged(Changes *changes, NewEntry trial, Pairs *pairs) {
         add_change(changes, trial);
         log_fate(changes, trial.shader, "stays on trial");
     } else {
-        add_change(changes,
-                   (NewEntry){ENTRY_TRIED, .shader = trial.shader, .remark = fate_text(fate)});
+        add_change(changes, (NewEntry){ENTRY_TRIED, .shader = trial.shader,
+                                       .retracts = trial.retracts, .remark = fate_text(fate)});
         log_fate(changes, trial.shader, fate_text(fate));
     }
 }

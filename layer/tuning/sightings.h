@@ -21,6 +21,7 @@ typedef struct Sighting {
     /* Once it has been bound. */
     Subject *subject;
     volatile uint32_t *table;
+    bool was_kept; /* at this launch's last save */
     uint64_t last_read_turn;
     uint64_t last_visit; /* so that a pass counts once, however many of its pipelines have it */
 } Sighting;

@@ -35,6 +35,14 @@ test_a_loser_is_not_tried_again() {
   done
 }
 
+test_a_lead_early_in_a_launch_does_not_decide() {
+  launch
+  launch --later 200
+  has $own '^tried [0-9a-f]{16} safe  # dropped: slower$'
+  launch
+  has err '^no hooks; guarded runs: 0$'
+}
+
 test_short_launches_add_up() {
   launch
   launch --rounds 5

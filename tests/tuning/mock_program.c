@@ -3,6 +3,7 @@
  * It prints a result, and on standard error how often each shader ran with such a guard. */
 #include "../layer/mock/recorder.h"
 
+#include "os/threads.h"
 #include "support/options.h"
 #include "tuning/record.h"
 
@@ -18,7 +19,7 @@ enum {
 };
 
 static struct {
-    unsigned shaders, first, idle, rounds, width, percent, faulty, move, threads;
+    unsigned shaders, first, idle, rounds, width, percent, later_percent, faulty, move, threads;
     bool replays, reads_width, has_tiny_shader, has_floats, fails, shows_memory;
 } given = {.shaders = 1, .rounds = 12, .width = 24, .percent = 25, .threads = 1};
 
@@ -155,6 +156,14 @@ static void run_threads(void) {
     }
 }
 
+/* The pause is long enough for `adaptive` to save what the first part has shown. */
+static void run_later_part(void) {
+    os_sleep_ms(1100);
+    given.percent = given.later_percent;
+    given.rounds *= 8;
+    run_threads();
+}
+
 /* The mock has no window, so this saves a frame of one pixel as the layer would. */
 static void save_frame(unsigned move) {
     const char *folder = getenv(PICTURE_FOLDER_VARIABLE);
@@ -179,6 +188,8 @@ static void read_options(int argc, char **argv) {
         {"threads", "N", "that record and submit, up to 8", .number = &given.threads},
         {"width", "N", "the word's value", .number = &given.width},
         {"percent", "N", "of the time that is left with a guard", .number = &given.percent},
+        {"later", "N", "that percentage in a longer part, after a pause",
+         .number = &given.later_percent},
         {"faulty", "N", "the shader, from 1, whose guard does harm", .number = &given.faulty},
         {"move", "N", "have a frame, which that moves so far", .number = &given.move},
         {"fail", NULL, "that harm is a failure, and not another result", .given = &given.fails},
@@ -220,6 +231,8 @@ int main(int argc, char **argv) {
         pipelines[i] = create_pipeline(code, given.first + i);
     spirv_free(&code);
     run_threads();
+    if (given.later_percent)
+        run_later_part();
 
     bool has_hooks =
         (PFN_vkVoidFunction)COMMAND(CmdDispatch) != mock_queue_command("vkCmdDispatch");
