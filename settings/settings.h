@@ -46,6 +46,9 @@ extern const SettingInfo setting_table[SETTING_COUNT];
 /* Set by `hone ab --once`: each rewritten pipeline takes turns with its original. */
 #define TWINS_VARIABLE "HONE_TWINS"
 
+/* If this names a folder, each device holds a file there locked while it lives. */
+#define PRESENCE_FOLDER_VARIABLE "HONE_PRESENCE_FOLDER"
+
 /* The command names a file in its temporary folder here. A layer that cannot write to that file
  * says so on standard error, which is all that leads out of a sandbox. */
 #define WITNESS_VARIABLE "HONE_WITNESS_FILE"

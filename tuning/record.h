@@ -11,7 +11,6 @@
 #define TUNE_FOLDER_VARIABLE "HONE_TUNE_FOLDER"
 #define TUNE_STEP_VARIABLE "HONE_TUNE_STEP"
 #define RECORD_EXTENSION ".subjects"
-#define LOCK_EXTENSION ".lock" /* of a file that a device holds locked while it lives */
 
 /* If this names a folder, the frames of `check_frames` are saved there. */
 #define PICTURE_FOLDER_VARIABLE "HONE_TUNE_PICTURES"

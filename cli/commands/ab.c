@@ -1,4 +1,5 @@
 /* hone ab */
+#include "cli/launch/background.h"
 #include "cli/launch/caches.h"
 #include "cli/launch/databases.h"
 #include "cli/launch/launch.h"
@@ -320,7 +321,7 @@ static const char *run_once(Trial *trial) {
     export_setting(SETTING_PROFILE, run->profile);
     prepare_cache(trial, LAUNCH_FIRST, SIDE_B);
     progress("measuring until the program ends, or until Ctrl-C");
-    run->outcome = run_program_within(trial->arguments, time_limit_ns(trial));
+    run->outcome = run_until_devices_close(trial->arguments, time_limit_ns(trial));
     run->outcome.timed_out |= os_interruption() || is_status_of_a_kill(run->outcome.status);
     os_forget_interruption();
     if (!os_exists(run->profile))

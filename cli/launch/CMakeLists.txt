@@ -1,1 +1,1 @@
-target_sources(hone_cli PRIVATE caches.c databases.c launch.c output.c probe.c)
+target_sources(hone_cli PRIVATE background.c caches.c databases.c launch.c output.c probe.c)

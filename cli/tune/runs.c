@@ -1,10 +1,9 @@
 #include "cli/tune/runs.h"
 
+#include "cli/launch/background.h"
 #include "cli/launch/caches.h"
-#include "cli/launch/launch.h"
 #include "cli/launch/output.h"
 #include "cli/tune/saving.h"
-#include "os/shared_file.h"
 #include "tuning/record.h"
 
 #include <stdlib.h>
@@ -12,9 +11,6 @@
 /* Early ones, since a short run has no others; and later ones, since those may be a title screen.
  */
 #define CHECKED_FRAMES "3,10,30,100,1000"
-
-/* A program may close one device and open another. What outlasts that is some daemon. */
-#define LONGEST_GAP_NS UINT64_C(3000000000)
 
 enum {
     OBSERVING_PERCENT = 40 /* of the budget, at most: measuring takes as long, and compiles more */
@@ -27,39 +23,6 @@ typedef struct Plan {
     bool takes_pictures;
     uint64_t most_ns;
 } Plan;
-
-typedef struct Devices {
-    const char *folder;
-    bool were_seen, are_alive, has_said_so;
-    uint64_t last_alive_ns;
-} Devices;
-
-static void look_at_lock(const char *name, int error, void *context) {
-    Devices *devices = context;
-    OsSharedFile lock;
-    if (error || !ends_with(name, LOCK_EXTENSION) || !os_shared_open(&lock, devices->folder, name))
-        return;
-    devices->were_seen = true;
-    devices->are_alive |= !os_shared_try_lock(lock);
-    os_shared_close(lock);
-}
-
-static void look_at_devices(Devices *devices) {
-    devices->are_alive = false;
-    os_visit_files(devices->folder, look_at_lock, devices);
-    if (devices->are_alive || !devices->last_alive_ns)
-        devices->last_alive_ns = os_now_ns();
-}
-
-static bool awaits_device(void *context) {
-    Devices *devices = context;
-    look_at_devices(devices);
-    if (!devices->has_said_so && (devices->are_alive || !devices->were_seen)) {
-        progress("waiting for what the program left in the background");
-        devices->has_said_so = true;
-    }
-    return !devices->were_seen || os_now_ns() - devices->last_alive_ns < LONGEST_GAP_NS;
-}
 
 uint64_t time_left_ns(const Runner *runner) {
     uint64_t now_ns = os_now_ns();
@@ -118,11 +81,7 @@ static Run run_once(Runner *runner, Plan plan) {
     os_set_environment(TUNE_STEP_VARIABLE, step_name(plan.step));
     export_setting(SETTING_TUNING, plan.tuning);
     const uint64_t *stamps = stamp_output(runner->arguments);
-    Devices devices = {.folder = run.folder};
-    OsOutcome outcome =
-        run_job(runner->arguments, (OsJob){.time_limit_ns = time_limit_ns(runner, &plan),
-                                           .awaits_background = awaits_device,
-                                           .context = &devices});
+    OsOutcome outcome = run_until_devices_close(runner->arguments, time_limit_ns(runner, &plan));
     exit_if_interrupted();
     runner->last_wall_ns = outcome.wall_ns;
     run.was_stopped = outcome.timed_out;
@@ -141,9 +100,7 @@ Run run_observing(Runner *runner) {
                                       time_left_ns(runner) / 100 * OBSERVING_PERCENT});
     if (run.status)
         fail_for_status(run, "while it was observed");
-    Devices devices = {.folder = run.folder};
-    look_at_devices(&devices);
-    if (!devices.were_seen) {
+    if (!has_seen_device()) {
         check_layer_reached_scratch();
         show_program_errors();
         fail(STATUS_FAILED, "the layer never saw a device%s",

@@ -1,5 +1,5 @@
 target_sources(hone_layer PRIVATE amend.c chain.c commands.c device.c handle_map.c hash.c host_buffer.c
-               instance.c log.c lookup.c quirks.c registry.c scratch.c store.c)
+               instance.c log.c lookup.c presence.c quirks.c registry.c scratch.c store.c)
 
 find_file(HONE_VULKAN_REGISTRY vk.xml HINTS ${HONE_VULKAN_INCLUDE_DIR}/../share/vulkan/registry
           NO_CMAKE_FIND_ROOT_PATH REQUIRED)

@@ -8,6 +8,7 @@
 
 /* In the order of starting. Twins and tracking come last, since they serve those before them. */
 typedef enum FeatureId {
+    FEATURE_PRESENCE,
     FEATURE_REWRITE,
     FEATURE_PROFILE,
     FEATURE_FRAMES,

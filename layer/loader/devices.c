@@ -1,6 +1,7 @@
 #include "layer/loader/devices.h"
 
 #include "layer/base/chain.h"
+#include "layer/base/presence.h"
 #include "layer/loader/options.h"
 #include "layer/loader/replicate.h"
 #include "layer/profile/frames.h"
@@ -18,10 +19,10 @@
 #include <string.h>
 
 const Feature *const features[FEATURE_COUNT] = {
-    [FEATURE_REWRITE] = &rewrite_feature,   [FEATURE_PROFILE] = &profile_feature,
-    [FEATURE_FRAMES] = &frames_feature,     [FEATURE_TUNING] = &tuning_feature,
-    [FEATURE_STEP] = &step_feature,         [FEATURE_TWINS] = &twins_feature,
-    [FEATURE_TRACKING] = &tracking_feature,
+    [FEATURE_PRESENCE] = &presence_feature, [FEATURE_REWRITE] = &rewrite_feature,
+    [FEATURE_PROFILE] = &profile_feature,   [FEATURE_FRAMES] = &frames_feature,
+    [FEATURE_TUNING] = &tuning_feature,     [FEATURE_STEP] = &step_feature,
+    [FEATURE_TWINS] = &twins_feature,       [FEATURE_TRACKING] = &tracking_feature,
 };
 
 /* Each layer moves the loader's link on, so a second attempt has to put it back. */

@@ -4,7 +4,6 @@
 #include "layer/tuning/addresses.h"
 #include "layer/tuning/observing.h"
 #include "layer/tuning/tuning.h"
-#include "os/shared_file.h"
 #include "tuning/update.h"
 
 #include <errno.h>
@@ -22,11 +21,7 @@ enum {
 typedef struct Stepper {
     Sightings sightings;
     atomic_bool has_counted_launch, has_logged;
-
-    /* Under `hone tune`. */
-    char *record_path;
-    bool shows_life;
-    OsSharedFile sign_of_life;
+    char *record_path; /* under `hone tune` */
 
     OsMutex saving; /* guards the rest. It is taken before the twins' lock. */
     uint64_t start_ns, saved_work_count;
@@ -119,17 +114,9 @@ static void save_at_end(Device *device) {
     save(device, true);
 }
 
-/* By the lock, the command tells that a program in the background still runs. */
 static bool join_command(Stepper *stepper, const char *folder) {
-    char name[64];
-    uint32_t process = os_process_id();
-    stepper->record_path =
-        os_format("%s/%" PRIu32 "-%" PRIx64 RECORD_EXTENSION, folder, process, stepper->start_ns);
-    snprintf(name, sizeof name, "%" PRIu32 "-%" PRIx64 LOCK_EXTENSION, process, stepper->start_ns);
-    stepper->shows_life =
-        stepper->record_path && os_shared_open(&stepper->sign_of_life, folder, name);
-    if (stepper->shows_life)
-        os_shared_try_lock(stepper->sign_of_life);
+    stepper->record_path = os_format("%s/%" PRIu32 "-%" PRIx64 RECORD_EXTENSION, folder,
+                                     os_process_id(), stepper->start_ns);
     return stepper->record_path != NULL;
 }
 
@@ -183,8 +170,6 @@ static void *start(Device *device, const VkDeviceCreateInfo *info) {
 static void stop(Device *device) {
     Stepper *stepper = stepper_of(device);
     sightings_free(device, &stepper->sightings);
-    if (stepper->shows_life)
-        os_shared_close(stepper->sign_of_life);
     free(stepper->record_path);
     free(stepper);
 }

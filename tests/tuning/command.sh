@@ -154,6 +154,12 @@ test_a_program_in_the_background_is_awaited() {
   has out ' kept$'
 }
 
+test_a_single_run_of_ab_awaits_it_too() {
+  exits 0 "$HONE" ab --once -- sh -c 'setsid sh -c "sleep 0.3; $PROGRAM" &'
+  has err 'waiting for what the program left in the background'
+  has out '^GPU time +[0-9.]+ s '
+}
+
 test_one_that_never_ends_is_stopped() {
   exits 1 "$HONE" tune --seconds 0.5 -- sh -c 'setsid sleep 60 & echo $! >process'
   has err 'never saw a device before the program was stopped'
