@@ -12,7 +12,8 @@
 enum {
     DEFAULT_RUNS = 10,
     MOST_RUNS = 10000,
-    MOST_RECHECKS = 10
+    MOST_RECHECKS = 10,
+    STATUS_OF_SIGKILL = 128 + 9
 };
 
 /* A later launch finds the caches as its side's first launch left them. */
@@ -306,11 +307,6 @@ static const char *run_trial(Trial *trial) {
     return reason;
 }
 
-/* SIGHUP, SIGINT, SIGKILL and SIGTERM, as a shell reports them. */
-static bool is_status_of_a_kill(int status) {
-    return status == 128 + 1 || status == 128 + 2 || status == 128 + 9 || status == 128 + 15;
-}
-
 /* The layer has the sides take turns. Whatever ends the program ends the measurement. */
 static const char *run_once(Trial *trial) {
     LatestRun *run = &trial->latest[LAUNCH_FIRST][SIDE_B];
@@ -322,7 +318,8 @@ static const char *run_once(Trial *trial) {
     prepare_cache(trial, LAUNCH_FIRST, SIDE_B);
     progress("measuring until the program ends, or until Ctrl-C");
     run->outcome = run_until_devices_close(trial->arguments, time_limit_ns(trial));
-    run->outcome.timed_out |= os_interruption() || is_status_of_a_kill(run->outcome.status);
+    run->outcome.timed_out |= os_interruption() || was_asked_to_end(run->outcome) ||
+                              run->outcome.status == STATUS_OF_SIGKILL;
     os_forget_interruption();
     if (!os_exists(run->profile))
         check_layer_reached_scratch();

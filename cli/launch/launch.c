@@ -67,6 +67,10 @@ OsOutcome run_job(const Arguments *arguments, OsJob job) {
     return outcome;
 }
 
+bool was_asked_to_end(OsOutcome outcome) {
+    return outcome.status == 128 + 1 || outcome.status == 128 + 2 || outcome.status == 128 + 15;
+}
+
 /* From malloc, with a line break for each zero byte. Its data is NULL if it cannot be read. */
 static OsBytes read_program_text(const char *file) {
     OsBytes bytes;

@@ -25,6 +25,9 @@ OsOutcome run_program(const Arguments *arguments);
 OsOutcome run_program_within(const Arguments *arguments, uint64_t time_limit_ns); /* 0 for none */
 OsOutcome run_job(const Arguments *arguments, OsJob job); /* fills in its words and its files */
 
+/* By SIGHUP, SIGINT or SIGTERM. SIGKILL is also what a lack of memory brings. */
+bool was_asked_to_end(OsOutcome outcome);
+
 /* For a run that left no trace of the layer. Exits if the layer ran, but could not leave one. */
 void check_layer_reached_scratch(void);
 

@@ -84,8 +84,8 @@ static Run run_once(Runner *runner, Plan plan) {
     OsOutcome outcome = run_until_devices_close(runner->arguments, time_limit_ns(runner, &plan));
     exit_if_interrupted();
     runner->last_wall_ns = outcome.wall_ns;
-    run.was_stopped = outcome.timed_out;
-    run.status = outcome.timed_out ? 0 : outcome.status;
+    run.was_stopped = outcome.timed_out || was_asked_to_end(outcome);
+    run.status = run.was_stopped ? 0 : outcome.status;
     run.output = output_of(runner, &plan, &run, stamps);
     return run;
 }

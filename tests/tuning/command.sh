@@ -172,6 +172,11 @@ test_a_program_that_is_stopped_is_tuned() {
   has out '; 2 runs\.$'
 }
 
+test_a_program_that_the_user_ends_with_a_signal_has_not_failed() {
+  tune -- sh -c '"$PROGRAM"; kill $$'
+  has out ' 4.00x .* kept$'
+}
+
 test_the_budget_bounds_all_runs() {
   tune --budget 5 -- sh -c '"$PROGRAM"; sleep 60'
   has out ' kept$'
