@@ -12,10 +12,10 @@ static uint64_t handle_in_turn(const Device *device, CommandBuffer *buffer,
                                const TrackedPipeline *pipeline, uint64_t handle) {
     const Tracker *tracker = tracker_of(device);
     Turn *turn = &buffer->timeline.turn;
-    if (!turn->number && tracker->current_turn)
-        *turn = tracker->current_turn(device);
     if (pipeline)
         TELL_OBSERVERS(device, pipeline_bound, pipeline);
+    if (!turn->number && tracker->current_turn)
+        *turn = tracker->current_turn(device);
     return turn->binds_twins && pipeline && pipeline->twin ? pipeline->twin : handle;
 }
 

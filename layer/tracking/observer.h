@@ -74,8 +74,9 @@ struct Observer {
 
     /* One observer at most has it. */
     Turn (*current_turn)(const Device *device);
-    /* Overrules the side that was drawn for a turn. It must not call into the twins. */
-    Side (*choose_side)(Device *device, uint64_t turn, Side drawn);
+    /* Overrules the side that was drawn for a turn. It is asked for each command buffer, after it
+     * has been told of the first pipeline there, and must not call into the twins. */
+    Side (*choose_side)(const Device *device, uint64_t turn, Side drawn);
 };
 
 #define TELL_OBSERVERS(device, event, ...)                                                         \

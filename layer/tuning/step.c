@@ -54,7 +54,7 @@ static Shader *refine_twin(Device *device, const Request *request, VkShaderStage
                                 : add_guards_of(device, request, entry);
 }
 
-static Side choose_side(Device *device, uint64_t turn, Side drawn) {
+static Side choose_side(const Device *device, uint64_t turn, Side drawn) {
     Sightings *sightings = sightings_of(device);
     return sightings->step == STEP_OBSERVE ? observing_side(sightings, turn) : drawn;
 }

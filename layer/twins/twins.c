@@ -16,7 +16,7 @@ enum {
 
 typedef struct Twins {
     Side twins_side;
-    _Atomic uint64_t turn; /* its number times SIDE_COUNT, plus its side */
+    _Atomic uint64_t turn; /* its number times SIDE_COUNT, plus the side that was drawn */
 
     OsMutex lock; /* guards the rest */
     Lots lots;
@@ -31,17 +31,17 @@ static Twins *twins_of(const Device *device) {
 
 static Turn current_turn(const Device *device) {
     const Twins *twins = twins_of(device);
-    uint64_t turn = twins->turn;
+    uint64_t turn = twins->turn, number = turn / SIDE_COUNT;
     Side side = turn % SIDE_COUNT;
-    return (Turn){turn / SIDE_COUNT, side, side == twins->twins_side};
-}
-
-static void begin_turn(Device *device, Twins *twins, uint64_t context) {
-    uint64_t number = twins->turn / SIDE_COUNT + 1;
-    Side side = lots_draw(&twins->lots, context);
     for (const Feature *const *it = device->started; *it; it++)
         if ((*it)->observer && (*it)->observer->choose_side)
             side = (*it)->observer->choose_side(device, number, side);
+    return (Turn){number, side, side == twins->twins_side};
+}
+
+static void begin_turn(Twins *twins, uint64_t context) {
+    uint64_t number = twins->turn / SIDE_COUNT + 1;
+    Side side = lots_draw(&twins->lots, context);
     twins->turn = number * SIDE_COUNT + side;
 }
 
@@ -53,7 +53,7 @@ static void end_submission(Device *device, uint64_t signature) {
     if (twins->submissions_in_frame < MAX_SUBMISSIONS_IN_FRAME)
         twins->submissions_in_frame++;
     else
-        begin_turn(device, twins, signature);
+        begin_turn(twins, signature);
     os_unlock(&twins->lock);
 }
 
@@ -63,7 +63,7 @@ static void end_frame(Device *device) {
         return;
     twins->submissions_in_frame = 0;
     if (frame_pairs_end_frame(&twins->frames, current_turn(device).side, os_now_ns()))
-        begin_turn(device, twins, 0);
+        begin_turn(twins, 0);
     os_unlock(&twins->lock);
 }
 
@@ -125,7 +125,7 @@ static void *start(Device *device, const VkDeviceCreateInfo *info) {
     twins->submissions_in_frame = MAX_SUBMISSIONS_IN_FRAME;
     twins->work = work_pairs_create();
     frame_pairs_init(&twins->frames);
-    begin_turn(device, twins, 0);
+    begin_turn(twins, 0);
     return twins;
 }
 

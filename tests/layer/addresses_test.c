@@ -52,12 +52,15 @@ static bool counts_values(VkPipeline pipeline) {
     return spirv_count_opcode(code, SpvOpAtomicIAdd) > 0;
 }
 
-static VkPipeline create_graphics(VkPipelineCache cache) {
-    Spirv code = glsl_code("a.frag", "#version 450\n"
-                                     "layout(binding = 0) uniform Sizes { int width; };\n"
-                                     "layout(location = 0) flat in int cell;\n"
-                                     "layout(location = 0) out int row;\n"
-                                     "void main() { row = cell / width; }\n");
+static VkPipeline create_graphics(VkPipelineCache cache, int salt) {
+    char *source = format("#version 450\n"
+                          "layout(binding = 0) uniform Sizes { int width; };\n"
+                          "layout(location = 0) flat in int cell;\n"
+                          "layout(location = 0) out int row;\n"
+                          "void main() { row = cell / width + %d; }\n",
+                          salt);
+    Spirv code = glsl_code("a.frag", source);
+    free(source);
     Stage stage;
     stage_init(&stage, VK_SHADER_STAGE_FRAGMENT_BIT, VK_NULL_HANDLE, code, 0);
     VkGraphicsPipelineCreateInfo info = {.sType = VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO,
@@ -73,7 +76,7 @@ TEST(few_frames_are_observed_and_the_program_never_has_that_code) {
     setenv("HONE_ADAPTIVE", "true", true);
     mock.offers_addresses = true;
     recorder_open((AppConfig){0});
-    VkPipeline pipeline = create_graphics(HANDLE_FROM_BITS(VkPipelineCache, 8));
+    VkPipeline pipeline = create_graphics(HANDLE_FROM_BITS(VkPipelineCache, 8), 1);
     assert_false(counts_values(pipeline));
     unsigned observed = 0;
     for (unsigned frame = 0; frame < 400; frame++) {
@@ -88,12 +91,28 @@ TEST(few_frames_are_observed_and_the_program_never_has_that_code) {
     assert_in_range(observed, 400 / 12, 400 / 6);
 }
 
+/* Those commands may be the only ones that are ever recorded for it. */
+TEST(a_shader_that_appears_later_is_observed_in_its_first_commands) {
+    setenv("HONE_ADAPTIVE", "true", true);
+    mock.offers_addresses = true;
+    recorder_open((AppConfig){0});
+    for (int salt = 1; salt <= 3; salt++) {
+        VkPipeline pipeline = create_graphics(VK_NULL_HANDLE, salt);
+        for (unsigned frame = 0; frame < 20; frame++) {
+            render(begin(recorder.commands, 0), 0, pipeline);
+            submit(end(recorder.commands));
+            assert_true(frame > 0 || counts_values(mock_gpu.drawn));
+        }
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_group_of_devices_is_not_observed),
         cmocka_unit_test(nor_is_a_device_with_a_protected_queue),
         cmocka_unit_test(or_with_a_memory_model_that_has_no_device_scope),
         RECORDING(few_frames_are_observed_and_the_program_never_has_that_code),
+        RECORDING(a_shader_that_appears_later_is_observed_in_its_first_commands),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
