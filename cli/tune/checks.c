@@ -1,5 +1,8 @@
-/* The run that observed stands for the untuned output, as long as the tuned run agrees with it. If
- * not, an untuned run shows which parts of the output repeat, and only those can be blamed. */
+/* The run that observed stands for the untuned output, as long as the later runs agree with it. If
+ * not, an untuned run shows which parts of the output repeat, and only those can be blamed.
+ *
+ * The tuned run's agreement is not enough. Shaders that count are rewritten much as guarded ones
+ * are, so a driver may round both alike, and the untuned ones differently. */
 #include "cli/tune/checks.h"
 
 #include "cli/base/search.h"
@@ -14,7 +17,7 @@ typedef struct Checker {
     Shaders *shaders;
     double tolerance;
     Run observed, untuned;
-    bool only_needs_success;
+    bool only_needs_success, output_repeats;
 } Checker;
 
 typedef struct Difference {
@@ -26,6 +29,8 @@ void note_repetition(Reference *reference, Run run) {
     const Run *observed = &reference->observed;
     reference->has_repeated |= run.output && same_text(run.output, observed->output) &&
                                !count_pictures(observed->pictures);
+    reference->has_varied |=
+        run.output && observed->output && !same_text(run.output, observed->output);
 }
 
 size_t checking_runs(const Reference *reference) {
@@ -42,8 +47,7 @@ static Difference difference_from_observed(const Checker *c, Run tuned) {
 
 static Difference difference_from_untuned(const Checker *c, Run tuned) {
     bool are_alike = same_text(tuned.output, c->untuned.output);
-    bool is_checked = c->observed.output && tuned.output &&
-                      (are_alike || same_text(c->observed.output, c->untuned.output));
+    bool is_checked = c->observed.output && tuned.output && (are_alike || c->output_repeats);
     FrameCheck frames =
         compare_pictures(c->untuned.pictures, tuned.pictures, c->observed.pictures, c->tolerance);
     return (Difference){frames, is_checked, is_checked && !are_alike};
@@ -147,7 +151,8 @@ const char *check_output(Runner *runner, Shaders *shaders, const Reference *refe
     if (tuned.status)
         show_failure(tuned);
     Difference difference = difference_from_observed(&c, tuned);
-    if (!tuned.status && difference.frames.largest <= c.tolerance && !difference.has_other_output)
+    if (!tuned.status && difference.frames.largest <= c.tolerance && !difference.has_other_output &&
+        !reference->has_varied)
         return describe(&c, difference);
 
     if (has_room_for(runner, 1) || !reference->has_repeated)
@@ -157,6 +162,8 @@ const char *check_output(Runner *runner, Shaders *shaders, const Reference *refe
                     c.untuned.status);
     if (tuned.status)
         return refuse_culprits(&c, FATE_FAILS);
+    c.output_repeats = same_text(c.observed.output, c.untuned.output) ||
+                       same_text(c.observed.output, tuned.output);
     difference = difference_from_untuned(&c, tuned);
     const char *advice = is_allowed(&c, difference) ? "" : refuse_culprits(&c, FATE_CHANGES_OUTPUT);
     return text("%s%s", describe(&c, difference), advice);

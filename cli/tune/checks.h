@@ -12,6 +12,7 @@ enum {
 typedef struct Reference {
     Run observed;
     bool has_repeated; /* all of it, in another run, so that no untuned run is needed */
+    bool has_varied;   /* in a run that measured */
     double tolerance;  /* how far a channel of a frame may move */
 } Reference;
 

@@ -85,6 +85,17 @@ test_output_that_changes_by_itself_is_not_blamed() {
   has out 'The output is not repeatable'
 }
 
+test_output_that_observing_changes_in_the_same_way_is_refused() {
+  tune -- sh -c '"$PROGRAM"
+    case $HONE_TUNE_STEP:$VK_HONE_OPTIMIZER_TUNING in
+      measure:*) echo both ;;
+      time:off) echo untuned ;;
+      *) echo rewritten ;;
+    esac'
+  has out 'refused: the output changed'
+  has out '; 4 runs\.$'
+}
+
 test_level_fast_judges_frames_and_only_reports_other_output() {
   tune --level fast -- "$PROGRAM" --floats --faulty 1 --move 2
   has out ' kept$'
