@@ -103,8 +103,8 @@ static uint64_t value_of(Spirv code, uint32_t id) {
 static void count_width(Spirv code) {
     const uint32_t *halves = spirv_find(code, SpvOpConstantComposite);
     uint64_t holder = value_of(code, halves[4]) << 32 | value_of(code, halves[3]);
-    uint64_t address = *MOCK_OBJECT(uint64_t, holder - holder % sizeof address);
-    uint32_t *slot = MOCK_OBJECT(uint32_t, address);
+    const uint64_t *address = MOCK_OBJECT(uint64_t, holder - holder % sizeof *address);
+    uint32_t *slot = address ? MOCK_OBJECT(uint32_t, *address) : NULL;
     if (slot && slot[0]++ == 0)
         slot[1] = given.width;
 }
