@@ -22,12 +22,12 @@ typedef enum FeatureId {
 typedef struct Instance {
     VkInstance handle;
     InstanceCommands next;
-    bool active; /* if not, every call is forwarded */
+    bool active;      /* if not, every call is forwarded */
+    bool has_watcher; /* a feature that wants to hear of shaders, even if none is rewritten */
     Settings settings;
     Log log;
     HoneOptions options;
     void *states[FEATURE_COUNT];
-    bool has_watcher;     /* a feature that wants to hear of shaders, even if none is rewritten */
     uint64_t refinements; /* a hash of what features will add to shaders; 0 for nothing */
     uint64_t fingerprint; /* see rewrite/identity.h */
 } Instance;

@@ -17,13 +17,15 @@ static const struct Row {
      .reason = "lavapipe 26 writes a timestamp once for each view even after a multiview pass has "
                "ended, and must find room for that at the end of a pool"},
     {QUIRK_UNROLLING_COSTS, .vendor = VK_VENDOR_ID_MESA, .type = VK_PHYSICAL_DEVICE_TYPE_CPU,
-     .reason = "lavapipe compiles an access to memory lane by lane, so unrolling a long round takes "
-               "it seconds and gains nothing"},
+     .reason =
+         "lavapipe compiles an access to memory lane by lane, so unrolling a long round takes "
+         "it seconds and gains nothing"},
     {QUIRK_ENDS_LONG_LOOPS, .vendor = VK_VENDOR_ID_MESA, .type = VK_PHYSICAL_DEVICE_TYPE_CPU,
      .before_driver = VK_MAKE_API_VERSION(0, 26, 1, 0),
-     .reason = "older lavapipe ends a shader's loops after 65,535 rounds in all, and counts one for "
-               "a loop that a branch skips. A rolled loop, or a second version of one, could "
-               "take a shader past that"},
+     .reason =
+         "older lavapipe ends a shader's loops after 65,535 rounds in all, and counts one for "
+         "a loop that a branch skips. A rolled loop, or a second version of one, could "
+         "take a shader past that"},
 };
 
 const char *quirk_of(const VkPhysicalDeviceProperties *device, Quirk quirk) {

@@ -34,7 +34,7 @@ typedef struct Sightings {
     _Atomic uint64_t turn, dense_until_turn, work_count;
     atomic_bool observes_graphics;
 
-    OsMutex lock;         /* guards the rest. Nothing may call into the twins while it is held. */
+    OsMutex lock;         /* protects the rest. Nothing may call into the twins while it is held. */
     const char *obstacle; /* that has kept a shader from being observed; or NULL */
     HandleMap by_name;    /* by its hash */
     HandleMap pipelines;  /* by id */

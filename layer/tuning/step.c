@@ -23,7 +23,7 @@ typedef struct Stepper {
     atomic_bool has_counted_launch, has_logged;
     char *record_path; /* under `hone tune` */
 
-    OsMutex saving; /* guards the rest. It is taken before the twins' lock. */
+    OsMutex saving; /* protects the rest. It is taken before the twins' lock. */
     uint64_t start_ns, saved_work_count;
     _Atomic uint64_t next_save_ns;
 } Stepper;

@@ -18,7 +18,7 @@ typedef struct Twins {
     Side twins_side;
     _Atomic uint64_t turn; /* its number times SIDE_COUNT, plus the side that was drawn */
 
-    OsMutex lock; /* guards the rest */
+    OsMutex lock; /* protects the rest */
     Lots lots;
     uint32_t submissions_in_frame;
     WorkPairs work;

@@ -44,7 +44,7 @@ static uint64_t compute(Module *m, const uint64_t *values, Id inst) {
 }
 
 static void enter_block(Module *m, uint64_t *values, Id from, Id label) {
-    uint64_t incoming[16];
+    uint64_t incoming[16] = {0};
     size_t count = 0;
     for_each_phi (m, phi, label)
         incoming[count++] = values[phi_value_from(m, phi, from)];

@@ -76,7 +76,7 @@ static bool is_read_by_entry(const Module *m, const Locals *locals, const Local 
 static bool plan_packing(Module *m, const Locals *locals, const Local *local, Id constant,
                          PackedTable *table) {
     if (!read_dimensions(m, local->type, table) || !is_read_by_entry(m, locals, local, table) ||
-        !add_codes(m, table, constant, local->type))
+        !add_codes(m, table, constant, local->type) || !table->distinct.count)
         return false;
     table->code_bits = table->distinct.count <= 2 ? 1 : table->distinct.count <= 4 ? 2 : 4;
     return word_count_of(table) + table->distinct.count <= MAX_SELECTS_FOR_TABLE;

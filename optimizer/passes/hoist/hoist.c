@@ -85,9 +85,10 @@ static void consider(Hoister *h, const Loop *loop, Id inst, uint32_t floor) {
     uint64_t cost = (uint64_t)cost_of(m, inst) * COST_SCALE;
     for_each_id_operand (m, i, inst) {
         Id value = id_operand(m, inst, i);
-        add_note_bits(h->marks, inst, note(h->marks, value) & IS_TIED);
-        if (!(note(h->marks, value) & IS_WANTED) || may_be_move(m, inst))
-            cost += note(h->costs, value) / (note(h->marks, value) / ONE_USE);
+        uint32_t marks = note(h->marks, value), uses = marks / ONE_USE;
+        add_note_bits(h->marks, inst, marks & IS_TIED);
+        if (uses && (!(marks & IS_WANTED) || may_be_move(m, inst)))
+            cost += note(h->costs, value) / uses;
     }
     set_note(h->costs, inst, cost < UINT16_MAX ? (uint32_t)cost : UINT16_MAX);
     depth = floor > depth ? floor : depth;
