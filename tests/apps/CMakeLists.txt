@@ -2,7 +2,7 @@ add_executable(check-dumps check_dumps.c)
 target_link_libraries(check-dumps PRIVATE test_support)
 
 # `run` installs programs, so it is no part of ctest. This builds what it needs.
-add_custom_target(apps-tools DEPENDS check-dumps hone_command VkLayer_hone model.gguf)
+add_custom_target(apps-tools DEPENDS bench-machine-code check-dumps hone_command VkLayer_hone model.gguf)
 add_custom_command(OUTPUT model.gguf DEPENDS make_model.py VERBATIM
   COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/make_model.py model.gguf)
 

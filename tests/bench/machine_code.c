@@ -39,7 +39,7 @@ typedef struct Bench {
     HoneOptions options[SIDES];
     const char *reference_passes; /* NULL if the reference is the original */
     bool unspecialized, use_spirv_opt, list_all, read_sources, record, only_loops, only_changed;
-    bool reads_guards;
+    bool reads_guards, is_as_layer;
     unsigned repeats;
     Gpu gpu;
 } Bench;
@@ -140,8 +140,15 @@ static Spirv module_for(const Bench *bench, Side side, const Pipeline *pipeline,
     HoneGuard views[HONE_MAX_GUARDS];
     if (pipeline->guards[stage])
         guards_lend(pipeline->guards[stage], views, &options);
+    options.keeps_positions = options.find_worth = bench->is_as_layer;
     HoneOutput output;
     hone_optimize(input.words, input.count, &options, &output);
+    if (output.worth == HONE_WORTH_NOTHING && output.has_free_floats) {
+        hone_output_free(&output);
+        options.disabled_passes |= ~hone_in_place_passes();
+        options.specialize = false;
+        hone_optimize(input.words, input.count, &options, &output);
+    }
     Spirv chosen = module_to_use(input, &output);
     result = spirv_copy(chosen.words, chosen.count);
     hone_output_free(&output);
@@ -343,6 +350,8 @@ int main(int argc, char **argv) {
          .given = &bench->read_sources},
         {"unspecialized", NULL, "leave specialization constants to the driver",
          .given = &bench->unspecialized},
+        {"as-layer", NULL, "hold back as the layer does, for positions and floats",
+         .given = &bench->is_as_layer},
         {"guards", NULL, "give MODULE.spv the guard that MODULE.spv.guard holds",
          .given = &bench->reads_guards},
         {"spirv-opt", NULL, "measure spirv-opt -O in Hone's place", .given = &bench->use_spirv_opt},

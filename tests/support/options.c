@@ -9,7 +9,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define MAX_FLAGS 16
+#define MAX_FLAGS 32
+#define COMMON_FLAGS 3
 #define EXIT_USAGE 2
 
 void set_level(HoneOptions *options, const char *name) {
@@ -55,6 +56,8 @@ static void store(const Flag *flag, const char *value) {
 char **parse_command_line(int argc, char **argv, const Usage *usage) {
     const char *level = "safe", *passes = "";
     bool help = false;
+    if (usage->flag_count > MAX_FLAGS - COMMON_FLAGS)
+        die("this program has more options than MAX_FLAGS");
     Flag flags[MAX_FLAGS];
     size_t count = 0;
     if (usage->options) {
