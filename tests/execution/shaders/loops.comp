@@ -1,5 +1,8 @@
 // Nests of loops, with the hostile words of the input as starts, strides, bounds and divisors.
+#version 460
 layout(local_size_x = 64) in;
+layout(binding = 0) readonly buffer In { uint src[1024]; };
+layout(binding = 1) buffer Out { uint dst[1024]; };
 layout(push_constant) uniform Push { int rounds, width, stride; } p;
 // push: 0=5 4=40 8=3
 #define ID gl_LocalInvocationIndex
