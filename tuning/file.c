@@ -129,7 +129,7 @@ static const char *begin_entry(Parser *p, const TuningLine *line, EntryKind kind
         file->entries = grown;
     }
     p->entry = &file->entries[file->entry_count++];
-    *p->entry = (TuningEntry){kind, file->last_device, .lines = line->whole};
+    *p->entry = (TuningEntry){kind, file->last_device, .shader = text_of(""), .lines = line->whole};
     p->guards->count = 0;
     return read_first_line(p->entry, line->rest);
 }
