@@ -73,6 +73,9 @@ enum {
     SIZE_OF_LIMITS = 64, /* in instructions */
     /* Lavapipe's own work for a round of a rolled loop is a tenth of this. */
     CHEAPEST_ROLLED_ROUND = 160,
+    LONG_ROUND = 2 * CHEAPEST_ROLLED_ROUND,
+    /* That a loop has left after joining; with fewer, little compiling is saved. */
+    FEWEST_JOINED_ROUNDS = 4,
     /* Cheaper loops make a shader run faster if they save one part in this many of its work. */
     SMALLEST_SAVING_IN_COMPUTE = 16,
     SMALLEST_SAVING_IN_GRAPHICS = 5,

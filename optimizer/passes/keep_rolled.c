@@ -1,13 +1,16 @@
 /* Marks the loops DontUnroll whose unrolling takes lavapipe long to compile and gains it nothing.
  * It compiles an access to memory lane by lane, and a round of a rolled loop costs it about what
- * two such scalars do. So short rounds need the unrolling, and long ones only pay for it. */
+ * two such scalars do. So short rounds need the unrolling, and long ones only pay for it. Where
+ * short rounds are many, a few at a time are joined into a long one. */
 #include "analysis/cost.h"
 #include "analysis/divergence.h"
 #include "analysis/pointers.h"
+#include "cloning/rounds.h"
 #include "passes/passes.h"
 
 typedef struct RoundCost {
     uint64_t cost;
+    int64_t instructions;
     bool accesses_lanes;
     bool indexes_local; /* only unrolling gets such an array out of memory */
 } RoundCost;
@@ -28,6 +31,7 @@ static RoundCost cost_of_round(Module *m, const Notes *divergent, Notes *is_coun
     clear_notes(is_counted);
     for_each_block_in (block, loop) {
         for_each_inst (m, inst, block->label) {
+            round.instructions++;
             if (opcode(m, inst) != SpvOpLoad && opcode(m, inst) != SpvOpStore) {
                 round.cost += cost_of(m, inst);
             } else if (!note(is_counted, operand(m, inst, 0))) {
@@ -39,21 +43,41 @@ static RoundCost cost_of_round(Module *m, const Notes *divergent, Notes *is_coun
     return round;
 }
 
+/* As few as make a long round; or as many as may be joined. */
+static uint32_t rounds_to_join(const Module *m, const Loop *loop, RoundCost round) {
+    uint32_t rounds = loop->trips - 1, count = 1;
+    if (!has_straight_rounds(m, loop))
+        return count;
+    for (uint32_t more = 2; more <= rounds / FEWEST_JOINED_ROUNDS; more++)
+        if (rounds % more == 0 && count * round.cost < LONG_ROUND &&
+            (more - 1) * round.instructions <= m->budgets.versions)
+            count = more;
+    return count;
+}
+
 bool keep_loops_rolled(Module *m, Function *function, const Loops *loops) {
     if (!is_enabled(m, PASS_KEEP_ROLLED))
         return false;
     const Notes *divergent = find_divergent_values(m, function);
     Notes *is_counted = open_notes(m);
+    bool has_joined = false;
     for_each_loop (loop, loops) {
         Id merge = merge_of(m, loop->header->label);
         /* With one round, the unrolled loop is the shorter. */
         if (loop->trips <= 2 || literal(m, merge, 2) != SpvLoopControlMaskNone)
             continue;
         RoundCost round = cost_of_round(m, divergent, is_counted, loop);
-        if (round.accesses_lanes && !round.indexes_local && round.cost >= CHEAPEST_ROLLED_ROUND) {
-            set_operand(m, merge, 2, SpvLoopControlDontUnrollMask);
-            record_fired(m, PASS_KEEP_ROLLED);
+        uint32_t count = rounds_to_join(m, loop, round);
+        if (!round.accesses_lanes || round.indexes_local ||
+            count * round.cost < CHEAPEST_ROLLED_ROUND)
+            continue;
+        set_operand(m, merge, 2, SpvLoopControlDontUnrollMask);
+        record_fired(m, PASS_KEEP_ROLLED);
+        if (count > 1) {
+            join_rounds(m, loop, count);
+            m->budgets.versions -= (count - 1) * round.instructions;
+            has_joined = true;
         }
     }
-    return false;
+    return has_joined;
 }

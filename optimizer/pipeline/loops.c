@@ -32,6 +32,6 @@ bool improve_loops(Module *m, Function *function) {
     has_new_invariants |= run_on_loops(m, step_linear_values, function, &loops);
     if (has_new_invariants)
         run_on_loops(m, hoist_invariants, function, &loops);
-    run_with(m, keep_loops_rolled, function, &loops);
+    run_on_loops(m, keep_loops_rolled, function, &loops);
     return false;
 }

@@ -63,3 +63,10 @@ uint h = 1u;
 #define FOUR(n) h = h * 31u + WORD(k + n) * WORD(k + n + 1u) + WORD(k + n + 2u) * WORD(k + n + 3u);
 for (uint k = 0u; k < 4u; k++) { FOUR(0u) FOUR(4u) FOUR(8u) FOUR(12u) FOUR(16u) }
 SLOT(0) = h;
+
+// case: short rounds joined, with values that change places and a counter that is read afterwards
+// passes: +keep-rolled
+// fired: keep-rolled
+uint a = 1u, b = 2u, k;
+for (k = 3u; k < 99u; k += 2u) { uint old = a; a = b; b = old * 31u + WORD(k) * WORD(k + 1u); SLOT(k & 7u) += a; }
+SLOT(8) = a; SLOT(9) = b; SLOT(10) = k;

@@ -21,7 +21,22 @@ START for (uint k = 0u; k < 8u; k++) ROUND FINISH
 // fired: -keep-rolled
 START for (uint k = 0u; k < 8u; k++) sum = sum * 3u + tile[id + k]; FINISH
 
-// case: so does a loop that indexes a local array
+// case: many short rounds are joined into long ones
+// fired: keep-rolled
+// expect: OpLoopMerge * DontUnroll
+// count: 1 OpULessThan
+// count: 8 OpIMul
+START for (uint k = 0u; k < 32u; k++) sum = sum * 3u + tile[id + k]; FINISH
+
+// case: not if their number is prime
+// fired: -keep-rolled
+START for (uint k = 0u; k < 31u; k++) sum = sum * 3u + tile[id + k]; FINISH
+
+// case: nor if one may end the loop
+// fired: -keep-rolled
+START for (uint k = 0u; k < 32u; k++) { sum = sum * 3u + tile[id + k]; if (sum.x == 7u) break; } FINISH
+
+// case: a loop that indexes a local array needs unrolling
 // passes: -unroll
 // fired: -keep-rolled
 START uint kept[8];
