@@ -18,6 +18,7 @@ static const Loop *add_loop(Loops *loops, Execution *execution, const Block *hea
         !latch->is_reachable || outer->depth == MAX_LOOP_DEPTH)
         return outer;
     uint32_t trips = count_trips(execution, header, MAX_TRIPS);
+    uint32_t control = literal(loops->m, merge_of(loops->m, header->label), 2);
     Loop *loop = &loops->items[loops->count++];
     *loop = (Loop){header,
                    preheader,
@@ -25,6 +26,7 @@ static const Loop *add_loop(Loops *loops, Execution *execution, const Block *hea
                    outer,
                    outer->depth + 1,
                    trips,
+                   trips && !(control & SpvLoopControlDontUnrollMask),
                    outer->weight * likely_rounds(trips)};
     return loop;
 }

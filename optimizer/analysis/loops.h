@@ -12,9 +12,10 @@ enum {
 typedef struct Loop {
     const Block *header, *preheader, *latch;
     const struct Loop *outer;
-    uint32_t depth;  /* 1 for an outermost one */
-    uint32_t trips;  /* as count_trips gives it */
-    uint64_t weight; /* rounds for each run of the function, as a guess */
+    uint32_t depth;       /* 1 for an outermost one */
+    uint32_t trips;       /* as count_trips gives it */
+    bool may_be_unrolled; /* by a driver */
+    uint64_t weight;      /* rounds for each run of the function, as a guess */
 } Loop;
 
 /* The first item stands for the function's own body, at depth 0. Outer loops come first. */
@@ -59,7 +60,7 @@ static inline bool is_inside_loop(const Loops *loops, const Loop *loop, Id value
 
 /* Whether a driver that unrolls the block's loop would find the rounds' common work by itself. */
 static inline bool is_left_to_unrolling(const Loop *loop, const Block *block) {
-    return loop->trips && dominates(block, loop->latch);
+    return loop->may_be_unrolled && dominates(block, loop->latch);
 }
 
 /* The instruction before which code goes that is to run once for each entry into the loop. */

@@ -60,7 +60,7 @@ bool keep_loops_rolled(Module *m, Function *function, const Loops *loops) {
         return false;
     const Notes *divergent = find_divergent_values(m, function);
     Notes *is_counted = open_notes(m);
-    bool has_joined = false;
+    bool has_marked = false;
     for_each_loop (loop, loops) {
         Id merge = merge_of(m, loop->header->label);
         /* With one round, the unrolled loop is the shorter. */
@@ -72,12 +72,12 @@ bool keep_loops_rolled(Module *m, Function *function, const Loops *loops) {
             count * round.cost < CHEAPEST_ROLLED_ROUND)
             continue;
         set_operand(m, merge, 2, SpvLoopControlDontUnrollMask);
-        record_fired(m, PASS_KEEP_ROLLED);
-        if (count > 1) {
+        if (count > 1)
             join_rounds(m, loop, count);
-            m->budgets.versions -= (count - 1) * round.instructions;
-            has_joined = true;
-        }
+        m->budgets.versions -= (count - 1) * round.instructions;
+        has_marked = true;
     }
-    return has_joined;
+    if (has_marked)
+        record_fired(m, PASS_KEEP_ROLLED);
+    return has_marked;
 }

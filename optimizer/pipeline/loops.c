@@ -32,6 +32,10 @@ bool improve_loops(Module *m, Function *function) {
     has_new_invariants |= run_on_loops(m, step_linear_values, function, &loops);
     if (has_new_invariants)
         run_on_loops(m, hoist_invariants, function, &loops);
-    run_on_loops(m, keep_loops_rolled, function, &loops);
+    /* What was left for the driver's unrolling to share has to leave such a loop after all. */
+    if (run_on_loops(m, keep_loops_rolled, function, &loops)) {
+        run_on_loops(m, regroup_by_loop, function, &loops);
+        run_on_loops(m, hoist_invariants, function, &loops);
+    }
     return false;
 }

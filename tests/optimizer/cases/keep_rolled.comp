@@ -12,6 +12,12 @@ shared uvec4 tile[512];
 // worth: sooner
 START for (uint k = 0u; k < 8u; k++) ROUND FINISH
 
+// case: work that unrolling would have shared leaves the loop
+// fired: keep-rolled, hoist
+// expect: OpUDiv
+// then: OpLoopMerge * DontUnroll
+START uint a = src[id + 1u]; for (uint k = 0u; k < 8u; k++) { ROUND sum.x ^= id / (a | 1u); } FINISH
+
 // case: only when asked
 // passes: -keep-rolled
 // absent: DontUnroll
