@@ -130,6 +130,25 @@ static bool decide_condition(Module *m, const Site *s) {
     return true;
 }
 
+/* In a loop of one round a counter's next value is a constant, but a driver needs the sum to see
+ * that it can unroll. */
+static bool steps_counter(Module *m, Function *function, const Block *block, Id inst) {
+    Scalar sum = scalar_of(m, inst, 0);
+    uint32_t code = code_of(m, sum.value);
+    if (block->loop == NONE || (code != SpvOpIAdd && code != SpvOpISub))
+        return false;
+    const Block *header = &function->blocks[block->loop];
+    for (uint32_t side = 0; side < 2; side++) {
+        Scalar counter = argument_of(m, sum, side);
+        if (opcode(m, counter.value) != SpvOpPhi || parent_of(m, counter.value) != header->label)
+            continue;
+        Id next = phi_value_from(m, counter.value, latch_of(function, header)->label);
+        if (is_same_scalar(scalar_of(m, next, counter.lane), sum))
+            return true;
+    }
+    return false;
+}
+
 bool apply_ranges(Module *m, Function *function, const Ranges *ranges) {
     if (!applies_ranges(m))
         return false;
@@ -143,7 +162,8 @@ bool apply_ranges(Module *m, Function *function, const Ranges *ranges) {
             if (opcode(m, inst) == SpvOpSelect || opcode(m, inst) == SpvOpBranchConditional)
                 changed |= decide_condition(m, &s);
             bool is_ranged = range_in_table(ranges, (Scalar){inst, 0}) &&
-                             type_has_flag(m, inst, FLAG_PLAIN) && is_removable(m, inst);
+                             type_has_flag(m, inst, FLAG_PLAIN) && is_removable(m, inst) &&
+                             !steps_counter(m, function, block, inst);
             Id value = is_ranged ? simpler_value(m, &s) : 0;
             if (value) {
                 m->outcome.savings.clamps_in_loops += block->loop != NONE && glsl_function(m, inst);

@@ -204,3 +204,11 @@ void main() {
     dst[min(gl_LocalInvocationIndex ^ (src[0] & 32), 63u)] = 1;
     dst[min(gl_LocalInvocationIndex ^ (src[1] & 64), 63u)] = 2;
 }
+
+// case: the counter of a loop of one round keeps its step, by which a driver unrolls it
+// count: 2 OpIAdd
+// absent: UMin
+void main() {
+    [[unroll]] for (uint i = 0u; i < 1u; i++) dst[min(i, 3u)] = src[0];
+    [[unroll]] for (int i = 0; i < 1; i = int(uint(i) + 1u)) dst[i] = src[1];
+}
