@@ -4,6 +4,7 @@
  * short rounds are many, a few at a time are joined into a long one. */
 #include "analysis/cost.h"
 #include "analysis/divergence.h"
+#include "analysis/effects.h"
 #include "analysis/pointers.h"
 #include "cloning/rounds.h"
 #include "passes/passes.h"
@@ -43,6 +44,31 @@ static RoundCost cost_of_round(Module *m, const Notes *divergent, Notes *is_coun
     return round;
 }
 
+/* Such as a blur's weights, which unrolling turns into constants. */
+static bool has_function_of_counter(Module *m, const Notes *divergent, const Loop *loop) {
+    Scope scope = enter_scope(m);
+    Notes *would_fold = open_notes(m);
+    for_each_phi (m, phi, loop->header->label)
+        set_note(would_fold, phi,
+                 !note(divergent, phi) &&
+                     is_constant(m, phi_value_from(m, phi, loop->preheader->label)));
+    bool has_function = false;
+    for_each_block_in (block, loop) {
+        for_each_inst (m, inst, block->label) {
+            if (opcode(m, inst) == SpvOpPhi || !is_pure(m, inst))
+                continue;
+            bool folds = true;
+            for_each_id_operand (m, i, inst)
+                folds &= note(would_fold, id_operand(m, inst, i)) ||
+                         !is_in_block(m, id_operand(m, inst, i));
+            set_note(would_fold, inst, folds);
+            has_function |= folds && cost_of(m, inst) >= COST_OF_FUNCTION;
+        }
+    }
+    leave_scope(m, scope);
+    return has_function;
+}
+
 /* As few as make a long round; or as many as may be joined. */
 static uint32_t rounds_to_join(const Module *m, const Loop *loop, RoundCost round) {
     uint32_t rounds = loop->trips - 1, count = 1;
@@ -69,7 +95,8 @@ bool keep_loops_rolled(Module *m, Function *function, const Loops *loops) {
         RoundCost round = cost_of_round(m, divergent, is_counted, loop);
         uint32_t count = rounds_to_join(m, loop, round);
         if (!round.accesses_lanes || round.indexes_local ||
-            count * round.cost < CHEAPEST_ROLLED_ROUND)
+            count * round.cost < CHEAPEST_ROLLED_ROUND ||
+            has_function_of_counter(m, divergent, loop))
             continue;
         set_operand(m, merge, 2, SpvLoopControlDontUnrollMask);
         if (count > 1)

@@ -49,6 +49,10 @@ START uint kept[8];
 for (uint k = 0u; k < 8u; k++) { ROUND kept[k] = sum.x; }
 dst[id] = kept[1] + kept[7];
 
+// case: as does one whose weights unrolling works out
+// fired: -keep-rolled
+START for (uint k = 0u; k < 32u; k++) sum += uvec4(vec4(tile[id + k]) * exp(-float(k * k) / 99.0)); FINISH
+
 // case: the source's own wish is kept
 // passes: -unroll
 // fired: -keep-rolled
