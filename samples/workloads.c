@@ -6,25 +6,20 @@
 
 #define COMPUTE(file, group_count) .kind = &compute_kind, .shader = (file), .groups = (group_count)
 
-/* On lavapipe that pass gains more here than the rewrite that a sample is about. */
-#define ONE_REWRITE(added) .setting = {"passes", "-keep-rolled" added}
-
 #define PIXELS(file) .kind = &pixel_kind, .shader = (file)
 #define STEADY_VALUES 24, 10, 3, 0
 #define TUNED_WITH(...) .uniforms = {__VA_ARGS__}, .guard = "0.2+0=24 0.2+4=10 0.2+8=3 0.2+12=0"
 
 const Workload workloads[] = {
-    {"shifts", "shifts by zero and of constants", COMPUTE("shifts.comp", 64), ONE_REWRITE("")},
-    {"access-chains", "access chains on access chains", COMPUTE("access_chains.spvasm", 64),
-     ONE_REWRITE("")},
-    {"clamp", "clamps spelled with comparisons", COMPUTE("clamp.comp", 64), ONE_REWRITE("")},
-    {"select", "branches that only choose a value", COMPUTE("select.comp", 64), ONE_REWRITE("")},
+    {"shifts", "shifts by zero and of constants", COMPUTE("shifts.comp", 64)},
+    {"access-chains", "access chains on access chains", COMPUTE("access_chains.spvasm", 64)},
+    {"clamp", "clamps spelled with comparisons", COMPUTE("clamp.comp", 64)},
+    {"select", "branches that only choose a value", COMPUTE("select.comp", 64)},
     {"replicate", "constants with equal constituents", COMPUTE("replicate.comp", 32),
-     ONE_REWRITE(",+replicate")},
+     .setting = {"passes", "+replicate"}},
     {"lower-math", "InverseSqrt, Tan and Tanh expanded", COMPUTE("lower_math.comp", 32),
-     ONE_REWRITE(",+lower-math"), .tolerance = 1e-4F},
-    {"folding", "constant expressions and identities", COMPUTE("folding.comp", 64),
-     ONE_REWRITE("")},
+     .setting = {"passes", "+lower-math"}, .tolerance = 1e-4F},
+    {"folding", "constant expressions and identities", COMPUTE("folding.comp", 64)},
     {"array-copy", "a buffer array copied to read eight elements", COMPUTE("array_copy.comp", 128),
      .ideal = "array_copy.comp.ideal", .slow_compiler = "Mesa 22."},
     {"array-copy-256", "the same with a quarter of the array", COMPUTE("array_copy.comp.256", 128),
