@@ -76,6 +76,8 @@ enum {
     LONG_ROUND = 2 * CHEAPEST_ROLLED_ROUND,
     /* That a loop has left after joining; with fewer, little compiling is saved. */
     FEWEST_JOINED_ROUNDS = 4,
+    /* By lavapipe. Joining the rounds of a longer loop would only add to the compiling. */
+    MOST_ROUNDS_UNROLLED = 32,
     /* Cheaper loops make a shader run faster if they save one part in this many of its work. */
     SMALLEST_SAVING_IN_COMPUTE = 16,
     SMALLEST_SAVING_IN_GRAPHICS = 5,

@@ -72,7 +72,7 @@ static bool has_function_of_counter(Module *m, const Notes *divergent, const Loo
 /* As few as make a long round; or as many as may be joined. */
 static uint32_t rounds_to_join(const Module *m, const Loop *loop, RoundCost round) {
     uint32_t rounds = loop->trips - 1, count = 1;
-    if (!has_straight_rounds(m, loop))
+    if (rounds > MOST_ROUNDS_UNROLLED || !has_straight_rounds(m, loop))
         return count;
     for (uint32_t more = 2; more <= rounds / FEWEST_JOINED_ROUNDS; more++)
         if (rounds % more == 0 && count * round.cost < LONG_ROUND &&

@@ -68,5 +68,5 @@ SLOT(0) = h;
 // passes: +keep-rolled
 // fired: keep-rolled
 uint a = 1u, b = 2u, k;
-for (k = 3u; k < 99u; k += 2u) { uint old = a; a = b; b = old * 31u + WORD(k) * WORD(k + 1u); SLOT(k & 7u) += a; }
+for (k = 3u; k < 67u; k += 2u) { uint old = a; a = b; b = old * 31u + WORD(k) * WORD(k + 1u); SLOT(k & 7u) += a; }
 SLOT(8) = a; SLOT(9) = b; SLOT(10) = k;

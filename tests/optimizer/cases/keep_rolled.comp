@@ -34,6 +34,10 @@ START for (uint k = 0u; k < 8u; k++) sum = sum * 3u + tile[id + k]; FINISH
 // count: 8 OpIMul
 START for (uint k = 0u; k < 32u; k++) sum = sum * 3u + tile[id + k]; FINISH
 
+// case: not if they are too many for the driver to unroll
+// fired: -keep-rolled
+START for (uint k = 0u; k < 64u; k++) sum = sum * 3u + tile[id + k]; FINISH
+
 // case: not if their number is prime
 // fired: -keep-rolled
 START for (uint k = 0u; k < 31u; k++) sum = sum * 3u + tile[id + k]; FINISH
