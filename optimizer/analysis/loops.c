@@ -49,3 +49,11 @@ Loops find_loops(Module *m, Function *function) {
     leave_scope(m, scope);
     return loops;
 }
+
+int64_t size_of_loop(const Module *m, const Loop *loop) {
+    int64_t size = 0;
+    for_each_block_in (block, loop)
+        for_each_inst (m, inst, block->label)
+            size++;
+    return size;
+}

@@ -30,6 +30,9 @@ typedef struct Loops {
 /* Leaves out loops that never repeat, and those with no block of their own before them. */
 INTERNAL Loops find_loops(Module *m, Function *function);
 
+/* In instructions, which is what a copy of it takes from a budget. */
+INTERNAL int64_t size_of_loop(const Module *m, const Loop *loop);
+
 static inline const Loop *loop_around(const Loops *loops, Id inst) {
     if (!is_in_block(loops->m, inst))
         return loops->items;

@@ -11,7 +11,6 @@
 
 typedef struct RoundCost {
     uint64_t cost;
-    int64_t instructions;
     bool accesses_lanes;
     bool indexes_local; /* only unrolling gets such an array out of memory */
 } RoundCost;
@@ -32,7 +31,6 @@ static RoundCost cost_of_round(Module *m, const Notes *divergent, Notes *is_coun
     clear_notes(is_counted);
     for_each_block_in (block, loop) {
         for_each_inst (m, inst, block->label) {
-            round.instructions++;
             if (opcode(m, inst) != SpvOpLoad && opcode(m, inst) != SpvOpStore) {
                 round.cost += cost_of(m, inst);
             } else if (!note(is_counted, operand(m, inst, 0))) {
@@ -70,13 +68,14 @@ static bool has_function_of_counter(Module *m, const Notes *divergent, const Loo
 }
 
 /* As few as make a long round; or as many as may be joined. */
-static uint32_t rounds_to_join(const Module *m, const Loop *loop, RoundCost round) {
+static uint32_t rounds_to_join(const Module *m, const Loop *loop, uint64_t cost) {
     uint32_t rounds = loop->trips - 1, count = 1;
     if (rounds > MOST_ROUNDS_UNROLLED || !has_straight_rounds(m, loop))
         return count;
+    int64_t size = size_of_loop(m, loop);
     for (uint32_t more = 2; more <= rounds / FEWEST_JOINED_ROUNDS; more++)
-        if (rounds % more == 0 && count * round.cost < LONG_ROUND &&
-            (more - 1) * round.instructions <= m->budgets.versions)
+        if (rounds % more == 0 && count * cost < LONG_ROUND &&
+            (more - 1) * size <= m->budgets.versions)
             count = more;
     return count;
 }
@@ -93,15 +92,16 @@ bool keep_loops_rolled(Module *m, Function *function, const Loops *loops) {
         if (loop->trips <= 2 || literal(m, merge, 2) != SpvLoopControlMaskNone)
             continue;
         RoundCost round = cost_of_round(m, divergent, is_counted, loop);
-        uint32_t count = rounds_to_join(m, loop, round);
+        uint32_t count = rounds_to_join(m, loop, round.cost);
         if (!round.accesses_lanes || round.indexes_local ||
             count * round.cost < CHEAPEST_ROLLED_ROUND ||
             has_function_of_counter(m, divergent, loop))
             continue;
         set_operand(m, merge, 2, SpvLoopControlDontUnrollMask);
-        if (count > 1)
+        if (count > 1) {
+            m->budgets.versions -= (count - 1) * size_of_loop(m, loop);
             join_rounds(m, loop, count);
-        m->budgets.versions -= (count - 1) * round.instructions;
+        }
         has_marked = true;
     }
     if (has_marked)

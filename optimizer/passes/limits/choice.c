@@ -37,14 +37,6 @@ static bool has_promises_about_rounds(const Module *m, const Loop *loop) {
     return literal(m, merge_of(m, loop->header->label), 2) & ~wishes;
 }
 
-static int64_t size_of_loop(const Module *m, const Loop *loop) {
-    int64_t size = 0;
-    for_each_block_in (block, loop)
-        for_each_inst (m, inst, block->label)
-            size++;
-    return size;
-}
-
 /* A GPU reads once for all invocations while they agree on the counter. With limits of their own,
  * they no longer would. */
 static bool parts_shared_reads(const Loops *loops, const Notes *divergent, const Loop *loop,
